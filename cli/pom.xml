@@ -12,6 +12,11 @@
   <artifactId>berth-cli</artifactId>
   <description>The one jar: server commands, dev and the end-to-end tests.</description>
 
+  <properties>
+    <!-- The launcher builds under another name and renames, so that no process sees half a jar. -->
+    <berth.jar>${project.build.directory}/berth.jar</berth.jar>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>berth</groupId>
@@ -32,6 +37,30 @@
       <groupId>berth</groupId>
       <artifactId>berth-client</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
+    </dependency>
+    <dependency>
+      <!-- For its download of the Temporal server alone. -->
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-testing</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.temporal</groupId>
+          <artifactId>temporal-test-server</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.jayway.jsonpath</groupId>
+          <artifactId>json-path</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>berth</groupId>
@@ -64,7 +93,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/berth.jar</outputFile>
+              <outputFile>${berth.jar}</outputFile>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
@@ -83,6 +112,7 @@
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
                     <Multi-Release>true</Multi-Release>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>
               </transformers>

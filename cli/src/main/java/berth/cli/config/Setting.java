@@ -1,0 +1,38 @@
+package berth.cli.config;
+
+import berth.core.text.InvalidInputException;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** What a variable or a file's key says. {@code source} names it in errors. */
+record Setting(String source, List<String> values) {
+    List<String> asFlags(OptionSpec option) {
+        if (!option.isMultiValue() && values.size() != 1) {
+            throw new InvalidInputException(source + " takes one value, and has " + values.size() + ".");
+        }
+        return values.stream()
+                .map(value -> option.longestName() + "=" + checked(option, value))
+                .toList();
+    }
+
+    // The parser would check it too, but would blame a flag that the user never typed.
+    private String checked(OptionSpec option, String value) {
+        if (option.typeInfo().isBoolean()) {
+            return switch (value.toLowerCase(Locale.ROOT)) {
+                case "true", "yes", "on", "1" -> "true";
+                case "false", "no", "off", "0" -> "false";
+                default ->
+                    throw new InvalidInputException(
+                            source + " " + InvalidInputException.quote(value) + " is neither true nor false.");
+            };
+        }
+        for (ITypeConverter<?> converter : option.converters()) {
+            if (converter instanceof ValueParser<?> parser) {
+                parser.parse(value, source);
+            }
+        }
+        return value;
+    }
+}

@@ -1,0 +1,24 @@
+package berth.cli.config;
+
+import berth.core.text.InvalidInputException;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads one value, wherever it was written. */
+public interface ValueParser<T> extends ITypeConverter<T> {
+    /** Throws {@link InvalidInputException} about {@code field}. */
+    T parse(String text, String field);
+
+    @Override
+    default T convert(String text) {
+        try {
+            return parse(text, "");
+        } catch (InvalidInputException e) {
+            // picocli puts the flag's name in front.
+            TypeConversionException refusal =
+                    new TypeConversionException(String.valueOf(e.getMessage()).strip());
+            refusal.initCause(e);
+            throw refusal;
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package berth.cli.logging;
+
+import io.grpc.Status;
+import io.temporal.failure.ApplicationFailure;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * While Temporal is away, each of the SDK's pollers logs a stack trace at each attempt. This turns them into one
+ * sentence a minute. Calls come under the appender's lock.
+ */
+final class ConnectionNoise {
+    private static final Duration REPEAT_AFTER = Duration.ofMinutes(1);
+
+    private final Map<Status.Code, Instant> lastTold = new EnumMap<>(Status.Code.class);
+
+    Optional<LogLine> reduce(LogLine line) {
+        Throwable error = line.error();
+        if (error == null
+                || !(line.logger().startsWith("io.temporal") || line.logger().startsWith("io.grpc"))) {
+            return Optional.of(line);
+        }
+        if (error instanceof ApplicationFailure failure) {
+            // A driver's refusal is news about the storage; where in berth it was noticed is not.
+            return Optional.of(line.asPlain(failure.getOriginalMessage()));
+        }
+        Status status = Status.fromThrowable(error);
+        if (status.getCode() == Status.Code.UNKNOWN) {
+            return Optional.of(line);
+        }
+        if (line.time()
+                .isBefore(lastTold.getOrDefault(status.getCode(), Instant.EPOCH).plus(REPEAT_AFTER))) {
+            return Optional.empty();
+        }
+        lastTold.put(status.getCode(), line.time());
+        return Optional.of(line.asPlain(sentence(status, line.message())));
+    }
+
+    private static String sentence(Status status, String message) {
+        Throwable cause = status.getCause();
+        String detail = status.getCode() + ": " + (cause == null ? status.getDescription() : cause.getMessage());
+        return switch (status.getCode()) {
+            case UNAVAILABLE, DEADLINE_EXCEEDED ->
+                "Temporal does not answer (" + detail + "). Work resumes when it is back.";
+            case UNAUTHENTICATED, PERMISSION_DENIED ->
+                "Temporal refuses this process (" + detail + "). Check its API key and client certificate.";
+            default -> message + " (" + detail + ")";
+        };
+    }
+}
