@@ -1,0 +1,119 @@
+package berth.localcsi;
+
+import static berth.localcsi.Refusals.aborted;
+
+import io.grpc.Context;
+import io.grpc.Status;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Named locks among all threads and processes that use one root. Each is a byte of one file, so the kernel frees the
+ * locks of a process that dies and nothing is left to clean up.
+ */
+final class Locks implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration POLL = Duration.ofMillis(3);
+
+    // POSIX drops all of a process's locks on a file when any descriptor of it closes, so a JVM opens it once.
+    private static final Map<Path, Locks> OPEN = new HashMap<>();
+
+    private final Path file;
+    private final FileChannel channel;
+    private int users;
+
+    private Locks(Path file) throws IOException {
+        this.file = file;
+        this.channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    }
+
+    static Locks open(Path realFile) throws IOException {
+        synchronized (OPEN) {
+            Locks locks = OPEN.get(realFile);
+            if (locks == null) {
+                locks = new Locks(realFile);
+                OPEN.put(realFile, locks);
+            }
+            locks.users++;
+            return locks;
+        }
+    }
+
+    <T> T holding(String name, Calls.Handler<T> work) throws IOException {
+        FileLock lock = acquire(name);
+        try {
+            // Checked under the lock: a call that was given up while it queued may have been undone already.
+            requireStillWanted();
+            return work.handle();
+        } finally {
+            lock.release();
+        }
+    }
+
+    /** Does nothing if someone holds the lock. */
+    void ifFree(String name, Calls.Task task) throws IOException {
+        FileLock lock = tryLock(position(name));
+        if (lock != null) {
+            try {
+                task.run();
+            } finally {
+                lock.release();
+            }
+        }
+    }
+
+    private static long position(String name) {
+        return ByteBuffer.wrap(Ids.digest(name)).getLong() >>> 2;
+    }
+
+    private FileLock acquire(String name) throws IOException {
+        long position = position(name);
+        long began = System.nanoTime();
+        while (true) {
+            FileLock lock = tryLock(position);
+            if (lock != null) {
+                return lock;
+            }
+            requireStillWanted();
+            if (System.nanoTime() - began > PATIENCE.toNanos()) {
+                throw aborted("Another call on " + name + " is still running. Try again.");
+            }
+            // A blocking lock() cannot be given up without closing the shared channel.
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+    }
+
+    private @Nullable FileLock tryLock(long position) throws IOException {
+        try {
+            return channel.tryLock(position, 1, false);
+        } catch (OverlappingFileLockException heldInThisJvm) {
+            return null;
+        }
+    }
+
+    private static void requireStillWanted() {
+        if (Context.current().isCancelled()) {
+            throw Status.CANCELLED.withDescription("The caller gave up.").asRuntimeException();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        synchronized (OPEN) {
+            if (--users == 0) {
+                OPEN.remove(file);
+                channel.close();
+            }
+        }
+    }
+}

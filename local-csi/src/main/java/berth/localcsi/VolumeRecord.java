@@ -1,0 +1,64 @@
+package berth.localcsi;
+
+import berth.csi.v1.Volume;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A volume as it is stored.
+ *
+ * @param sourceId the snapshot or volume that it was copied from, or empty
+ * @param nodes by CSI node ID
+ */
+record VolumeRecord(
+        String id, String name, String sourceId, Content content, Ownership ownership, Map<String, Attachment> nodes)
+        implements Stored {
+    VolumeRecord {
+        nodes = Collections.unmodifiableMap(new TreeMap<>(nodes));
+    }
+
+    VolumeRecord with(Content changed) {
+        return new VolumeRecord(id, name, sourceId, changed, ownership, nodes);
+    }
+
+    VolumeRecord with(Ownership changed) {
+        return new VolumeRecord(id, name, sourceId, content, changed, nodes);
+    }
+
+    VolumeRecord with(String node, @Nullable Attachment attachment) {
+        Map<String, Attachment> changed = new TreeMap<>(nodes);
+        changed.compute(node, (key, old) -> attachment);
+        return new VolumeRecord(id, name, sourceId, content, ownership, changed);
+    }
+
+    VolumeRecord withStaging(String node, @Nullable Staging staging) {
+        Attachment attachment = Objects.requireNonNull(nodes.get(node));
+        return with(node, new Attachment(attachment.access(), attachment.readOnly(), staging));
+    }
+
+    Optional<Staging> stagingOn(String node) {
+        return Optional.ofNullable(nodes.get(node)).map(Attachment::staging);
+    }
+
+    List<Staging> stagings() {
+        return nodes.keySet().stream().flatMap(node -> stagingOn(node).stream()).toList();
+    }
+
+    Volume toCsi() {
+        Volume.Builder volume = Volume.newBuilder()
+                .setVolumeId(id)
+                .setCapacityBytes(content.bytes())
+                .putVolumeContext("backing", content.backing().label());
+        if (sourceId.startsWith(Store.SNAPSHOT)) {
+            volume.getContentSourceBuilder().getSnapshotBuilder().setSnapshotId(sourceId);
+        } else if (!sourceId.isEmpty()) {
+            volume.getContentSourceBuilder().getVolumeBuilder().setVolumeId(sourceId);
+        }
+        return volume.build();
+    }
+}
