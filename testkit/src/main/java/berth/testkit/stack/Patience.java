@@ -1,0 +1,31 @@
+package berth.testkit.stack;
+
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+
+/** Waits on conditions. The limit is there to end a test that is stuck, and says nothing about speed. */
+public final class Patience {
+    public static final Duration LIMIT = Duration.ofSeconds(Long.getLong("berth.patience", 120));
+
+    private Patience() {}
+
+    public static ConditionFactory await(String what) {
+        return Awaitility.await(what)
+                .dontCatchUncaughtExceptions()
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(250))
+                .atMost(LIMIT);
+    }
+
+    /** For a fault that has to last a while, or to show that nothing happens for a while. */
+    public static void letPass(Duration time) {
+        try {
+            Thread.sleep(Math.max(0, time.toMillis()));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+}

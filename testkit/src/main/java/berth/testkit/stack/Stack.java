@@ -1,0 +1,177 @@
+package berth.testkit.stack;
+
+import berth.testkit.driver.Breach;
+import berth.testkit.driver.Feature;
+import berth.testkit.driver.Mounter;
+import berth.testkit.driver.StrictDriver;
+import berth.testkit.os.Daemon;
+import berth.testkit.os.Folders;
+import berth.testkit.os.MountTable;
+import berth.testkit.os.Ports;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A berth installation made of real processes in a temporary folder: Temporal and the API, to which a test adds
+ * drivers and clusters. Closing it leaves no process and no mount, and no file unless {@link #keepEvidence} was called.
+ */
+public final class Stack implements AutoCloseable {
+    private final Path launcher;
+    private final Path folder = Folders.temporary("berth-");
+    private final Path logs = Folders.create(folder.resolve("logs"));
+    private final Mounter mounter = Mounter.bestIn(folder);
+    private final String listen = "127.0.0.1:" + Ports.free();
+    private final Rest api = new Rest("http://" + listen);
+    private final List<Daemon> daemons = new ArrayList<>();
+    private final List<StrictDriver> drivers = new ArrayList<>();
+    private final TemporalServer temporal;
+    private final Daemon apiProcess;
+    private boolean keep;
+    private boolean closed;
+
+    private Stack(Path projectRoot, Path temporalBinary, String... apiFlags) {
+        launcher = projectRoot.toAbsolutePath().resolve("berth");
+        temporal = new TemporalServer(temporalBinary, folder.resolve("temporal.db"), logs.resolve("temporal.log"));
+        Folders.write(keyFile(), newKey() + "\n");
+        List<String> command = new ArrayList<>(List.of(
+                launcher.toString(),
+                "api",
+                "--listen=" + listen,
+                "--temporal=" + temporal.address(),
+                "--secret-key-file=" + keyFile()));
+        command.addAll(List.of(apiFlags));
+        apiProcess = new Daemon("api", command, logs.resolve("api.log"));
+        daemons.addAll(List.of(temporal.process(), apiProcess));
+    }
+
+    /** Returns once Temporal listens. The API may still be starting, so that workers can start beside it. */
+    public static Stack start(Path projectRoot, Path temporalBinary, String... apiFlags) {
+        Stack stack = new Stack(projectRoot, temporalBinary, apiFlags);
+        Runtime.getRuntime().addShutdownHook(new Thread(stack::close, "stack-cleanup"));
+        stack.temporal.start();
+        stack.apiProcess.start();
+        return stack;
+    }
+
+    /** A line for the secret key file. */
+    public static String newKey() {
+        byte[] key = new byte[32];
+        new SecureRandom().nextBytes(key);
+        return Base64.getEncoder().encodeToString(key);
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public Path logs() {
+        return logs;
+    }
+
+    public Path launcher() {
+        return launcher;
+    }
+
+    /** The secret key file of the API and of every worker. */
+    public Path keyFile() {
+        return folder.resolve("secret.key");
+    }
+
+    /** The {@code --secrets-dir} of every worker. */
+    public Path secretsDir() {
+        return Folders.create(folder.resolve("secrets"));
+    }
+
+    public TemporalServer temporal() {
+        return temporal;
+    }
+
+    public Daemon apiProcess() {
+        return apiProcess;
+    }
+
+    public Rest api() {
+        return api;
+    }
+
+    public Stack awaitApi() {
+        api.await("/healthz", "the API to be healthy", answer -> {
+            apiProcess.requireAlive();
+            return answer.status() == 200;
+        });
+        return this;
+    }
+
+    public Cluster cluster(String name) {
+        return new Cluster(this, name);
+    }
+
+    /** A driver that makes bind mounts where it may, and symbolic links otherwise. */
+    public StrictDriver driver(String name, Set<Feature> features) {
+        return driver(name, features, mounter);
+    }
+
+    public synchronized StrictDriver driver(String name, Set<Feature> features, Mounter way) {
+        StrictDriver driver = new StrictDriver(name, folder.resolve("csi" + drivers.size()), features, way);
+        drivers.add(driver);
+        return driver;
+    }
+
+    /** Starts {@code berth} with these arguments, as a process that ends with the stack. */
+    public Daemon start(String name, List<String> arguments) {
+        return start(name, List.of(), arguments);
+    }
+
+    synchronized Daemon start(String name, List<String> wrapper, List<String> arguments) {
+        if (closed) {
+            throw new IllegalStateException("The stack is closed");
+        }
+        List<String> command = new ArrayList<>(wrapper);
+        command.add(launcher.toString());
+        command.addAll(arguments);
+        Daemon daemon = new Daemon(name, command, logs.resolve(daemons.size() + "-" + name + ".log"));
+        daemons.add(daemon);
+        return daemon.start();
+    }
+
+    /** The breaches that any of its drivers has seen. */
+    public synchronized List<Breach> breaches() {
+        return drivers.stream().flatMap(driver -> driver.breaches().stream()).toList();
+    }
+
+    /** Keeps the logs, the drivers' calls and Temporal's database after the stack closes, and returns where. */
+    public synchronized Path keepEvidence() {
+        keep = true;
+        for (int i = 0; i < drivers.size(); i++) {
+            StrictDriver driver = drivers.get(i);
+            String text = Stream.concat(driver.breaches().stream(), driver.calls().stream())
+                    .map(Object::toString)
+                    .collect(Collectors.joining("\n", "", "\n"));
+            Folders.write(logs.resolve("csi" + i + "-" + driver.name() + ".calls"), text);
+        }
+        return folder;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        daemons.forEach(Daemon::kill);
+        if (keep) {
+            keepEvidence();
+        }
+        drivers.forEach(StrictDriver::close);
+        MountTable.under(folder).forEach(MountTable::unmount);
+        if (!keep) {
+            Folders.delete(folder);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package berth.testkit.stack;
+
+import berth.testkit.os.Commands;
+import berth.testkit.os.Daemon;
+import berth.testkit.os.Ports;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A real Temporal dev server on a database file, so that it keeps its state when it is killed. */
+public final class TemporalServer {
+    private final Path binary;
+    private final int port = Ports.free();
+    private final Daemon process;
+
+    TemporalServer(Path binary, Path database, Path log) {
+        this.binary = binary;
+        List<String> command = List.of(
+                binary.toString(),
+                "server",
+                "start-dev",
+                "--headless",
+                "--ip=127.0.0.1",
+                "--port=" + port,
+                "--db-filename=" + database,
+                "--sqlite-pragma=journal_mode=WAL",
+                "--sqlite-pragma=synchronous=NORMAL",
+                "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000");
+        process = new Daemon("temporal", command, log);
+    }
+
+    public Daemon process() {
+        return process;
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public String address() {
+        return "127.0.0.1:" + port;
+    }
+
+    /** Starts the server if it is not running, and returns once its port is open. */
+    public void start() {
+        process.start();
+        Patience.await("Temporal's port").until(() -> {
+            process.requireAlive();
+            return listening();
+        });
+    }
+
+    private boolean listening() {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            return socket.isConnected();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** Runs Temporal's own command line against this server, and returns what it printed. */
+    public String cli(String... arguments) {
+        List<String> command = new ArrayList<>(List.of(binary.toString()));
+        command.addAll(List.of(arguments));
+        command.addAll(List.of("--address=" + address(), "--disable-config-file", "--command-timeout=2m"));
+        return Commands.run(Daemon.isolated(command));
+    }
+
+    public JsonNode json(String... arguments) {
+        List<String> all = new ArrayList<>(List.of(arguments));
+        all.add("--output=json");
+        return Rest.parse(cli(all.toArray(String[]::new)));
+    }
+
+    /** The history of a workflow's latest run, as JSON with its payloads in base64. */
+    public JsonNode history(String workflowId) {
+        return json("workflow", "show", "--workflow-id=" + workflowId);
+    }
+}
