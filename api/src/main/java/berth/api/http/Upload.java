@@ -1,0 +1,84 @@
+package berth.api.http;
+
+import berth.api.json.Problem;
+import berth.api.json.ProblemException;
+import java.io.ByteArrayOutputStream;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.util.BufferUtil;
+
+/**
+ * Receives a body without holding a thread. Even a body that is refused is read to its end, within reason: closing on
+ * a client that is still sending resets the connection, and the client never sees why.
+ */
+final class Upload implements Runnable {
+    private static final long MOST_DISCARDED_BYTES = 16 << 20;
+
+    private final Request request;
+    private final int mostKept;
+    private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
+    private final CompletableFuture<byte[]> body = new CompletableFuture<>();
+    private long received;
+
+    private Upload(Request request, int mostKept) {
+        this.request = request;
+        this.mostKept = mostKept;
+    }
+
+    /** Fails with a {@link ProblemException} if the body is too large or breaks off. */
+    static CompletableFuture<byte[]> receive(Request request) {
+        return new Upload(request, Limits.BODY_BYTES).start();
+    }
+
+    static CompletableFuture<?> discard(Request request) {
+        return new Upload(request, 0).start();
+    }
+
+    private CompletableFuture<byte[]> start() {
+        boolean awaitsConsent = request.getHeaders().contains(HttpHeader.EXPECT);
+        if (request.getLength() > (awaitsConsent ? mostKept : MOST_DISCARDED_BYTES)) {
+            refuseAsTooLarge();
+        } else {
+            run();
+        }
+        return body;
+    }
+
+    @Override
+    public void run() {
+        while (!body.isDone()) {
+            Content.Chunk chunk = request.read();
+            if (chunk == null) {
+                request.demand(this);
+                return;
+            }
+            if (Content.Chunk.isFailure(chunk)) {
+                body.completeExceptionally(new ProblemException(
+                        Problem.malformed("The body stalled or broke off before its end. Send the request again.")));
+                return;
+            }
+            take(chunk);
+        }
+    }
+
+    private void take(Content.Chunk chunk) {
+        boolean last = chunk.isLast();
+        received += chunk.remaining();
+        if (received <= mostKept) {
+            kept.writeBytes(BufferUtil.toArray(chunk.getByteBuffer()));
+        }
+        chunk.release();
+        if (received > (last ? mostKept : MOST_DISCARDED_BYTES)) {
+            refuseAsTooLarge();
+        } else if (last) {
+            body.complete(kept.toByteArray());
+        }
+    }
+
+    private void refuseAsTooLarge() {
+        body.completeExceptionally(new ProblemException(
+                413, "too-large", "The body is larger than " + Limits.BODY_BYTES / 1024 + " KiB. Send less."));
+    }
+}

@@ -1,0 +1,55 @@
+package berth.api.route;
+
+import berth.api.json.Problem;
+import berth.api.json.ProblemException;
+import java.lang.reflect.InvocationHandler;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.glassfish.jersey.server.model.Invocable;
+import org.glassfish.jersey.server.spi.internal.ResourceMethodInvocationHandlerProvider;
+import org.jspecify.annotations.Nullable;
+
+/** The requests whose resource method returned a future. They hold no thread until it completes. */
+public final class Waits implements ResourceMethodInvocationHandlerProvider {
+    private final Executor writers;
+    private final Set<CompletableFuture<?>> open = ConcurrentHashMap.newKeySet();
+
+    /** Answers are written on {@code writers}, so that a slow client never blocks whoever completes the future. */
+    public Waits(Executor writers) {
+        this.writers = writers;
+    }
+
+    @Override
+    public @Nullable InvocationHandler create(Invocable invocable) {
+        if (invocable.getRawResponseType() != CompletableFuture.class) {
+            return null;
+        }
+        return (resource, method, arguments) -> follow((CompletableFuture<?>) method.invoke(resource, arguments));
+    }
+
+    /** Tells every waiting caller to ask again. The work itself goes on. */
+    public void abandon() {
+        for (CompletableFuture<?> reply : open) {
+            open.remove(reply);
+            writers.execute(() -> reply.completeExceptionally(new ProblemException(Problem.stopping())));
+        }
+    }
+
+    private CompletableFuture<Object> follow(CompletableFuture<?> work) {
+        CompletableFuture<Object> reply = new CompletableFuture<>();
+        open.add(reply);
+        var unused = work.whenCompleteAsync(
+                (result, failure) -> {
+                    open.remove(reply);
+                    if (failure == null) {
+                        reply.complete(result);
+                    } else {
+                        reply.completeExceptionally(failure);
+                    }
+                },
+                work.isDone() ? Runnable::run : writers);
+        return reply;
+    }
+}
