@@ -10,7 +10,10 @@ import picocli.CommandLine.IVersionProvider;
         mixinStandardHelpOptions = true,
         versionProvider = BerthCommand.Version.class,
         synopsisSubcommandLabel = "COMMAND",
-        footer = "%nNew here? \"berth demo\" moves a volume between two nodes on this machine.")
+        footer = {
+            "%nNew here? \"berth demo\" moves a volume between two nodes on this machine.",
+            "After an installation, \"berth prepare\" makes every command start faster."
+        })
 final class BerthCommand {
     static final class Version implements IVersionProvider {
         @Override

@@ -1,5 +1,8 @@
 package berth.cli;
 
+import berth.cli.server.LocalPluginCommand;
+import berth.cli.server.TokenCommand;
+import berth.client.ClientCommands;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +20,7 @@ final class CommandTree {
         if (first.equals("--version")) {
             return root;
         }
-        Map<String, Supplier<?>> commands = byName();
+        Map<String, Supplier<?>> commands = byName(args);
         commands.forEach((name, command) -> {
             if (name.equals(first) || !commands.containsKey(first)) {
                 root.addSubcommand(name, command.get());
@@ -27,9 +30,22 @@ final class CommandTree {
     }
 
     // Lambdas, since a constructor reference would load its class here and now.
-    private static Map<String, Supplier<?>> byName() {
+    private static Map<String, Supplier<?>> byName(List<String> args) {
         Map<String, Supplier<?>> commands = new LinkedHashMap<>();
+        commands.putAll(ClientCommands.byName());
+        Supplier<?> plugins = commands.get("plugin");
+        if (plugins != null) {
+            commands.put("plugin", () -> withLocalPlugin(plugins.get(), args));
+        }
+        commands.put("token", () -> new TokenCommand());
         commands.put("completion", () -> new CompletionCommand());
         return commands;
+    }
+
+    /** The one group that has both client commands and a server. */
+    private static CommandLine withLocalPlugin(Object clientGroup, List<String> args) {
+        CommandLine group = clientGroup instanceof CommandLine built ? built : new CommandLine(clientGroup);
+        boolean asksClient = args.size() > 1 && group.getSubcommands().containsKey(args.get(1));
+        return asksClient ? group : group.addSubcommand(new LocalPluginCommand());
     }
 }

@@ -5,10 +5,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.Stack;
 import java.util.stream.Stream;
 import picocli.CommandLine.IParameterPreprocessor;
@@ -44,21 +46,13 @@ public final class Configuration implements IParameterPreprocessor {
     }
 
     static List<String> missingFlags(CommandSpec command, List<String> given, Map<String, String> environment) {
-        Map<String, OptionSpec> options = new LinkedHashMap<>();
-        for (OptionSpec option : command.options()) {
-            if (!option.usageHelp()
-                    && !option.versionHelp()
-                    && !option.longestName().equals(FILE_FLAG)) {
-                options.put(option.longestName().substring(2), option);
-            }
-        }
         Map<String, Setting> inFile = valueOf(FILE_FLAG, given)
                 .or(() -> variable(FILE_FLAG, environment))
-                .map(file -> ConfigFile.read(Path.of(file), options.keySet()))
+                .map(file -> ConfigFile.read(Path.of(file), knownKeys(command)))
                 .orElse(Map.of());
 
         List<String> flags = new ArrayList<>();
-        options.forEach((key, option) -> {
+        optionsByKey(command).forEach((key, option) -> {
             String flag = option.longestName();
             if (given.stream().noneMatch(arg -> arg.equals(flag) || arg.startsWith(flag + "="))) {
                 fromEnvironment(option, environment)
@@ -67,6 +61,24 @@ public final class Configuration implements IParameterPreprocessor {
             }
         });
         return flags;
+    }
+
+    private static Map<String, OptionSpec> optionsByKey(CommandSpec command) {
+        Map<String, OptionSpec> options = new LinkedHashMap<>();
+        for (OptionSpec option : command.options()) {
+            if (!option.usageHelp() && !option.longestName().equals(FILE_FLAG)) {
+                options.put(option.longestName().substring(2), option);
+            }
+        }
+        return options;
+    }
+
+    private static Set<String> knownKeys(CommandSpec command) {
+        Set<String> keys = new LinkedHashSet<>(optionsByKey(command).keySet());
+        if (command.userObject() instanceof ReadsOthersFiles reader) {
+            reader.others().forEach(other -> keys.addAll(optionsByKey(other).keySet()));
+        }
+        return keys;
     }
 
     private static Optional<Setting> fromEnvironment(OptionSpec option, Map<String, String> environment) {

@@ -1,0 +1,105 @@
+package berth.cli.temporal;
+
+import berth.core.StartupException;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Temporal's development server as a child process, on loopback, with its database in a folder. */
+public final class TemporalProcess implements AutoCloseable {
+    private static final Duration START_LIMIT = Duration.ofSeconds(60);
+    private static final int STOP_SECONDS = 5;
+
+    // Standard input is a pipe from this JVM, which closes however the JVM ends, kill -9 included.
+    private static final String DIE_WITH_PARENT =
+            "exec 3<&0; { read -r _ <&3; kill $$; } & exec \"$@\" </dev/null 3<&-";
+
+    // As it comes, the server takes 300 ms over three activities.
+    private static final List<String> TUNING = List.of(
+            "--sqlite-pragma=journal_mode=WAL",
+            "--sqlite-pragma=synchronous=NORMAL",
+            "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000");
+
+    private final Process process;
+    private final int port;
+    private final Path log;
+    private final CountDownLatch exited = new CountDownLatch(1);
+
+    private TemporalProcess(Process process, int port, Path log) {
+        this.process = process;
+        this.port = port;
+        this.log = log;
+        var unused = process.onExit().thenRun(exited::countDown);
+    }
+
+    /** Returns at once; see {@link #awaitListening}. */
+    public static TemporalProcess start(Path binary, Path folder, int port, int uiPort) {
+        List<String> command = new ArrayList<>();
+        // In a session of its own, Ctrl-C does not reach it, so it outlives the workers that still report to it.
+        TemporalBinary.onPath("setsid", System.getenv()).ifPresent(setsid -> command.add(setsid.toString()));
+        command.addAll(List.of("/bin/sh", "-c", DIE_WITH_PARENT, "temporal", binary.toString(), "server", "start-dev"));
+        command.addAll(List.of("--ip=127.0.0.1", "--port=" + port, "--ui-port=" + uiPort));
+        command.add("--db-filename=" + folder.resolve("temporal.db"));
+        command.addAll(TUNING);
+
+        Path log = folder.resolve("temporal.log");
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(Redirect.to(log.toFile()));
+        builder.environment().put("TEMPORAL_VERSION_CHECK_DISABLED", "1");
+        try {
+            return new TemporalProcess(builder.start(), port, log);
+        } catch (IOException e) {
+            throw new StartupException("Cannot run " + binary + ": " + e.getMessage(), e);
+        }
+    }
+
+    public void awaitListening() throws InterruptedException {
+        long deadline = System.nanoTime() + START_LIMIT.toNanos();
+        while (!isListening()) {
+            if (exited.await(25, TimeUnit.MILLISECONDS)) {
+                throw stopped();
+            }
+            if (System.nanoTime() > deadline) {
+                throw new StartupException("The Temporal server did not start in a minute. See " + log + ".");
+            }
+        }
+    }
+
+    /** Opens when the process has ended. */
+    public CountDownLatch exited() {
+        return exited;
+    }
+
+    public StartupException stopped() {
+        return new StartupException(
+                "The Temporal server stopped with exit code " + process.exitValue() + ". See " + log + ".");
+    }
+
+    private boolean isListening() {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            return socket.isConnected();
+        } catch (IOException notYet) {
+            return false;
+        }
+    }
+
+    @Override
+    public void close() {
+        process.destroy();
+        try {
+            if (!process.waitFor(STOP_SECONDS, TimeUnit.SECONDS)) {
+                process.destroyForcibly().waitFor();
+            }
+        } catch (InterruptedException e) {
+            process.destroyForcibly();
+            Thread.currentThread().interrupt();
+        }
+    }
+}
