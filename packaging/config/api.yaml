@@ -1,0 +1,15 @@
+# For "berth api". Each key is one of its flags.
+listen: 0.0.0.0:7070
+tokens-file: /etc/berth/tokens
+tls-cert: /etc/berth/api.crt
+tls-key: /etc/berth/api.key
+temporal-ui: https://temporal.example.com
+
+temporal: temporal.example.com:7233
+namespace: berth
+temporal-tls-ca: /etc/berth/ca.crt
+temporal-tls-cert: /etc/berth/temporal-client.crt
+temporal-tls-key: /etc/berth/temporal-client.key
+temporal-api-key-file: /etc/berth/temporal.api-key
+secret-key-file: /etc/berth/secret.key
+log-format: json

@@ -1,0 +1,45 @@
+# promtool test rules alerts-test.yml
+rule_files: [alerts.yml]
+tests:
+  - name: a healthy cluster raises nothing, nor does a short fault
+    interval: 1m
+    input_series:
+      - {series: 'up{job="berth-api"}', values: 1x10 0 1x20}
+      - {series: 'up{job="another"}', values: 0x30}
+      - {series: 'berth_temporal_up', values: 1x10 0 1x20}
+      - {series: 'berth_attachment_oldest_unfinished_seconds{cluster="prod"}', values: 120x30}
+      - {series: 'berth_attachments{cluster="prod", state="attached"}', values: 9x30}
+      - {series: 'berth_attachments{cluster="prod", state="failed"}', values: 0x30}
+      - {series: 'berth_nodes{cluster="prod", state="unreachable"}', values: 0x10 1 0x20}
+      - {series: 'berth_plugin_controller_healthy{cluster="prod", plugin="ebs"}', values: 1x30}
+      - {series: 'berth_plugin_nodes{cluster="prod", plugin="ebs", health="healthy"}', values: 3x30}
+      - {series: 'berth_csi_calls_seconds_count{rpc="NodeStageVolume", code="OK"}', values: 0+9x30}
+      - {series: 'berth_csi_calls_seconds_count{rpc="NodeStageVolume", code="ABORTED"}', values: 0+1x30}
+    promql_expr_test:
+      - {expr: 'count_over_time(ALERTS{alertstate="firing"}[30m])', eval_time: 30m, exp_samples: []}
+
+  - name: each fault raises its alert once, however many APIs report it
+    interval: 1m
+    input_series:
+      - {series: 'up{job="berth-worker"}', values: 0x30}
+      - {series: 'berth_temporal_up', values: 0x30}
+      - {series: 'berth_attachment_oldest_unfinished_seconds{cluster="prod", instance="a"}', values: 0+60x30}
+      - {series: 'berth_attachment_oldest_unfinished_seconds{cluster="prod", instance="b"}', values: 0+60x30}
+      - {series: 'berth_attachments{cluster="prod", state="failed"}', values: 1x30}
+      - {series: 'berth_nodes{cluster="prod", state="unreachable"}', values: 1x30}
+      - {series: 'berth_plugin_controller_healthy{cluster="prod", plugin="ebs"}', values: 0x30}
+      - {series: 'berth_plugin_nodes{cluster="prod", plugin="ebs", health="unhealthy"}', values: 1x30}
+      - {series: 'berth_csi_calls_seconds_count{rpc="NodeStageVolume", code="OK"}', values: 0+1x30}
+      - {series: 'berth_csi_calls_seconds_count{rpc="NodeStageVolume", code="INTERNAL"}', values: 0+1x30}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 30m
+        exp_samples:
+          - {labels: '{alertname="BerthProcessDown"}', value: 1}
+          - {labels: '{alertname="BerthTemporalUnreachable"}', value: 1}
+          - {labels: '{alertname="BerthAttachmentStuck"}', value: 1}
+          - {labels: '{alertname="BerthAttachmentFailed"}', value: 1}
+          - {labels: '{alertname="BerthNodeUnreachable"}', value: 1}
+          - {labels: '{alertname="BerthControllerUnhealthy"}', value: 1}
+          - {labels: '{alertname="BerthNodePluginUnhealthy"}', value: 1}
+          - {labels: '{alertname="BerthCsiCallsFailing"}', value: 1}

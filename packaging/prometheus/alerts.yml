@@ -1,0 +1,70 @@
+# Example alerts. They expect the API's scrape job to be "berth-api", and the workers' to be "berth-worker".
+# Every API reports the same inventory, hence the max over instances.
+groups:
+  - name: berth
+    rules:
+      - alert: BerthProcessDown
+        expr: up{job=~"berth-api|berth-worker"} == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.job }} on {{ $labels.instance }} does not answer."
+          action: Read its log, and run berth doctor with its configuration file. Mounted volumes keep working.
+
+      - alert: BerthTemporalUnreachable
+        expr: berth_temporal_up == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The API on {{ $labels.instance }} cannot use Temporal.
+          action: Run berth doctor there. Mounted volumes keep working, but none can be attached or detached.
+
+      - alert: BerthAttachmentStuck
+        expr: max by (cluster) (berth_attachment_oldest_unfinished_seconds) > 300
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: An attach or detach in {{ $labels.cluster }} has been going on for over 5 minutes.
+          action: The status page lists it first, and berth explain VOLUME gives the remedy.
+
+      - alert: BerthAttachmentFailed
+        expr: max by (cluster) (berth_attachments{state="failed"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} attachments in {{ $labels.cluster }} have failed."
+          action: Run berth explain VOLUME, then attach again or detach.
+
+      - alert: BerthNodeUnreachable
+        expr: max by (cluster) (berth_nodes{state="unreachable"}) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} nodes in {{ $labels.cluster }} are unreachable."
+          action: Find them with berth node list. Restart the worker, or fence the node once the host is off.
+
+      - alert: BerthControllerUnhealthy
+        expr: max by (cluster, plugin) (berth_plugin_controller_healthy) == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: The controller of {{ $labels.plugin }} in {{ $labels.cluster }} is unhealthy.
+          action: Run berth plugin status {{ $labels.plugin }}, and read the driver's log.
+
+      - alert: BerthNodePluginUnhealthy
+        expr: max by (cluster, plugin) (berth_plugin_nodes{health="unhealthy"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Plugin {{ $labels.plugin }} is unhealthy on {{ $value }} nodes of {{ $labels.cluster }}.
+          action: Find them with berth node list, and read the driver's log there.
+
+      - alert: BerthCsiCallsFailing
+        expr: >-
+          sum by (cluster, plugin, rpc) (rate(berth_csi_calls_seconds_count{code!="OK", rpc!="Probe"}[10m]))
+          / sum by (cluster, plugin, rpc) (rate(berth_csi_calls_seconds_count[10m])) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Over a quarter of {{ $labels.rpc }} calls to {{ $labels.plugin }} in {{ $labels.cluster }} fail.
+          action: Read the driver's log. berth keeps retrying what may succeed.
