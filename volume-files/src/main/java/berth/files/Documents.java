@@ -1,0 +1,102 @@
+package berth.files;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Turns a file into trees. The content tells the syntax, since standard input has no name and names mislead. */
+final class Documents {
+    private static final Pattern HCL_START =
+            Pattern.compile("(\"[^\"]*+\"|\\w[\\w.-]*+)\\h*+(=|\\{|\"|\\w++\\h*+\\{|$)");
+
+    private Documents() {}
+
+    static List<Node> read(String file, InputStream in, Warnings warnings) throws IOException {
+        String text = decode(file, in);
+        try {
+            return parse(file, text, warnings);
+        } catch (VolumeFileException e) {
+            // Most templates are not even well-formed, and "unexpected {" would hide the cause.
+            throw Placeholders.firstIn(file, text).orElse(e);
+        }
+    }
+
+    private static List<Node> parse(String file, String text, Warnings warnings) {
+        String start = firstStatement(text);
+        if (start.startsWith("{") || start.startsWith("[")) {
+            return jsonOrFlowYaml(file, text);
+        }
+        return HCL_START.matcher(start).lookingAt()
+                ? List.of(HclParser.parse(file, text, warnings))
+                : YamlTrees.parse(file, text);
+    }
+
+    private static List<Node> jsonOrFlowYaml(String file, String text) {
+        try {
+            return JsonTrees.parse(file, text);
+        } catch (VolumeFileException notJson) {
+            if (file.toLowerCase(Locale.ROOT).endsWith(".json")) {
+                throw notJson;
+            }
+            try {
+                return YamlTrees.parse(file, text);
+            } catch (VolumeFileException notYaml) {
+                throw notJson;
+            }
+        }
+    }
+
+    /** The rest of the first line that has more than comments, in any of the three syntaxes. */
+    private static String firstStatement(String text) {
+        int at = 0;
+        while (at < text.length()) {
+            if (HclScanner.isSpace(text.charAt(at))) {
+                at++;
+            } else if (text.startsWith("#", at) || text.startsWith("//", at)) {
+                at = after(text, "\n", at);
+            } else if (text.startsWith("/*", at)) {
+                at = after(text, "*/", at + 2);
+            } else {
+                break;
+            }
+        }
+        return text.substring(at, after(text, "\n", at)).strip();
+    }
+
+    private static int after(String text, String end, int from) {
+        int found = text.indexOf(end, from);
+        return found < 0 ? text.length() : found + end.length();
+    }
+
+    private static String decode(String file, InputStream in) throws IOException {
+        byte[] bytes = in.readNBytes(Limits.FILE_BYTES + 1);
+        if (bytes.length > Limits.FILE_BYTES) {
+            throw new VolumeFileException(file + ": The file is over " + Limits.FILE_MIB + " MiB. Split it.");
+        }
+        StringWriter decoded = new StringWriter();
+        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
+            reader.transferTo(decoded);
+        } catch (CharacterCodingException e) {
+            throw notText(file);
+        }
+        // Files that were joined with cat have a byte order mark at each seam.
+        String text =
+                decoded.toString().replace("\r\n", "\n").replace('\r', '\n').replace("\n\uFEFF", "\n");
+        if (text.indexOf(0) >= 0) {
+            throw notText(file);
+        }
+        return text;
+    }
+
+    private static VolumeFileException notText(String file) {
+        return new VolumeFileException(
+                file + ": The file's encoding is not UTF-8, nor UTF-16 with a byte order mark. Save it as UTF-8.");
+    }
+}

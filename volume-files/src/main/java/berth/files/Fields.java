@@ -1,0 +1,173 @@
+package berth.files;
+
+import static berth.core.text.InvalidInputException.quote;
+
+import berth.core.text.InvalidInputException;
+import berth.core.text.Suggestions;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** Typed access to a mapping whose keys are fixed. Keys ignore letter case, and null means absent. */
+final class Fields {
+    private final String name;
+    private final Place place;
+    private final List<Node.Member> members;
+
+    private Fields(String name, Place place, List<Node.Member> members) {
+        this.name = name;
+        this.place = place;
+        this.members = members;
+    }
+
+    /** {@code name} is what messages call the mapping. */
+    static Fields of(Node node, String name) {
+        if (node instanceof Node.Members object) {
+            return new Fields(name, object.place(), object.members());
+        }
+        throw node.place().error("Expected keys and values for " + name + ". Check the indentation and the braces.");
+    }
+
+    Place place() {
+        return place;
+    }
+
+    /** The key's line, or the mapping's if it lacks the key. */
+    Place placeOf(String key) {
+        return all(key).stream().map(Node.Member::place).findFirst().orElse(place);
+    }
+
+    boolean has(String key) {
+        return !all(key).isEmpty();
+    }
+
+    Fields allowOnly(String... keys) {
+        return allowOnly(List.of(keys), List.of());
+    }
+
+    /** Refuses any key that is neither {@code read} nor {@code ignored}, and suggests one of those that are read. */
+    Fields allowOnly(Collection<String> read, Collection<String> ignored) {
+        for (Node.Member member : members) {
+            if (read.stream().noneMatch(member.key()::equalsIgnoreCase)
+                    && ignored.stream().noneMatch(member.key()::equalsIgnoreCase)) {
+                throw member.place()
+                        .error("Unknown key " + quote(member.key()) + " in " + name + ". "
+                                + Suggestions.hint(member.key(), read));
+            }
+        }
+        return this;
+    }
+
+    /** Stripped; empty if absent or blank. */
+    Optional<String> text(String key) {
+        String found = null;
+        for (Node.Member member : all(key)) {
+            String value = scalar(member.value(), key).strip();
+            if (found != null && !found.equals(value)) {
+                throw setTwice(member);
+            }
+            found = value;
+        }
+        return Optional.ofNullable(found).filter(value -> !value.isEmpty());
+    }
+
+    String required(String key) {
+        return text(key).orElseThrow(() -> missing(key));
+    }
+
+    boolean is(String key, String value) {
+        return text(key).filter(value::equalsIgnoreCase).isPresent();
+    }
+
+    /** Applies one of the text rules, such as {@code Sizes::parse}, and adds the line to its complaint. */
+    <T> Optional<T> parsed(String key, BiFunction<String, String, T> rule) {
+        try {
+            return text(key).map(value -> rule.apply(value, key));
+        } catch (InvalidInputException e) {
+            throw placeOf(key).error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** A list of scalars; a lone scalar is a list of one. */
+    List<String> texts(String key) {
+        List<Node.Member> found = all(key);
+        if (found.size() > 1) {
+            throw setTwice(found.get(1));
+        }
+        return values(key).stream()
+                .map(item -> scalar(item, key).strip())
+                .filter(value -> !value.isEmpty())
+                .toList();
+    }
+
+    /** Every mapping under the key, whether it is repeated, a list, or alone. */
+    List<Fields> blocks(String key) {
+        return values(key).stream().map(item -> of(item, key)).toList();
+    }
+
+    /** The one mapping under the key; one with no keys if it is absent. */
+    Fields block(String key) {
+        List<Fields> blocks = blocks(key);
+        if (blocks.size() > 1) {
+            throw blocks.get(1).place.error(quote(key) + " is given more than once. Join them into one.");
+        }
+        return new Fields(key, placeOf(key), blocks.isEmpty() ? List.of() : blocks.get(0).members);
+    }
+
+    /** The user's own keys and values under the key, exactly as written. */
+    Map<String, String> map(String key) {
+        List<Node.Member> joined = new ArrayList<>();
+        blocks(key).forEach(block -> joined.addAll(block.members));
+        return new Fields(key, place, joined).entries();
+    }
+
+    /** This mapping as the user's own keys and values. A key with no value has the empty one, as in Kubernetes. */
+    Map<String, String> entries() {
+        Map<String, String> entries = new LinkedHashMap<>();
+        for (Node.Member member : members) {
+            String value = member.value() instanceof Node.Null ? "" : scalar(member.value(), member.key());
+            String earlier = entries.put(member.key(), value);
+            if (earlier != null && !earlier.equals(value)) {
+                throw setTwice(member);
+            }
+        }
+        return entries;
+    }
+
+    /** The values under the key, with a list opened up. */
+    List<Node> values(String key) {
+        return all(key).stream()
+                .flatMap(member ->
+                        (member.value() instanceof Node.Items list ? list.items() : List.of(member.value())).stream())
+                .filter(item -> !(item instanceof Node.Null))
+                .toList();
+    }
+
+    VolumeFileException missing(String key) {
+        return placeOf(key).error(quote(key) + " is missing from " + name + ". Add it.");
+    }
+
+    private List<Node.Member> all(String key) {
+        return members.stream()
+                .filter(member -> member.key().equalsIgnoreCase(key) && !(member.value() instanceof Node.Null))
+                .toList();
+    }
+
+    private VolumeFileException setTwice(Node.Member member) {
+        String remedy = member.key().equalsIgnoreCase("kind") ? "Put a line of --- between documents." : "Keep one.";
+        return member.place().error(quote(member.key()) + " is set twice in " + name + ". " + remedy);
+    }
+
+    private static String scalar(Node node, String key) {
+        if (node instanceof Node.Text text) {
+            return text.value();
+        }
+        throw node.place()
+                .error(quote(key) + " must be a single value. If its brackets or braces mark a placeholder, fill it"
+                        + " in; if they are part of the value, put it in quotes.");
+    }
+}

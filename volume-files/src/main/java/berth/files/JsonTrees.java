@@ -1,0 +1,84 @@
+package berth.files;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads one JSON value or several in a row. Comments and trailing commas are allowed. */
+final class JsonTrees {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+            .enable(JsonReadFeature.ALLOW_YAML_COMMENTS)
+            .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .build();
+
+    private final String file;
+    private final JsonParser parser;
+
+    private JsonTrees(String file, JsonParser parser) {
+        this.file = file;
+        this.parser = parser;
+    }
+
+    static List<Node> parse(String file, String text) {
+        try (JsonParser parser = JSON.createParser(text)) {
+            return new JsonTrees(file, parser).documents();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private List<Node> documents() throws IOException {
+        List<Node> documents = new ArrayList<>();
+        try {
+            while (parser.nextToken() != null) {
+                documents.add(value(1));
+            }
+        } catch (JsonProcessingException e) {
+            // Jackson quotes a bare word, which may be a secret, and appends advice for programmers.
+            String cause = String.valueOf(e.getOriginalMessage())
+                    .replaceFirst("(?s)token '.*", "word; put text in double quotes")
+                    .replaceFirst("(?s) \\((start marker|for \\w+ starting) at.*|: enable `.*", "");
+            throw new Place(file, parser.currentLocation().getLineNr()).error("This is not valid JSON: " + cause + ".");
+        }
+        return documents;
+    }
+
+    private Node value(int depth) throws IOException {
+        Place place = here();
+        if (depth > Limits.DEPTH) {
+            throw Limits.tooDeep(place);
+        }
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> {
+                List<Node.Member> members = new ArrayList<>();
+                while (parser.nextToken() != JsonToken.END_OBJECT) {
+                    Place keyPlace = here();
+                    String key = parser.currentName();
+                    parser.nextToken();
+                    members.add(new Node.Member(keyPlace, key, value(depth + 1)));
+                }
+                yield new Node.Members(place, members);
+            }
+            case START_ARRAY -> {
+                List<Node> items = new ArrayList<>();
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    items.add(value(depth + 1));
+                }
+                yield new Node.Items(place, items);
+            }
+            case VALUE_NULL -> new Node.Null(place);
+            default -> new Node.Text(place, parser.getText());
+        };
+    }
+
+    private Place here() {
+        return new Place(file, parser.currentTokenLocation().getLineNr());
+    }
+}

@@ -1,0 +1,81 @@
+package berth.files;
+
+import static berth.core.text.InvalidInputException.quote;
+
+import berth.core.text.Names;
+import berth.files.Manifest.Kind;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Folds Kubernetes' secret for each kind of call into berth's one set for the volume. A Secret that is in the files
+ * goes inline, and one that is not becomes {@code secretsRef}. Where two disagree, the first that was added wins.
+ */
+final class SecretReferences {
+    private final Manifests manifests;
+    private final Warnings warnings;
+    private final Map<String, String> inline = new LinkedHashMap<>();
+    private Optional<String> folder = Optional.empty();
+
+    SecretReferences(Manifests manifests, Warnings warnings) {
+        this.manifests = manifests;
+        this.warnings = warnings;
+    }
+
+    void add(Place place, String name, Optional<String> namespace) {
+        Optional<Manifest> secret = manifests.find(Kind.SECRET, name, namespace);
+        if (secret.isPresent()) {
+            merge(place, secret.get());
+        } else if (!Names.isValid(name)) {
+            throw place.error("The secret's name, " + quote(name) + ", cannot name a folder. Add the Secret itself.");
+        } else if (folder.isEmpty()) {
+            folder = Optional.of(name);
+            warnings.add(
+                    place,
+                    "Secret " + quote(name) + " is not in these files. Apply it with them, or put one file for each"
+                            + " of its keys in the folder " + name + " under each worker's --secrets-dir.");
+        } else if (!folder.get().equals(name)) {
+            warnings.add(
+                    place,
+                    "A volume has one set of secrets for all calls, so Secret " + quote(name) + " is left out. What"
+                            + " is in the folder " + folder.get() + " must serve in its place.");
+        }
+    }
+
+    void writeTo(Draft draft) {
+        draft.text("secretsRef", folder);
+        draft.map("secrets", inline);
+    }
+
+    private void merge(Place reference, Manifest secret) {
+        Map<String, String> values = new LinkedHashMap<>();
+        Fields data = secret.fields().block("data");
+        data.entries().forEach((key, value) -> values.put(key, decode(data.placeOf(key), key, value)));
+        values.putAll(secret.fields().map("stringData"));
+        values.forEach((key, value) -> {
+            if (!inline.computeIfAbsent(key, absent -> value).equals(value)) {
+                warnings.add(
+                        reference,
+                        "A volume has one set of secrets for all calls, so " + quote(key) + " of " + secret
+                                + " is left out. The other Secret's value must serve in its place.");
+            }
+        });
+    }
+
+    private static String decode(Place place, String key, String base64) {
+        try {
+            byte[] bytes = Base64.getDecoder().decode(base64.replaceAll("\\s", ""));
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
+        } catch (IllegalArgumentException | CharacterCodingException e) {
+            throw place.error(quote(key) + " under data is not text in base64. Put plain text under stringData.");
+        }
+    }
+}
