@@ -8,8 +8,21 @@ import java.util.function.Supplier;
 public final class ClientCommands {
     private ClientCommands() {}
 
-    /** Picocli command objects by name, in the order of the help. None is loaded until it is asked for. */
+    /** Picocli command objects by name, in the order of the help. None is built until it is asked for. */
     public static Map<String, Supplier<Object>> byName() {
-        return new LinkedHashMap<>();
+        // Lambdas, since a constructor reference would load its class here and now.
+        Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+        commands.put("volume", () -> new VolumeCommands());
+        commands.put("attach", () -> new AttachCommand());
+        commands.put("detach", () -> new DetachCommand());
+        commands.put("attachment", () -> new AttachmentCommands());
+        commands.put("explain", () -> new ExplainCommand());
+        commands.put("snapshot", () -> new SnapshotCommands());
+        commands.put("node", () -> new NodeCommands());
+        commands.put("plugin", () -> new PluginCommands());
+        commands.put("owner", () -> new OwnerCommands());
+        commands.put("gc", () -> new GcCommand());
+        commands.put("cluster", () -> new ClusterCommands());
+        return commands;
     }
 }

@@ -93,7 +93,7 @@ public final class Progress implements AutoCloseable {
             String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
         } catch (IOException e) {
-            return System.console() != null;
+            return false;
         }
     }
 }

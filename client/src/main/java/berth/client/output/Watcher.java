@@ -10,6 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows progress while one request waits for a change. The change is sent once and watched with GETs: sending it
@@ -26,10 +27,12 @@ public final class Watcher {
 
     private Watcher() {}
 
-    /** Runs {@code change}, shows the state of {@code watched} meanwhile, and closes {@code progress}. */
-    public static Answer watch(ApiClient api, Route watched, Progress progress, Supplier<Answer> change) {
+    /** Runs {@code change}, shows the state of {@code watched}, if any, meanwhile, and closes {@code progress}. */
+    public static Answer watch(ApiClient api, @Nullable Route watched, Progress progress, Supplier<Answer> change) {
         Watcher watcher = new Watcher();
-        start("progress-poll", () -> watcher.poll(api, watched));
+        if (watched != null) {
+            start("progress-poll", () -> watcher.poll(api, watched));
+        }
         Thread painter = start("progress-paint", () -> watcher.paint(progress));
         try {
             return change.get();

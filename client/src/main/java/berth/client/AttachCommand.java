@@ -1,0 +1,89 @@
+package berth.client;
+
+import berth.client.rest.Answer;
+import berth.client.rest.Json;
+import berth.client.rest.Route;
+import berth.core.text.Durations;
+import berth.core.text.InvalidInputException;
+import berth.core.text.Names;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "attach",
+        description = "Attach a volume to a node, and print its path there.",
+        footer = {
+            "  berth attach db --node node-1",
+            "  data=$(berth attach db --node node-2 --name standby --queue --wait 10m)"
+        })
+final class AttachCommand extends ClientCommand {
+    @Parameters(paramLabel = "VOLUME", description = "The volume.")
+    private String volume = "";
+
+    @Option(
+            names = "--node",
+            paramLabel = "NODE",
+            order = 1,
+            defaultValue = "${env:BERTH_NODE}",
+            description = "The node (BERTH_NODE).")
+    private @Nullable String node;
+
+    @Option(names = "--name", paramLabel = "NAME", order = 2, description = "The attachment's name (the node's).")
+    private @Nullable String name;
+
+    @Option(names = "--read-only", order = 3, description = "Attach it for reading only.")
+    private boolean readOnly;
+
+    @Option(names = "--queue", order = 4, description = "If it is held elsewhere, wait for a turn.")
+    private boolean queue;
+
+    @Option(names = "--owner", paramLabel = "OWNER", order = 5, description = "Detach it when this owner is released.")
+    private @Nullable String owner;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            order = 6,
+            description = "Undo the attach if it takes longer than this.")
+    private @Nullable String timeout;
+
+    @Option(names = "--access-mode", paramLabel = "MODE", order = 7, description = "One of the volume's access modes.")
+    private @Nullable String accessMode;
+
+    @Option(names = "--access-type", paramLabel = "TYPE", order = 8, description = "mount or block.")
+    private @Nullable String accessType;
+
+    @Override
+    int run() {
+        if (node == null || node.isEmpty()) {
+            throw new InvalidInputException("Name the node with --node or BERTH_NODE. `berth node list` shows them.");
+        }
+        ObjectNode body = Json.object()
+                .put("node", Names.require(node, "--node"))
+                .put("readOnly", readOnly)
+                .put("queue", queue);
+        if (owner != null) {
+            body.put("owner", Names.require(owner, "--owner"));
+        }
+        if (timeout != null) {
+            body.put("timeout", Durations.format(Durations.parse(timeout, "--timeout")));
+        }
+        if (accessMode != null) {
+            body.put("accessMode", accessMode);
+        }
+        if (accessType != null) {
+            body.put("accessType", accessType);
+        }
+        // Named after the node, a repeated attach is the same one, and an attach elsewhere is told who holds it.
+        Answer answer = put(volume, Route.attachment(volume, Objects.requireNonNullElse(name, node)), body);
+        if (answer.finished() && !Cells.text(answer.body(), "state").equals("attached")) {
+            throw new CommandFailure("Volume " + volume + " was detached before it was ready. `berth explain " + volume
+                    + "` shows by whom.");
+        }
+        return finish(answer, attachment -> Cells.text(attachment, "path"));
+    }
+}

@@ -1,0 +1,106 @@
+package berth.client;
+
+import berth.core.text.InvalidInputException;
+import berth.core.text.MountFlags;
+import berth.core.text.Names;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that a volume takes both when it is made and later. No option takes a secret itself: ps would show it. */
+final class ChangeableSettings {
+    private static final int LARGEST_SECRET_KIB = 64;
+
+    @Option(
+            names = "--mutable-parameter",
+            paramLabel = "KEY=VALUE",
+            order = 40,
+            description = "A driver's parameter that can be changed later. Repeatable.")
+    private List<String> mutableParameters = new ArrayList<>();
+
+    @Option(names = "--mount-flag", paramLabel = "FLAG", order = 41, description = "A mount flag. Repeatable.")
+    private List<String> mountFlags = new ArrayList<>();
+
+    @Option(
+            names = "--mount-flags-file",
+            paramLabel = "FILE",
+            order = 42,
+            description = "More mount flags, one a line, for those with a password. - is standard input.")
+    private @Nullable String mountFlagsFile;
+
+    @Option(
+            names = "--secret-file",
+            paramLabel = "KEY=FILE",
+            order = 43,
+            description = "A secret, read from a file less its final newline. - is standard input. Repeatable.")
+    private List<String> secretFiles = new ArrayList<>();
+
+    @Option(
+            names = "--secrets-ref",
+            paramLabel = "NAME",
+            order = 44,
+            description = "A folder of secrets under each worker's --secrets-dir.")
+    private @Nullable String secretsRef;
+
+    private final Inputs inputs = new Inputs();
+
+    boolean isEmpty() {
+        return mutableParameters.isEmpty()
+                && mountFlags.isEmpty()
+                && mountFlagsFile == null
+                && secretFiles.isEmpty()
+                && secretsRef == null;
+    }
+
+    void writeTo(ObjectNode body, Consumer<String> notes) {
+        Pairs.merge(body, "mutableParameters", Pairs.parse(mutableParameters, "--mutable-parameter"));
+        if (mountFlags.stream().anyMatch(MountFlags::carriesCredential)) {
+            notes.accept("berth: warning: Other users can see a credential in --mount-flag. Use --mount-flags-file.");
+        }
+        List<String> flags = new ArrayList<>(mountFlags);
+        if (mountFlagsFile != null) {
+            read(mountFlagsFile, Inputs.nameOf(mountFlagsFile))
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .forEach(line -> flags.add(line.strip()));
+        }
+        if (!flags.isEmpty()) {
+            flags.forEach(body.putArray("mountFlags")::add);
+        }
+        Pairs.parse(secretFiles, "--secret-file").properties().forEach(secret -> {
+            // The file is not named, in case the secret itself was typed in its place.
+            String what = "the file of secret " + InvalidInputException.quote(secret.getKey());
+            Pairs.section(body, "secrets")
+                    .put(secret.getKey(), read(secret.getValue().asText(), what).replaceFirst("\r?\n\\z", ""));
+        });
+        if (secretsRef != null) {
+            body.put("secretsRef", Names.require(secretsRef, "--secrets-ref"));
+        }
+    }
+
+    private String read(String file, String what) {
+        try (InputStream in = inputs.open(file)) {
+            byte[] bytes = in.readNBytes((LARGEST_SECRET_KIB << 10) + 1);
+            if (bytes.length > LARGEST_SECRET_KIB << 10) {
+                throw new CommandFailure("Cannot read " + what + ": it is over " + LARGEST_SECRET_KIB + " KiB.");
+            }
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString()
+                    .replaceFirst("^\uFEFF", "");
+        } catch (CharacterCodingException e) {
+            throw new CommandFailure("Cannot read " + what + ": it is not UTF-8 text, as CSI requires.");
+        } catch (IOException e) {
+            throw CommandFailure.cannot("read " + what, e);
+        }
+    }
+}

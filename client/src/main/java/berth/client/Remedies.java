@@ -1,0 +1,224 @@
+package berth.client;
+
+import static berth.client.Cells.text;
+
+import berth.client.output.Text;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Works out, from what a volume or an attachment waits for, the commands that would end the wait. Safest first. */
+final class Remedies {
+    private static final int MOST_HOLDERS = 5;
+
+    private final JsonNode volume;
+    private final String id;
+    private final String plugin;
+    private final String cluster;
+    private final List<String> connectionFlags;
+    private final Set<String> unreachableNodes;
+
+    Remedies(JsonNode volume, String cluster, List<String> connectionFlags, Set<String> unreachableNodes) {
+        this.volume = volume;
+        this.id = text(volume, "id");
+        this.plugin = text(volume, "plugin");
+        this.cluster = cluster;
+        this.connectionFlags = connectionFlags;
+        this.unreachableNodes = unreachableNodes;
+    }
+
+    List<Remedy> forTerminatedWorkflow() {
+        return List.of(client("Restart its workflow from the last recorded state", "volume", "recover", id));
+    }
+
+    List<Remedy> forVolume() {
+        return forWait(volume);
+    }
+
+    List<Remedy> forAttachment(JsonNode attachment) {
+        String state = text(attachment, "state");
+        if (state.equals("failed")) {
+            return List.of(
+                    attachAgain(attachment), detach("Or clear the failure; nothing is left on the node", attachment));
+        }
+        List<Remedy> remedies = new ArrayList<>(forWait(attachment));
+        if (remedies.isEmpty() && unreachableNodes.contains(text(attachment, "node"))) {
+            remedies.addAll(forAbsentNode(text(attachment, "node")));
+        }
+        if (state.equals("attaching") && attachment.hasNonNull("waitingFor")) {
+            remedies.add(detach("Or withdraw this attachment", attachment));
+        }
+        return remedies;
+    }
+
+    private List<Remedy> forWait(JsonNode waiter) {
+        String node = text(waiter, "node");
+        return switch (text(waiter, "waitingFor")) {
+            case "" -> List.of();
+            case "volume" -> forHolders(waiter);
+            case "slot" ->
+                List.of(client(
+                        "Node " + node + " is at its attach limit. Detach one of the volumes that this lists",
+                        "attachment",
+                        "list",
+                        "--node",
+                        node));
+            case "controller" ->
+                List.of(
+                        client(
+                                "See whether the controller of " + plugin + " is served and healthy",
+                                "plugin",
+                                "status",
+                                plugin),
+                        new Remedy(
+                                "Start the driver's controller, and a cluster worker with its socket",
+                                line(Stream.of(
+                                        "worker",
+                                        "cluster",
+                                        "--cluster",
+                                        cluster,
+                                        "--controller",
+                                        plugin + "=ENDPOINT"))));
+            case "node" -> node.isEmpty() ? forAttachedNodes() : forAbsentNode(node);
+            case "plugin" -> List.of(forUnhealthyPlugin(node));
+            case "creation" -> forCreation(waiter);
+            case "retry" ->
+                forRefusals(waiter, "It is tried again by itself. Fix the last error's cause, then try at once");
+            case "operator" -> forRefusals(waiter, "It is parked. Fix the last error's cause, then try again");
+            case "earlier-call" ->
+                List.of(client(
+                        "No command can safely hurry this: it goes on once the earlier call can no longer take effect."
+                                + " Look again",
+                        "explain",
+                        id));
+            default ->
+                List.of(client(
+                        "This client has no advice for that wait. Follow the trace link in", "volume", "status", id));
+        };
+    }
+
+    private List<Remedy> forHolders(JsonNode waiter) {
+        List<JsonNode> others = Cells.items(volume.path("attachments")).stream()
+                .filter(each -> !each.equals(waiter))
+                .filter(each -> !text(each, "state").equals("failed")
+                        && !text(each, "waitingFor").equals("volume"))
+                .limit(MOST_HOLDERS)
+                .toList();
+        List<Remedy> remedies = new ArrayList<>();
+        for (JsonNode holder : others) {
+            String who = text(holder, "name") + " on " + text(holder, "node");
+            if (text(holder, "state").equals("detaching")) {
+                remedies.add(detach(who + " is already leaving. Resolve what holds it up, and wait for it", holder));
+            } else {
+                remedies.add(detach("Stop what uses " + who + ", then detach it", holder));
+            }
+        }
+        return remedies.isEmpty() ? List.of(client("Its turn is about to come. Look again", "explain", id)) : remedies;
+    }
+
+    private List<Remedy> forAbsentNode(String node) {
+        return List.of(
+                new Remedy(
+                        "Start the worker on " + node + ", with the data folder that it had",
+                        line(Stream.of(
+                                "worker",
+                                "node",
+                                "--cluster",
+                                cluster,
+                                "--node",
+                                node,
+                                "--data-dir",
+                                "DIR",
+                                "--plugin",
+                                plugin + "=ENDPOINT"))),
+                client(
+                        "Or, only if " + node
+                                + " is powered off or cut from its storage, release its volumes without it",
+                        "node",
+                        "fence",
+                        node));
+    }
+
+    private List<Remedy> forAttachedNodes() {
+        return unreachableNodes.isEmpty()
+                ? List.of(client("Find the node that is away, and start its worker", "node", "list"))
+                : unreachableNodes.stream()
+                        .sorted()
+                        .flatMap(node -> forAbsentNode(node).stream())
+                        .toList();
+    }
+
+    private Remedy forUnhealthyPlugin(String node) {
+        String advice = "Restart the driver behind plugin " + plugin + "; berth goes on by itself. Check its health";
+        return node.isEmpty() ? client(advice, "plugin", "status", plugin) : client(advice, "node", "status", node);
+    }
+
+    private List<Remedy> forCreation(JsonNode waiter) {
+        String snapshot = text(volume.path("source"), "snapshot");
+        String original = text(volume.path("source"), "volume");
+        if (!waiter.equals(volume) && volume.hasNonNull("waitingFor")) {
+            return forVolume();
+        }
+        if (waiter.equals(volume) && !snapshot.isEmpty()) {
+            return List.of(client("Its source is not ready. See why", "snapshot", "status", snapshot));
+        }
+        if (waiter.equals(volume) && !original.isEmpty()) {
+            return List.of(client("Its source is not ready. See why", "explain", original));
+        }
+        return List.of(client("The driver is still creating the volume. Look again", "volume", "status", id));
+    }
+
+    private List<Remedy> forRefusals(JsonNode waiter, String advice) {
+        List<Remedy> remedies = new ArrayList<>();
+        if (Set.of("UNAUTHENTICATED", "PERMISSION_DENIED").contains(text(waiter.path("lastError"), "code"))
+                && !volume.path("secrets").isEmpty()) {
+            remedies.add(client(
+                    "If a secret has changed, give the new one", "volume", "modify", id, "--secret-file", "KEY=FILE"));
+        }
+        remedies.add(client(advice, "gc"));
+        if (text(waiter, "state").equals("detaching")) {
+            remedies.add(detach("Or, if the driver will never accept the call, give up on it", waiter, "--force"));
+        }
+        return remedies;
+    }
+
+    private Remedy attachAgain(JsonNode attachment) {
+        List<String> words = new ArrayList<>(
+                List.of("attach", id, "--node", text(attachment, "node"), "--name", text(attachment, "name")));
+        addIfSet(words, "--owner", text(attachment, "owner"));
+        addIfSet(words, "--access-mode", text(attachment, "accessMode"));
+        addIfSet(words, "--access-type", text(attachment, "accessType"));
+        if (attachment.path("readOnly").asBoolean()) {
+            words.add("--read-only");
+        }
+        if (attachment.path("queue").asBoolean()) {
+            words.add("--queue");
+        }
+        return client("Fix the last error's cause, then try again", words.toArray(String[]::new));
+    }
+
+    /** With the uid, the command is harmless if it is pasted after the name has passed to another attachment. */
+    private Remedy detach(String advice, JsonNode attachment, String... flags) {
+        List<String> words = new ArrayList<>(List.of("detach", id, "--name", text(attachment, "name")));
+        addIfSet(words, "--uid", text(attachment, "uid"));
+        words.addAll(List.of(flags));
+        return client(advice, words.toArray(String[]::new));
+    }
+
+    private static void addIfSet(List<String> words, String option, String value) {
+        if (!value.isEmpty()) {
+            words.addAll(List.of(option, value));
+        }
+    }
+
+    private Remedy client(String advice, String... words) {
+        return new Remedy(advice, line(Stream.concat(Stream.of(words), connectionFlags.stream())));
+    }
+
+    private static String line(Stream<String> words) {
+        return words.map(Text::shellWord).collect(Collectors.joining(" ", "berth ", ""));
+    }
+}

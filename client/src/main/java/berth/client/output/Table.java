@@ -1,0 +1,51 @@
+package berth.client.output;
+
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Aligned columns. An empty cell shows as a hyphen, so that awk still finds the ones after it. */
+public final class Table {
+    private static final int GAP = 2;
+
+    private final List<List<String>> rows = new ArrayList<>();
+
+    /** The first row is the heading, if there is to be one. */
+    public Table row(String... cells) {
+        rows.add(Arrays.stream(cells)
+                .map(cell -> cell.isEmpty() ? "-" : Text.printable(cell))
+                .toList());
+        return this;
+    }
+
+    /** A row of a name and its value, left out if the value is empty. */
+    public Table field(String name, String value) {
+        return value.isEmpty() ? this : row(name, value);
+    }
+
+    public void print(PrintWriter out, String indent) {
+        int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
+        for (List<String> row : rows) {
+            for (int column = 0; column < row.size(); column++) {
+                widths[column] = Math.max(widths[column], width(row.get(column)));
+            }
+        }
+        // One write: a line at a time would flush 10,000 times for 10,000 volumes.
+        StringBuilder text = new StringBuilder();
+        for (List<String> row : rows) {
+            text.append(indent);
+            for (int column = 0; column < row.size(); column++) {
+                String cell = row.get(column);
+                boolean last = column == row.size() - 1;
+                text.append(cell).append(last ? "\n" : " ".repeat(widths[column] - width(cell) + GAP));
+            }
+        }
+        out.print(text);
+        out.flush();
+    }
+
+    private static int width(String cell) {
+        return cell.codePointCount(0, cell.length());
+    }
+}
