@@ -18,12 +18,12 @@ public final class Call {
     private final String subject;
     private final String host;
     private final Message request;
-    private final Object connection;
+    private final Connection connection;
     private final Instant arrivedAt = Instant.now();
     private final CompletableFuture<Status.Code> outcome = new CompletableFuture<>();
     private final CountDownLatch abandoned = new CountDownLatch(1);
 
-    Call(Rpc rpc, String subject, String host, Message request, Object connection) {
+    Call(Rpc rpc, String subject, String host, Message request, Connection connection) {
         this.rpc = rpc;
         this.subject = subject;
         this.host = host;
@@ -82,6 +82,10 @@ public final class Call {
 
     boolean sharesConnectionWith(Call other) {
         return connection.equals(other.connection);
+    }
+
+    boolean pluginRunning() {
+        return connection.pluginRunning();
     }
 
     void abandon() {

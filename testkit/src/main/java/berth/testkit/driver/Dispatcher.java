@@ -2,7 +2,6 @@ package berth.testkit.driver;
 
 import berth.testkit.driver.Breach.Kind;
 import com.google.protobuf.Message;
-import io.grpc.Attributes;
 import io.grpc.Context;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
@@ -24,7 +23,6 @@ import java.util.function.BiFunction;
  * call that follows a cancellation is never mistaken for an overlap.
  */
 final class Dispatcher {
-    static final Attributes.Key<Object> CONNECTION = Attributes.Key.create("connection");
     private static final Duration PATIENCE_WITH_EARLIER_CALL = Duration.ofSeconds(1);
 
     private final Storage storage;
@@ -71,7 +69,7 @@ final class Dispatcher {
 
     private Call describe(Rpc rpc, Message request, ServerCall<?, ?> wire) {
         String where = host.isEmpty() ? storage.hostName(Fields.text(request, "node_id")) : host;
-        Object connection = Objects.requireNonNull(wire.getAttributes().get(CONNECTION));
+        Connection connection = Objects.requireNonNull(wire.getAttributes().get(Connection.KEY));
         return new Call(rpc, storage.subjectOf(request), where, request, connection);
     }
 
@@ -100,6 +98,10 @@ final class Dispatcher {
                     .befall(
                             call,
                             () -> storage.exclusively(() -> {
+                                if (!call.pluginRunning()) {
+                                    // Work does not outlive its process, least of all across a reboot.
+                                    throw Status.UNAVAILABLE.asRuntimeException();
+                                }
                                 storage.authenticate(call);
                                 work.run();
                             }));

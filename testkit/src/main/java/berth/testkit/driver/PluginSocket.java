@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ public final class PluginSocket {
     private final Path path;
     private final List<ServerMethodDefinition<?, ?>> methods;
     private @Nullable Server server;
+    private AtomicBoolean running = new AtomicBoolean();
 
     PluginSocket(Path path, List<ServerMethodDefinition<?, ?>> methods) {
         this.path = path;
@@ -49,6 +51,8 @@ public final class PluginSocket {
         if (server != null) {
             return;
         }
+        AtomicBoolean thisLife = new AtomicBoolean(true);
+        running = thisLife;
         NettyServerBuilder builder = NettyServerBuilder.forAddress(new DomainSocketAddress(path.toFile()))
                 .channelType(EpollServerDomainSocketChannel.class)
                 .bossEventLoopGroup(EVENT_LOOP)
@@ -59,7 +63,7 @@ public final class PluginSocket {
                     @Override
                     public Attributes transportReady(Attributes attributes) {
                         return attributes.toBuilder()
-                                .set(Dispatcher.CONNECTION, new Object())
+                                .set(Connection.KEY, new Connection(thisLife))
                                 .build();
                     }
                 });
@@ -84,6 +88,7 @@ public final class PluginSocket {
         if (server == null) {
             return;
         }
+        running.set(false);
         try {
             server.shutdownNow().awaitTermination(30, TimeUnit.SECONDS);
         } catch (InterruptedException e) {

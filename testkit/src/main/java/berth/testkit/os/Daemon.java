@@ -97,8 +97,11 @@ public final class Daemon {
         signal("STOP");
     }
 
-    public void thaw() {
-        signal("CONT");
+    /** SIGCONT, unless it has been killed meanwhile. */
+    public synchronized void thaw() {
+        if (alive()) {
+            signal("CONT");
+        }
     }
 
     /** Returns the exit code. */

@@ -28,6 +28,11 @@ public record Answer(String request, int status, JsonNode body, Map<String, List
         return this;
     }
 
+    /** Whether the request may or may not have taken effect, and is worth sending again. */
+    public boolean undecided() {
+        return status == 0 || status == 429 || status == 503;
+    }
+
     /** The member at a path such as {@code lastError/code}. */
     public JsonNode at(String path) {
         return body.at("/" + path);

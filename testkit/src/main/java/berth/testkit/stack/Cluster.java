@@ -6,14 +6,15 @@ import berth.testkit.os.Folders;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Starts the workers of one berth cluster. They come up side by side; {@link #awaitReady} waits for them all. */
 public final class Cluster {
     private final Stack stack;
     private final String name;
     private final Rest api;
-    private final List<Runnable> readiness = new CopyOnWriteArrayList<>();
+    private final Queue<Runnable> readiness = new ConcurrentLinkedQueue<>();
 
     Cluster(Stack stack, String name) {
         this.stack = stack;
@@ -68,9 +69,8 @@ public final class Cluster {
     /** Waits for the workers that were started since the last call. */
     public Cluster awaitReady() {
         stack.awaitApi();
-        for (Runnable check : readiness) {
+        for (Runnable check = readiness.poll(); check != null; check = readiness.poll()) {
             check.run();
-            readiness.remove(check);
         }
         return this;
     }

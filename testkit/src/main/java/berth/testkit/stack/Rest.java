@@ -6,11 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -25,17 +27,19 @@ public final class Rest {
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
             .build();
+    private static final Duration PAST_LONGEST_WAIT = Duration.ofMinutes(11);
+    private static final Duration PAUSE = Duration.ofMillis(500);
 
     private final String base;
-    private final Duration timeout;
+    private final boolean insists;
 
     public Rest(String base) {
-        this(base, Duration.ofMinutes(11));
+        this(base, false);
     }
 
-    private Rest(String base, Duration timeout) {
+    private Rest(String base, boolean insists) {
         this.base = base;
-        this.timeout = timeout;
+        this.insists = insists;
     }
 
     public String base() {
@@ -44,49 +48,80 @@ public final class Rest {
 
     /** A client whose paths are under one cluster. */
     public Rest cluster(String name) {
-        return new Rest(base + "/v1/clusters/" + name, timeout);
+        return new Rest(base + "/v1/clusters/" + name, insists);
     }
 
-    public Rest givingUpAfter(Duration limit) {
-        return new Rest(base, limit);
+    /** A client that sends a request again while it gets no answer, a 429 or a 503, as the API asks of its callers. */
+    public Rest insisting() {
+        return new Rest(base, true);
     }
 
     public Answer get(String path) {
-        return send("GET", path, "").join();
+        return send("GET", path, "");
     }
 
     public Answer put(String path, String body) {
-        return send("PUT", path, body).join();
+        return send("PUT", path, body);
     }
 
     public Answer post(String path) {
-        return send("POST", path, "").join();
+        return send("POST", path, "");
     }
 
     public Answer delete(String path) {
-        return send("DELETE", path, "").join();
+        return send("DELETE", path, "");
     }
 
     /** Never fails: a request that gets no answer has the status 0. */
-    public CompletableFuture<Answer> send(String method, String path, String body) {
-        HttpRequest.Builder request =
-                HttpRequest.newBuilder(URI.create(base + path)).timeout(timeout);
-        if (body.isEmpty()) {
-            request.method(method, HttpRequest.BodyPublishers.noBody());
-        } else {
-            request.header("Content-Type", "application/json")
-                    .method(
-                            method,
-                            HttpRequest.BodyPublishers.ofString(parse(body).toString()));
+    public Answer send(String method, String path, String body) {
+        Instant giveUp = Instant.now().plus(Patience.LIMIT);
+        Answer answer = sendOnce(method, path, body);
+        while (insists && answer.undecided() && Instant.now().isBefore(giveUp)) {
+            Patience.letPass(PAUSE);
+            answer = sendOnce(method, path, body);
         }
-        String line = method + " " + path;
-        return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
-                .thenApply(answer -> new Answer(
-                        line,
-                        answer.statusCode(),
-                        parse(answer.body()),
-                        answer.headers().map()))
-                .exceptionally(failure -> new Answer(line, 0, TextNode.valueOf(failure.toString()), Map.of()));
+        return answer;
+    }
+
+    /** Sends once, and holds no thread while it waits. */
+    public CompletableFuture<Answer> begin(String method, String path, String body) {
+        return HTTP.sendAsync(request(method, path, body), HttpResponse.BodyHandlers.ofString())
+                .handle((response, failure) ->
+                        failure == null ? answer(method, path, response) : noAnswer(method, path, failure));
+    }
+
+    private Answer sendOnce(String method, String path, String body) {
+        try {
+            return answer(method, path, HTTP.send(request(method, path, body), HttpResponse.BodyHandlers.ofString()));
+        } catch (IOException e) {
+            return noAnswer(method, path, e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private HttpRequest request(String method, String path, String body) {
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(URI.create(base + path)).timeout(PAST_LONGEST_WAIT);
+        if (body.isEmpty()) {
+            return request.method(method, HttpRequest.BodyPublishers.noBody()).build();
+        }
+        return request.header("Content-Type", "application/json")
+                .method(method, HttpRequest.BodyPublishers.ofString(parse(body).toString()))
+                .build();
+    }
+
+    private static Answer answer(String method, String path, HttpResponse<String> response) {
+        return new Answer(
+                method + " " + path,
+                response.statusCode(),
+                parse(response.body()),
+                response.headers().map());
+    }
+
+    private static Answer noAnswer(String method, String path, Throwable failure) {
+        return new Answer(method + " " + path, 0, TextNode.valueOf(failure.toString()), Map.of());
     }
 
     /** Repeats a GET until its answer passes. A failure shows the last answer. */

@@ -140,6 +140,13 @@ public final class Stack implements AutoCloseable {
         return daemon.start();
     }
 
+    /** The log of each process that it has started. */
+    public List<Path> logFiles() {
+        return Folders.walk(logs).stream()
+                .filter(file -> file.toString().endsWith(".log"))
+                .toList();
+    }
+
     /** The breaches that any of its drivers has seen. */
     public synchronized List<Breach> breaches() {
         return drivers.stream().flatMap(driver -> driver.breaches().stream()).toList();

@@ -1,0 +1,158 @@
+package berth.cli.e2e;
+
+import static berth.testkit.stack.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.testkit.driver.Fault;
+import berth.testkit.driver.Feature;
+import berth.testkit.driver.Paging;
+import berth.testkit.driver.Rpc;
+import berth.testkit.driver.StrictDriver;
+import berth.testkit.stack.Cluster;
+import berth.testkit.stack.Patience;
+import berth.testkit.stack.Rest;
+import berth.testkit.stack.Volume;
+import io.grpc.Status.Code;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.parallel.ResourceLock;
+
+/** An audit covers a whole cluster, so these scenarios take turns in one of their own. It has main's names. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@ResourceLock("cluster twin")
+abstract class AuditScenarios extends Scenarios {
+    private final Cluster twin = stack().cluster("twin");
+    private final StrictDriver disk = stack().driver("disk", Feature.usualWithout(Feature.GET_VOLUME));
+
+    @BeforeAll
+    void startCluster() {
+        synchronized (Stacks.STARTING) {
+            twin.startWorker(List.of(disk), Stacks.FAST_PROBES);
+            twin.startNode("n1", List.of(disk), Stacks.FAST_PROBES);
+            twin.awaitReady();
+        }
+    }
+
+    @Override
+    Rest api() {
+        return twin.api().insisting();
+    }
+
+    @Test
+    void equalNamesInTwoClustersNeverMeet() {
+        Shared main = Shared.get();
+        Volume here = volume(disk).apply();
+        Volume there = tracked(new Volume(main.cluster.api().insisting(), main.disk, here.id()))
+                .apply();
+        String owner = unique("job");
+        writeNote(here.attach("app", "n1", "'owner':'" + owner + "'"));
+        Path theirs = there.attach("app", "n1", "'owner':'" + owner + "'");
+        assertThat(theirs.resolve("note")).doesNotExist();
+
+        api().delete("/owners/" + owner + Volume.UNTIL_DONE).expect(200);
+        api().put("/nodes/n1/drain" + Volume.UNTIL_DONE, "").expect(200);
+        assertThat(there.api().get("/nodes/n1").text("state")).isNotEqualTo("draining");
+        api().delete("/nodes/n1/drain").expect(200);
+        here.destroy();
+
+        assertSteps(here, up("n1"), down("n1"), "DeleteVolume");
+        assertSteps(there, up("n1"));
+        assertThat(there.api().get(there.route("app")).text("state")).isEqualTo("attached");
+        assertThat(api().get("/nodes").each("name")).containsExactly("n1");
+    }
+
+    @Test
+    void aStrayIsReportedAndDetachedOnlyOnRequestAndOnlyFromOurNodes() {
+        Volume ours = volume(disk).apply();
+        Volume foreign = volume(disk).register();
+        disk.node("outsider");
+        disk.backstage().attachStray(ours.id(), "n1");
+        disk.backstage().attachStray(foreign.id(), "outsider");
+
+        awaitFindings("stray " + ours.id() + " false", "stray " + foreign.id() + " false");
+        assertThat(ours.steps()).isEmpty();
+        assertThat(audit("&strays=detach"))
+                .contains("stray " + ours.id() + " true", "stray " + foreign.id() + " false");
+
+        assertSteps(ours, "ControllerUnpublishVolume n1");
+        assertThat(foreign.changes()).isEmpty();
+    }
+
+    @Test
+    void driftIsRepairedAndBrokenPagingDoesNoHarm() {
+        List<Volume> volumes =
+                Stream.generate(() -> volume(disk).apply()).limit(5).toList();
+        volumes.forEach(volume -> volume.attach("app", "n1"));
+        Volume last = volumes.get(4);
+
+        for (Paging paging : Paging.values()) {
+            disk.page(paging);
+            assertThat(audit("&strays=detach")).as("findings with %s", paging).isEmpty();
+        }
+        volumes.forEach(volume -> assertSteps(volume, up("n1")));
+
+        for (Paging paging : List.of(Paging.OVERLAPPING, Paging.SMALL_PAGES, Paging.WHOLE)) {
+            disk.page(paging);
+            disk.backstage().dropAttachment(last.id(), "n1");
+            awaitFindings("missing " + last.id() + " true");
+            await("the repair")
+                    .until(() -> disk.backstage().attachedTo(last.id()).contains("n1"));
+        }
+        assertThat(last.calls(Rpc.NODE_UNPUBLISH)).isEmpty();
+    }
+
+    @Test
+    void aParkedUndoRestsUntilTheOperatorAsks() {
+        Volume db = volume(disk).apply();
+        db.attach("app", "n1");
+        Fault refusal = disk.on(Rpc.NODE_UNSTAGE).of(db.id()).fail(Code.INVALID_ARGUMENT);
+        db.beginDetach("app");
+        assertThat(db.await("app", "waitingFor", "operator").text("nextRetryAt"))
+                .isEmpty();
+        refusal.lift();
+        Patience.letPass(Duration.ofSeconds(3));
+        assertSteps(db, up("n1"), "NodeUnpublishVolume n1");
+
+        audit("");
+
+        db.awaitDetached("app");
+    }
+
+    @Test
+    void aTerminatedVolumeIsFlagged() {
+        Volume db = volume(disk).apply();
+        stack().temporal().cli("workflow", "terminate", "--workflow-id=volume/twin/" + db.id());
+
+        awaitFindings("terminated " + db.id() + " false");
+
+        api().post(db.route() + "/recover").expect(200);
+        awaitFindings();
+    }
+
+    @Test
+    void theAuditIsOnASchedule() {
+        await("a schedule")
+                .untilAsserted(() ->
+                        assertThat(stack().temporal().cli("schedule", "list")).contains("twin"));
+    }
+
+    /** An audit starts from lists, which may lag. */
+    private void awaitFindings(String... findings) {
+        await("the findings").untilAsserted(() -> assertThat(audit("")).containsExactlyInAnyOrder(findings));
+    }
+
+    private List<String> audit(String query) {
+        return api().post("/gc" + Volume.UNTIL_DONE + query).expect(200).list("findings").stream()
+                .map(finding -> String.join(
+                        " ",
+                        finding.path("kind").asText(),
+                        finding.path("volume").asText(),
+                        String.valueOf(finding.path("repaired").asBoolean())))
+                .toList();
+    }
+}

@@ -1,0 +1,97 @@
+package berth.cli.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.testkit.driver.Feature;
+import berth.testkit.driver.StrictDriver;
+import berth.testkit.os.Daemon;
+import berth.testkit.stack.Cluster;
+import berth.testkit.stack.Machine;
+import berth.testkit.stack.Patience;
+import berth.testkit.stack.Rest;
+import berth.testkit.stack.Volume;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** {@code --fence-after}, and two of the cases in which it must hold back. The third is in {@link OutageScenarios}. */
+abstract class AutoFenceScenarios extends Scenarios {
+    static final Duration FENCE_AFTER = Duration.ofSeconds(15);
+    static final String FLAG = "--fence-after=" + FENCE_AFTER.toSeconds() + "s";
+
+    /** Longer than it takes to notice that a node is gone and to wait out the flag. */
+    static final Duration LONG_ENOUGH = FENCE_AFTER.plusSeconds(25);
+
+    @Test
+    void aLoneNodeIsFencedButNotForTimeThatNobodyWatchedNorWithANodeOnlyPlugin() {
+        Cluster cluster = stack().cluster("auto");
+        Rest api = cluster.api().insisting();
+        StrictDriver disk = stack().driver("disk", Feature.usual());
+        StrictDriver nfs = stack().driver("nfs", EnumSet.of(Feature.STAGE));
+        Daemon worker;
+        Machine lone;
+        Machine unfenceable;
+        synchronized (Stacks.STARTING) {
+            worker = cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, FLAG);
+            lone = cluster.startNode("lone", List.of(disk), Stacks.FAST_PROBES);
+            unfenceable = cluster.startNode("nfs", List.of(nfs), Stacks.FAST_PROBES);
+            Stream.of("a", "b", "c").forEach(name -> cluster.startNode(name, List.of(disk)));
+            cluster.awaitReady();
+        }
+        Volume db = tracked(new Volume(api, disk, unique("vol"))).apply();
+        Volume share = tracked(new Volume(api, nfs, unique("vol"))).register();
+        writeNote(db.attach("old", "lone"));
+        db.beginAttach("new", "a", "'queue':true");
+        share.attach("app", "nfs");
+
+        worker.kill();
+        lone.worker().freeze();
+        unfenceable.worker().freeze();
+        disk.backstage().fenced("lone", true);
+        Patience.letPass(FENCE_AFTER.plusSeconds(5));
+        Instant watchedFrom = Instant.now();
+        worker.start();
+
+        api.await("/nodes/lone", "state", "fenced");
+        assertThat(Instant.now()).isAfter(watchedFrom.plus(FENCE_AFTER));
+        assertNote(db.awaitAttached("new"));
+        assertThat(api.get("/nodes/nfs").text("state")).isEqualTo("unreachable");
+        assertThat(api.get(share.route("app")).text("state")).isEqualTo("attached");
+        lone.worker().thaw();
+        unfenceable.worker().thaw();
+        api.delete("/nodes/lone/fence" + Volume.UNTIL_DONE).expect(200);
+    }
+
+    @Test
+    void nothingIsFencedWhenMostNodesVanishAtOnce() {
+        Cluster cluster = stack().cluster("mass");
+        Rest api = cluster.api().insisting();
+        StrictDriver disk = stack().driver("disk", Feature.usual());
+        List<Machine> machines;
+        synchronized (Stacks.STARTING) {
+            cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, FLAG);
+            machines = Stream.of("a", "b", "c")
+                    .map(name -> cluster.startNode(name, List.of(disk), Stacks.FAST_PROBES))
+                    .toList();
+            cluster.awaitReady();
+        }
+        Volume db = tracked(new Volume(api, disk, unique("vol"))).apply();
+        db.attach("app", "a");
+
+        machines.subList(0, 2).forEach(machine -> machine.worker().freeze());
+        Patience.letPass(LONG_ENOUGH);
+
+        assertThat(api.get("/nodes/a").text("state")).isEqualTo("unreachable");
+        assertSteps(db, up("a"));
+
+        // Once it is the only one missing it is fenced, so it was the company that spared it.
+        disk.backstage().fenced("a", true);
+        machines.get(1).worker().thaw();
+        api.await("/nodes/a", "state", "fenced");
+        machines.get(0).worker().thaw();
+        api.delete("/nodes/a/fence" + Volume.UNTIL_DONE).expect(200);
+    }
+}

@@ -1,0 +1,157 @@
+package berth.cli.e2e;
+
+import static berth.testkit.stack.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.testkit.driver.Fault;
+import berth.testkit.driver.Rpc;
+import berth.testkit.driver.StrictDriver;
+import berth.testkit.stack.Answer;
+import berth.testkit.stack.Volume;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Growth, modification, copies, and what a driver can tell about its volumes. */
+abstract class ChangeScenarios extends Scenarios {
+    private static final String SMALL = "'capacity':{'min':'1GiB'}";
+    private static final String LARGE = "'capacity':{'min':'3GiB'}";
+    private static final long LARGE_BYTES = 3L << 30;
+
+    private final Shared shared = Shared.get();
+    private final StrictDriver disk = shared.disk;
+
+    @Test
+    void aVolumeGrowsWhileItIsAttached() {
+        Volume db = created(SMALL);
+        db.attach("app", "n1");
+
+        Answer grown = db.put(Volume.UNTIL_DONE, LARGE).expect(200);
+
+        assertThat(grown.at("capacityBytes").asLong()).isEqualTo(LARGE_BYTES);
+        assertSteps(db, up("n1"), "ControllerExpandVolume", "NodeExpandVolume n1");
+    }
+
+    @Test
+    void growthOwedOnTheNodeIsDoneBeforeTheNextAttachIsReady() {
+        Volume db = created(SMALL).apply(LARGE);
+        Fault slow = disk.on(Rpc.NODE_EXPAND).of(db.id()).hold();
+        db.beginAttach("app", "n2");
+        slow.awaitHits(1);
+
+        assertThat(api().get(db.route("app")).text("state")).isEqualTo("attaching");
+        slow.lift();
+        db.awaitAttached("app");
+        assertThat(db.steps()).startsWith("ControllerExpandVolume").contains("NodeExpandVolume n2");
+    }
+
+    @Test
+    void anOfflineDriverGrowsAVolumeOnlyOnceItIsDetached() {
+        Volume db = volume(shared.offline).apply(SMALL);
+        db.attach("app", "n1");
+
+        db.put("?wait=2s", LARGE).expect(202, 409);
+
+        assertSteps(db, up("n1"));
+        db.detach("app");
+        db.apply(LARGE).attach("app", "n1");
+        assertThat(shared.offline.backstage().bytes(db.id())).isEqualTo(LARGE_BYTES);
+        assertThat(db.steps())
+                .containsSequence(
+                        "ControllerUnpublishVolume n1", "ControllerExpandVolume", "ControllerPublishVolume n1")
+                .contains("NodeExpandVolume n1");
+    }
+
+    @Test
+    void mutableParametersAreChangedInPlace() {
+        Volume db = created("'mutableParameters':{'iops':'3000','tier':'gold'}");
+        db.attach("app", "n1");
+
+        db.apply("'mutableParameters':{'iops':'6000','tier':'gold'}");
+
+        assertThat(disk.backstage().settings(db.id())).isEqualTo(Map.of("iops", "6000", "tier", "gold"));
+        assertSteps(db, up("n1"), "ControllerModifyVolume");
+    }
+
+    @Test
+    void aSnapshotIsWaitedForAndOutlivesItsVolume() {
+        Volume db = created();
+        writeNote(db.attach("app", "n1"));
+        String name = unique("nightly");
+        String route = "/snapshots/" + name;
+        disk.backstage().snapshotReady(name, false);
+
+        api().put(route + Volume.NO_WAIT, "{'volume':'%s','parameters':{'label':'%s'}}".formatted(db.id(), name))
+                .expect(202);
+
+        await("a second CreateSnapshot").until(() -> disk.calls(name).size() > 1);
+        assertThat(api().get(route).text("state")).isEqualTo("creating");
+        disk.backstage().snapshotReady(name, true);
+        api().await(route, "state", "ready");
+        db.detach("app");
+        db.destroy();
+        assertNote(created("'source':{'snapshot':'" + name + "'}").attach("app", "n2"));
+        api().delete(route + Volume.UNTIL_DONE).expect(200);
+        assertThat(disk.steps(name)).containsExactly("CreateSnapshot", "DeleteSnapshot");
+    }
+
+    @Test
+    void aCloneHasTheDataOfItsSource() {
+        Volume db = created();
+        writeNote(db.attach("app", "n1"));
+
+        assertNote(created("'source':{'volume':'" + db.id() + "'}").attach("app", "n2"));
+    }
+
+    @Test
+    void statsCarryTheVolumesCondition() {
+        Volume db = created(LARGE);
+        db.attach("app", "n2");
+        disk.backstage().reportAbnormal(db.id(), "journal aborted");
+
+        Answer stats = api().get(db.route() + "/stats").expect(200);
+
+        assertThat(stats.each("node")).containsExactly("n2");
+        assertThat(stats.at("items/0/totalBytes").asLong()).isEqualTo(LARGE_BYTES);
+        assertThat(stats.at("items/0/condition/abnormal").asBoolean()).isTrue();
+        assertThat(stats.text("items/0/condition/message")).contains("journal aborted");
+    }
+
+    @Test
+    void theDriversOtherVolumesAndItsFreeSpaceAreShown() {
+        StrictDriver driver = shared.offline;
+        Volume known = volume(driver).apply();
+        String unknown = driver.backstage().seed(unique("forgotten"));
+        String knownId = driver.backstage().externalId(known.id());
+
+        api().await("/plugins/offline/volumes", "only the unknown disk", answer -> {
+            List<String> ids = answer.each("externalId");
+            return ids.contains(unknown) && !ids.contains(knownId);
+        });
+
+        assertThat(api().get("/plugins/offline/capacity").at("availableBytes").asLong())
+                .isGreaterThan(1L << 49);
+    }
+
+    @Test
+    void askingForWhatTheDriverLacksNamesTheCapability() {
+        Volume db = volume(shared.plain).apply(SMALL);
+        db.attach("app", "n1");
+        int calls = db.changes().size();
+
+        assertLacks("EXPAND_VOLUME", db.put("", LARGE));
+        assertLacks("MODIFY_VOLUME", db.put("", SMALL, "'mutableParameters':{'iops':'1'}"));
+        assertLacks("CREATE_DELETE_SNAPSHOT", api().put("/snapshots/" + unique("no"), "{'volume':'" + db.id() + "'}"));
+        assertLacks("CLONE_VOLUME", volume(shared.plain).put("", "'source':{'volume':'" + db.id() + "'}"));
+        assertLacks("GET_VOLUME_STATS", api().get(db.route() + "/stats"));
+        assertLacks("GET_CAPACITY", api().get("/plugins/plain/capacity"));
+        assertLacks("LIST_VOLUMES", api().get("/plugins/plain/volumes"));
+        assertLacks("CREATE_DELETE_VOLUME", volume(shared.nodeOnly).put(""));
+        assertThat(db.changes()).hasSize(calls);
+    }
+
+    private static void assertLacks(String capability, Answer answer) {
+        assertThat(answer.expectProblem(422, "missing-capability").text("detail"))
+                .contains(capability);
+    }
+}

@@ -1,0 +1,25 @@
+package berth.cli.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.testkit.chaos.ChaosRun;
+import berth.testkit.chaos.Tally;
+import berth.testkit.stack.Stack;
+import org.junit.jupiter.api.Test;
+
+/** The short form of {@code testkit/chaos}: each kind of process is killed once. */
+class ChaosIT {
+    @Test
+    void nothingIsViolated() {
+        try (Stack stack = Stacks.start()) {
+            Tally tally = ChaosRun.run(stack, new ChaosRun.Plan(1, 150, 6, 8), System.out);
+
+            assertThat(tally.violations())
+                    .as("violations, with evidence in %s", stack.folder())
+                    .isEmpty();
+            assertThat(tally.of(Tally.Group.KILLS))
+                    .containsOnlyKeys("Temporal", "API", "cluster worker", "node worker", "reboot");
+            assertThat(tally.of(Tally.Group.CHECKS)).containsKey("data read back");
+        }
+    }
+}

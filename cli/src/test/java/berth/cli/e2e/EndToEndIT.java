@@ -1,0 +1,87 @@
+package berth.cli.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.testkit.stack.Stack;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.ClassOrderer;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.TestClassOrder;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/**
+ * berth as its users meet it: real processes, a real Temporal server and a driver that judges every call. The groups
+ * run side by side on a {@link Shared} stack, the slowest first. One group: {@code -Dit.test='EndToEndIT$Fencing'}.
+ */
+@TestClassOrder(ClassOrderer.OrderAnnotation.class)
+class EndToEndIT {
+    @BeforeAll
+    static void start() {
+        Shared.start();
+    }
+
+    @AfterAll
+    static void stop() {
+        try (Stack stack = Shared.get().stack) {
+            Scenarios.keepingEvidence(stack, () -> assertThat(stack.breaches()).isEmpty());
+        }
+    }
+
+    @Nested
+    @Order(1)
+    @Execution(ExecutionMode.CONCURRENT)
+    class AutomaticFencing extends AutoFenceScenarios {}
+
+    @Nested
+    @Order(2)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Outages extends OutageScenarios {}
+
+    @Nested
+    @Order(3)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Fencing extends FenceScenarios {}
+
+    @Nested
+    @Order(4)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Hosts extends HostScenarios {}
+
+    @Nested
+    @Order(5)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Audit extends AuditScenarios {}
+
+    @Nested
+    @Order(6)
+    @Execution(ExecutionMode.CONCURRENT)
+    class HandOver extends HandOverScenarios {}
+
+    @Nested
+    @Order(7)
+    @Execution(ExecutionMode.CONCURRENT)
+    class StuckWork extends StuckWorkScenarios {}
+
+    @Nested
+    @Order(8)
+    @Execution(ExecutionMode.CONCURRENT)
+    class LifeCycle extends LifeCycleScenarios {}
+
+    @Nested
+    @Order(9)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Access extends AccessScenarios {}
+
+    @Nested
+    @Order(10)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Changes extends ChangeScenarios {}
+
+    @Nested
+    @Order(11)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Secrets extends SecretScenarios {}
+}

@@ -1,0 +1,117 @@
+package berth.cli.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.testkit.driver.Rpc;
+import berth.testkit.driver.StrictDriver;
+import berth.testkit.os.Folders;
+import berth.testkit.stack.Answer;
+import berth.testkit.stack.Rest;
+import berth.testkit.stack.Stack;
+import berth.testkit.stack.Volume;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/**
+ * What all scenarios have in common. Each one that passes is followed by a clean-up through the API, after which the
+ * driver must hold nothing of its volumes and must have seen no breach about them. Each one that fails keeps the logs.
+ */
+abstract class Scenarios {
+    private static final AtomicInteger SERIAL = new AtomicInteger();
+
+    @RegisterExtension
+    final AfterEachCallback verdict = this::judge;
+
+    private final List<Volume> volumes = new CopyOnWriteArrayList<>();
+
+    Stack stack() {
+        return Shared.get().stack;
+    }
+
+    Rest api() {
+        return Shared.get().cluster.api().insisting();
+    }
+
+    /** A name that no other scenario uses. */
+    static String unique(String stem) {
+        return stem + "-" + SERIAL.incrementAndGet();
+    }
+
+    /** A volume that does not exist yet. */
+    Volume volume(StrictDriver driver) {
+        return tracked(new Volume(api(), driver, unique("vol")));
+    }
+
+    Volume tracked(Volume volume) {
+        volumes.add(volume);
+        return volume;
+    }
+
+    /** A new volume of the shared plugin {@code disk}. */
+    Volume created(String... members) {
+        return volume(Shared.get().disk).apply(members);
+    }
+
+    static List<String> up(String node) {
+        return List.of("ControllerPublishVolume " + node, "NodeStageVolume " + node, "NodePublishVolume " + node);
+    }
+
+    static List<String> down(String node) {
+        return List.of("NodeUnpublishVolume " + node, "NodeUnstageVolume " + node, "ControllerUnpublishVolume " + node);
+    }
+
+    /** Each part is a step or a list of steps. */
+    static void assertSteps(Volume volume, Object... parts) {
+        List<String> expected = Stream.of(parts)
+                .flatMap(part -> part instanceof List<?> list ? list.stream() : Stream.of(part))
+                .map(String::valueOf)
+                .toList();
+        assertThat(volume.steps()).as("the calls about %s", volume.id()).isEqualTo(expected);
+    }
+
+    static void writeNote(Path mount) {
+        Folders.write(mount.resolve("note"), "still here");
+    }
+
+    static void assertNote(Path mount) {
+        assertThat(mount.resolve("note")).hasContent("still here");
+    }
+
+    static void keepingEvidence(Stack stack, Runnable work) {
+        try {
+            work.run();
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError(e.getMessage() + "\nEvidence: " + stack.keepEvidence(), e);
+        }
+    }
+
+    private void judge(ExtensionContext context) {
+        if (context.getExecutionException().isEmpty()) {
+            keepingEvidence(stack(), () -> volumes.forEach(Scenarios::cleanUp));
+        } else {
+            List<String> ids = volumes.stream().map(Volume::id).toList();
+            throw new AssertionError("Evidence about " + ids + ": " + stack().keepEvidence());
+        }
+    }
+
+    private static void cleanUp(Volume volume) {
+        Answer shown = volume.api().get(volume.route()).expect(200, 404);
+        if (shown.status() == 200) {
+            shown.list("attachments")
+                    .forEach(attachment -> volume.detach(attachment.path("name").asText()));
+            boolean created = !volume.calls(Rpc.CREATE).isEmpty();
+            volume.api()
+                    .delete(volume.route() + Volume.UNTIL_DONE + "&destroy=" + created)
+                    .expect(200);
+        }
+        assertThat(Stream.concat(volume.driver().breaches().stream(), volume.driver().leaks().stream()))
+                .filteredOn(breach -> breach.subject().equals(volume.id()))
+                .isEmpty();
+    }
+}

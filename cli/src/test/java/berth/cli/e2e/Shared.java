@@ -1,0 +1,71 @@
+package berth.cli.e2e;
+
+import berth.testkit.driver.Feature;
+import berth.testkit.driver.Host;
+import berth.testkit.driver.StrictDriver;
+import berth.testkit.stack.Cluster;
+import berth.testkit.stack.Machine;
+import berth.testkit.stack.Stack;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The stack that most scenarios share: the cluster {@code main}, its nodes {@code n1} and {@code n2}, and a plugin of
+ * each kind. No scenario stops any of these processes; one that needs to starts its own.
+ */
+final class Shared {
+    private static Shared running;
+
+    final Stack stack = Stacks.start();
+    final Cluster cluster = stack.cluster("main");
+
+    /** Has every feature. */
+    final StrictDriver disk = stack.driver("disk", Feature.usual());
+
+    /** Creates and attaches, and no more. */
+    final StrictDriver plain = stack.driver("plain", EnumSet.of(Feature.CONTROLLER, Feature.CREATE, Feature.ATTACH));
+
+    final StrictDriver offline = stack.driver("offline", Feature.usualWith(Feature.OFFLINE_GROWTH));
+
+    /** n1 is in zone a. n2 is in zone b, and takes one volume. */
+    final StrictDriver zoned = stack.driver("zoned", Feature.usualWith(Feature.TOPOLOGY));
+
+    /** Its sockets may be stopped. */
+    final StrictDriver flaky = stack.driver("flaky", Feature.usual());
+
+    final StrictDriver nodeOnly = stack.driver("nfs", EnumSet.of(Feature.STAGE));
+
+    /** Advertises a controller that nobody runs. */
+    final StrictDriver headless = stack.driver("headless", EnumSet.of(Feature.CONTROLLER, Feature.STAGE));
+
+    private Shared() {}
+
+    static Shared get() {
+        return running;
+    }
+
+    static void start() {
+        running = new Shared();
+        Scenarios.keepingEvidence(running.stack, running::startWorkers);
+    }
+
+    private void startWorkers() {
+        zoned.node(new Host("n1", Map.of("zone", "a"), 0));
+        zoned.node(new Host("n2", Map.of("zone", "b"), 1));
+        headless.controller().stop();
+        cluster.startWorker(List.of(disk, plain, offline, zoned, flaky), Stacks.FAST_PROBES);
+        for (String node : List.of("n1", "n2")) {
+            List<StrictDriver> plugins = List.of(disk, plain, offline, zoned, flaky, nodeOnly, headless);
+            cluster.startNode(node, plugins, Stacks.FAST_PROBES, "--node-only=headless");
+        }
+        cluster.awaitReady();
+    }
+
+    /** A further node of the cluster, with the plugin {@code disk}, for the caller to mistreat. */
+    Machine addNode(String name) {
+        synchronized (Stacks.STARTING) {
+            return cluster.startNode(name, List.of(disk), Stacks.FAST_PROBES).awaitReady();
+        }
+    }
+}

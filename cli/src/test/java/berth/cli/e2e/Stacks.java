@@ -1,0 +1,19 @@
+package berth.cli.e2e;
+
+import berth.cli.temporal.TemporalBinary;
+import berth.testkit.stack.Stack;
+import java.nio.file.Path;
+
+/** Starts stacks of this checkout. */
+public final class Stacks {
+    static final String FAST_PROBES = "--probe-interval=1s";
+
+    /** Held while processes start, a few at a time, so that scenarios which are already running keep some CPU. */
+    static final Object STARTING = new Object();
+
+    private Stacks() {}
+
+    public static Stack start() {
+        return Stack.start(Path.of(System.getProperty("berth.root")), TemporalBinary.find());
+    }
+}
