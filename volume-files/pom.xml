@@ -27,10 +27,5 @@
       <artifactId>snakeyaml</artifactId>
       <version>2.5</version>
     </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -2,6 +2,7 @@ package berth.client;
 
 import static berth.client.Cells.text;
 
+import berth.client.output.Text;
 import berth.client.rest.Answer;
 import berth.client.rest.Json;
 import berth.client.rest.Route;
@@ -81,6 +82,10 @@ final class DetachCommand extends ClientCommand {
         Duration time = waitTime();
         Answer answer =
                 watch(volume, route, () -> api().delete(route.with("uid", only).withFlag("force", force), time));
+        if (!answer.finished() && name == null && uid == null && only != null) {
+            // The same command again might find the next holder as the only attachment.
+            note("To wait for it again, add --uid " + Text.shellWord(only) + ".");
+        }
         return finish(answer, detached -> "Attachment " + attachment + " of " + volume + " is detached.");
     }
 }

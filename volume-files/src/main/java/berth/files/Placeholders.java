@@ -29,6 +29,7 @@ final class Placeholders {
             new Form("$NAME", false, "\\$[A-Z_][A-Z0-9_]{1,80}|^\\$[a-z]\\w{0,80}$|\\$\\(\\w[^)]{0,80}\\)"),
             new Form("<name>", false, "<[A-Za-z][^<>\\n]{0,120}>"),
             new Form("{name}", false, "\\{[A-Za-z][\\w.-]{0,80}}"),
+            new Form("[Name]", false, "\\[(?!REDACTED])[A-Z][A-Za-z _-]{3,80}]"),
             new Form("__NAME__", false, "__[A-Z][A-Z0-9_]{0,80}__"));
 
     /** What Kubernetes' provisioner or the driver itself fills in, from the claim's name. */

@@ -14,7 +14,7 @@ final class Warnings {
     }
 
     void add(Place place, String message) {
-        String warning = place + ": " + message;
+        String warning = place.say(message);
         if (given.add(warning)) {
             listener.accept(warning);
         }

@@ -1,0 +1,138 @@
+package berth.files;
+
+import static berth.files.Reading.json;
+import static berth.files.Reading.read;
+import static berth.files.Reading.readBytes;
+import static berth.files.Reading.refusal;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FileFormsTest {
+    private static final String SMALL = "id: db\nplugin: san\n";
+
+    @ParameterizedTest
+    @ValueSource(strings = {Samples.NOMAD_HCL, Samples.NOMAD_JSON, Samples.BERTH_YAML})
+    void aFileMeansTheSameHoweverItWasSaved(String clean) {
+        List<byte[]> forms = List.of(
+                clean.getBytes(UTF_8),
+                clean.strip().getBytes(UTF_8),
+                ("\n\n# Notes\n" + clean).getBytes(UTF_8),
+                clean.replace("\n", "\r\n").getBytes(UTF_8),
+                clean.replace("\n", "\r").getBytes(UTF_8),
+                ("\uFEFF" + clean).getBytes(UTF_8),
+                ("\uFEFF" + clean.replace("\n", "\r\n")).getBytes(UTF_16LE),
+                ("\uFEFF" + clean).getBytes(UTF_16BE),
+                clean.replace("capacity", "Capacity")
+                        .replace("single-node-writer", "SINGLE_NODE_WRITER")
+                        .getBytes(UTF_8));
+        assertThat(forms)
+                .allSatisfy(form ->
+                        assertThat(readBytes(null, false, List.of(form)).only()).isEqualTo(json(Samples.ORDERS)));
+    }
+
+    @Test
+    void anotherEncodingIsNamedAsTheCause() {
+        for (byte[] bytes : List.of(Samples.BERTH_YAML.getBytes(ISO_8859_1), SMALL.getBytes(UTF_16LE))) {
+            assertThatThrownBy(() -> readBytes(null, false, List.of(bytes))).hasMessageContaining("Save it as UTF-8");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[{\"id\": \"a\", \"plugin\": \"p\"}, {\"id\": \"b\", \"plugin\": \"p\"},]",
+                "{\"id\": \"a\", \"plugin\": \"p\"}\n{\"id\": \"b\", \"plugin\": \"p\"}",
+                "{\"items\": [{\"id\": \"a\", \"plugin\": \"p\", \"state\": \"ready\"}, {\"id\": \"b\", \"plugin\": \"p\"}]}",
+                "---\nid: a\nplugin: p\n---\n# Nothing\n---\nid: b\nplugin: p\n...\n",
+                "- &a {id: a, plugin: p}\n- <<: *a\n  id: b\n",
+                "[{id: a, plugin: p}, {id: b, plugin: p}]"
+            })
+    void aFileMayHoldSeveralVolumes(String file) {
+        assertThat(read(file).ids()).containsExactly("a", "b");
+    }
+
+    @Test
+    void oneIdHasOneMeaning() {
+        assertThat(read(SMALL, SMALL).ids()).containsExactly("db");
+        assertThat(refusal(SMALL, SMALL + "fsType: xfs")).startsWith("b:1:").contains("at a:1");
+    }
+
+    @Test
+    void thePluginCanBeOverridden() {
+        String[] files = {SMALL, Samples.NOMAD_HCL, Samples.PERSISTENT_VOLUME};
+        assertThat(read("other", false, files).volumes())
+                .extracting(volume -> volume.body().path("plugin").asText())
+                .containsExactly("other", "other", "other");
+    }
+
+    @Test
+    void maskingHidesSecretsAndLeavesTheBodyAlone() {
+        Volume volume = read(Samples.BERTH_YAML).volumes().get(0);
+        assertThat(volume.masked().path("secrets")).isEqualTo(json("{token: '***'}"));
+        assertThat(volume.masked().path("mountFlags")).isEqualTo(json("['noatime', 'password=***']"));
+        assertThat(volume.body().toString()).contains("hunter2", "s3cr");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "secrets:\n  key: *hunter2",
+                "secrets:\n  key: !hunter2",
+                "secrets:\n  key: !!hunter2",
+                "secrets:\n  key: !hunter2!x y",
+                "secrets:\n  key: \"hunter2",
+                "secrets:\n  key: hunter2: x",
+                "secrets: hunter2",
+                "{\"secrets\": {\"key\": hunter2}",
+                "secrets { key = hunter2 }",
+                "secrets { key = \"hunter2 }"
+            })
+    void aSyntaxErrorNeverQuotesASecret(String file) {
+        assertThat(refusal(file.startsWith("secrets:") ? SMALL + file : file))
+                .matches("a:\\d+: .*")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void tagsAreNotEvaluated() {
+        assertThat(refusal(SMALL + "externalId: !include other.yaml")).startsWith("a:3: YAML tags are never evaluated");
+        assertThat(refusal(SMALL + "externalId: !!java.io.File [x]")).startsWith("a:3:");
+    }
+
+    @Test
+    void nothingIsNotAVolume() {
+        assertThat(refusal("")).startsWith("a: No volume is defined");
+        assertThat(refusal("# Only this\n")).startsWith("a: No volume is defined");
+    }
+
+    @Test
+    void sizeAndNestingAreLimited() {
+        assertThat(refusal(SMALL + "#\n".repeat(Limits.FILE_BYTES / 2))).contains("over 8 MiB");
+        assertThat(refusal(SMALL + "name: " + "x".repeat(300_000))).startsWith("a:3: The line is over 256 KiB");
+        assertThat(refusal("[".repeat(50_000))).contains("64 levels");
+        assertThat(refusal("a = " + "[".repeat(50_000))).contains("64 levels");
+        assertThat(refusal("a {".repeat(50_000))).contains("64 levels");
+        assertThat(refusal("a " + "\"b\" ".repeat(50_000))).contains("64 levels");
+        assertThat(refusal("a: " + "[".repeat(50_000))).contains("64");
+        assertThat(refusal("a: &a [*a]")).contains("64 levels");
+    }
+
+    @Test
+    void aliasesCannotExplode() {
+        String bomb = IntStream.range(0, 20)
+                .mapToObj(i -> "a%d: &a%d [%s]\n".formatted(i + 1, i + 1, ("*a" + i + ",").repeat(9)))
+                .collect(Collectors.joining("", "a0: &a0 x\n", ""));
+        assertThat(refusal(bomb)).contains("aliases expanded");
+    }
+}
