@@ -8,6 +8,7 @@ import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -15,6 +16,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 final class Documents {
     private static final Pattern HCL_START =
             Pattern.compile("(\"[^\"]*+\"|\\w[\\w.-]*+)\\h*+(=|\\{|\"|\\w++\\h*+\\{|$)");
+    private static final Pattern MISPLACED_NO_BREAK_SPACE = Pattern.compile("(?m)(^ *+-?|:)\\u00A0");
 
     private Documents() {}
 
@@ -30,12 +32,29 @@ final class Documents {
 
     private static List<Node> parse(String file, String text, Warnings warnings) {
         String start = firstStatement(text);
-        if (start.startsWith("{") || start.startsWith("[")) {
-            return jsonOrFlowYaml(file, text);
+        if (start.startsWith("```")) {
+            throw placeOf(file, text, text.indexOf("```")).error("This is a Markdown code fence. Remove both fences.");
         }
-        return HCL_START.matcher(start).lookingAt()
-                ? List.of(HclParser.parse(file, text, warnings))
-                : YamlTrees.parse(file, text);
+        if (HCL_START.matcher(start).lookingAt()) {
+            return List.of(HclParser.parse(file, text, warnings));
+        }
+        try {
+            return start.startsWith("{") || start.startsWith("[")
+                    ? jsonOrFlowYaml(file, text)
+                    : YamlTrees.parse(file, text);
+        } catch (VolumeFileException e) {
+            Matcher space = MISPLACED_NO_BREAK_SPACE.matcher(text);
+            throw space.find()
+                    ? placeOf(file, text, space.start())
+                            .error("This line has a no-break space, as text from a web page may. Use a plain one.")
+                    : e;
+        }
+    }
+
+    static Place placeOf(String file, String text, int offset) {
+        return new Place(
+                file,
+                1 + (int) text.chars().limit(offset).filter(c -> c == '\n').count());
     }
 
     private static List<Node> jsonOrFlowYaml(String file, String text) {

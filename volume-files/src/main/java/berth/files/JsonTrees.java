@@ -43,7 +43,7 @@ final class JsonTrees {
         } catch (JsonProcessingException e) {
             // Jackson quotes a bare word, which may be a secret, and appends advice for programmers.
             String cause = String.valueOf(e.getOriginalMessage())
-                    .replaceFirst("(?s)token '.*", "word; put text in double quotes")
+                    .replaceFirst("(?s)[\\w-]+ token '.*", "a value is neither a number nor text in double quotes")
                     .replaceFirst("(?s) \\((start marker|for \\w+ starting) at.*|: enable `.*", "");
             throw new Place(file, parser.currentLocation().getLineNr()).error("This is not valid JSON: " + cause + ".");
         }

@@ -48,6 +48,9 @@ record Manifest(Kind kind, Node document, Fields fields, Fields metadata) {
         keys.addAll(List.of(kind.keys.split(" ", -1)));
         Fields fields = Fields.of(document, "the " + kind.word).allowOnly(keys, List.of());
         Fields metadata = fields.block("metadata").allowOnly(METADATA, SERVER_METADATA);
+        if (kind == Kind.STORAGE_CLASS && metadata.text("name").isEmpty()) {
+            throw metadata.missing("name");
+        }
         return new Manifest(kind, document, fields, metadata);
     }
 

@@ -54,9 +54,7 @@ final class YamlTrees {
             throw new Place(file, line + 1)
                     .error("This is not valid YAML: " + cause + ". Check the indentation and the quotes.");
         } catch (ReaderException e) {
-            int at = Math.max(0, text.indexOf(e.getCodePoint()));
-            int line = 1 + (int) text.chars().limit(at).filter(c -> c == '\n').count();
-            throw new Place(file, line)
+            throw Documents.placeOf(file, text, Math.max(0, text.indexOf(e.getCodePoint())))
                     .error("YAML allows no character U+%04X. Remove it.".formatted(e.getCodePoint()));
         } catch (YAMLException | NumberFormatException e) {
             throw new Place(file, reader.getLine() + 1).error("This YAML cannot be read: " + e.getMessage() + ".");

@@ -63,6 +63,13 @@ class FileFormsTest {
     }
 
     @Test
+    void whatCameAlongFromAWebPageIsNamedAsTheCause() {
+        assertThat(refusal("\n```yaml\n" + SMALL + "```")).startsWith("a:2: This is a Markdown code fence");
+        assertThat(refusal(SMALL + "name:\u00A0x\nfsType: xfs")).startsWith("a:3: This line has a no-break space");
+        assertThat(read("id\u00A0=\u00A0\"db\"\nplugin_id = \"san\"").ids()).containsExactly("db");
+    }
+
+    @Test
     void oneIdHasOneMeaning() {
         assertThat(read(SMALL, SMALL).ids()).containsExactly("db");
         assertThat(refusal(SMALL, SMALL + "fsType: xfs")).startsWith("b:1:").contains("at a:1");
