@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 public final class Names {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._\\[\\]-]{0,127}");
     private static final int HASH_LENGTH = 12;
+    private static final int LONGEST_OPAQUE_ID = 4096;
 
     private Names() {}
 
@@ -23,6 +24,15 @@ public final class Names {
             throw new InvalidInputException(field + " " + InvalidInputException.quote(value)
                     + " is not a valid name. Use 1 to 128 letters, digits, dots, underscores, hyphens and square"
                     + " brackets, starting with a letter or digit.");
+        }
+        return value;
+    }
+
+    /** Like {@link #require}, for an ID that a driver chose. CSI allows 128 bytes; real drivers use more. */
+    public static String requireOpaque(String value, String field) {
+        if (value.isBlank() || value.length() > LONGEST_OPAQUE_ID) {
+            throw new InvalidInputException(
+                    field + " must have 1 to " + LONGEST_OPAQUE_ID + " characters. Use the ID that the driver gave.");
         }
         return value;
     }

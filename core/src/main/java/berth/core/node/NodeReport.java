@@ -1,0 +1,19 @@
+package berth.core.node;
+
+import berth.core.Ordered;
+import berth.core.id.PluginName;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * What a node's worker says when it starts, when something changes, and when it has been out of touch.
+ *
+ * @param workerId belongs to the data folder, so it outlives the process
+ * @param presentSince differs after each start and each absence
+ */
+public record NodeReport(
+        String workerId, String dataDir, String bootId, Instant presentSince, Map<PluginName, NodePlugin> plugins) {
+    public NodeReport {
+        plugins = Ordered.copy(plugins);
+    }
+}

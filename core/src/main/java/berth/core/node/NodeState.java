@@ -1,0 +1,299 @@
+package berth.core.node;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.core.entity.Entity;
+import berth.core.entity.Markdown;
+import berth.core.entity.Notice;
+import berth.core.id.ClusterId;
+import berth.core.id.NodeId;
+import berth.core.id.PluginName;
+import berth.core.id.VolumeId;
+import berth.core.step.Hold;
+import berth.core.step.Reply;
+import berth.core.step.Step;
+import berth.core.step.StepFailure;
+import berth.core.step.WaitingFor;
+import berth.core.text.Kebab;
+import berth.core.view.NodeView;
+import berth.core.view.Observation;
+import berth.core.view.Progress;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One host: what its worker reported, whether it takes volumes, and the volumes that claim it. */
+public final class NodeState extends Entity {
+    private static final int MOST_NAMED = 5;
+
+    private final ClusterId cluster;
+    private final NodeId name;
+    private @Nullable NodeReport report;
+    private long version;
+    private boolean draining;
+    private boolean retiring;
+    private boolean deleted;
+    private @Nullable Instant fencedAt;
+    private boolean lifting;
+    private final NodeClaims claims = new NodeClaims();
+    private final Debts debts = new Debts();
+
+    @JsonCreator
+    public NodeState(@JsonProperty("cluster") ClusterId cluster, @JsonProperty("name") NodeId name) {
+        this.cluster = cluster;
+        this.name = name;
+    }
+
+    public NodeId name() {
+        return name;
+    }
+
+    /** Absent until the worker's first report, and after deletion. */
+    public Optional<NodeReport> report() {
+        return deleted ? Optional.empty() : Optional.ofNullable(report);
+    }
+
+    public List<NodeClaim> claims() {
+        return claims.all();
+    }
+
+    public boolean fenced() {
+        return fencedAt != null;
+    }
+
+    /** For a node that has a {@link #report}. */
+    public NodeInfo infoFor(PluginName plugin) {
+        NodeReport known = requireNonNull(report);
+        NodeInfo.Standing standing = fenced()
+                ? NodeInfo.Standing.FENCED
+                : draining || retiring ? NodeInfo.Standing.DRAINING : NodeInfo.Standing.OPEN;
+        return new NodeInfo(
+                name,
+                version,
+                standing,
+                known.dataDir(),
+                known.bootId(),
+                known.presentSince(),
+                known.plugins().get(plugin));
+    }
+
+    public void reported(NodeReport latest, Instant now) {
+        NodeReport before = report;
+        if (latest.equals(before)) {
+            return;
+        }
+        report = latest;
+        Set<PluginName> plugins = new TreeSet<>(latest.plugins().keySet());
+        plugins.addAll(before == null ? Set.of() : before.plugins().keySet());
+        plugins.forEach(plugin ->
+                send(new Notice.TellPlugin(plugin, name, latest.plugins().get(plugin))));
+        if (fenced() && before != null && !before.presentSince().equals(latest.presentSince())) {
+            debts.fallDue();
+        }
+        debts.wake(now);
+        announce(now);
+    }
+
+    public void claimed(NodeClaim claim) {
+        claims.put(claim);
+        changed();
+        // A claim made on stale facts, as when it crossed a drain, is answered with the news that it missed.
+        if (claim.seenVersion() != version) {
+            tell(claim);
+        }
+    }
+
+    public void left(VolumeId volume, @Nullable Debt debt) {
+        claims.remove(volume);
+        if (debt != null) {
+            debts.add(debt);
+        }
+        changed();
+    }
+
+    public void drain(boolean on, Instant now) {
+        draining = on;
+        announce(now);
+    }
+
+    public void fence(Instant now) {
+        if (fencedAt == null || lifting) {
+            debts.suspend();
+        }
+        fencedAt = fencedAt == null ? now : fencedAt;
+        lifting = false;
+        announce(now);
+    }
+
+    /** The fence stands until every volume has left and every debt is paid. */
+    public void liftFence(Instant now) {
+        lifting = fenced();
+        debts.fallDue();
+        debts.wake(now);
+        changed();
+    }
+
+    /** Sends the last volumes away and ends. The debts of a fenced host go with it. */
+    public void retire(Instant now) {
+        retiring = true;
+        announce(now);
+    }
+
+    public void retryNow(Instant now) {
+        debts.wake(now);
+        claims.all().stream().filter(claim -> claims.isUnheard(claim.volume())).forEach(this::tell);
+    }
+
+    public NodeView view(boolean reachable, Observation seen) {
+        NodeView.State state = deleted
+                ? NodeView.State.DELETED
+                : fenced()
+                        ? NodeView.State.FENCED
+                        : draining || retiring
+                                ? NodeView.State.DRAINING
+                                : reachable ? NodeView.State.READY : NodeView.State.UNREACHABLE;
+        Optional<Progress> progress = unfinished(seen).map(seen::overrule);
+        Progress resting = reachable || deleted
+                ? Progress.NONE
+                : Progress.held(
+                        new Hold(WaitingFor.NODE, "The worker of node " + name + " has stopped sending heartbeats."));
+        return new NodeView(
+                name,
+                state,
+                report == null ? Map.of() : report.plugins(),
+                claims.volumes(),
+                progress.isEmpty(),
+                progress.orElse(resting),
+                debts.warnings(name));
+    }
+
+    @Override
+    public void settle(Instant now) {
+        if (report != null) {
+            claims.grantSlots(report).forEach(granted -> {
+                tell(granted);
+                changed();
+            });
+        }
+        if (lifting && claims.isEmpty() && debts.cleared(now)) {
+            lifting = false;
+            fencedAt = null;
+            announce(now);
+        }
+        if (retiring && !deleted && claims.isEmpty() && !debts.running()) {
+            report().ifPresent(last ->
+                    last.plugins().keySet().forEach(plugin -> send(new Notice.TellPlugin(plugin, name, null))));
+            deleted = true;
+            changed();
+        }
+    }
+
+    @Override
+    public Optional<Step> begin(Instant now) {
+        Optional<Step> step = retiring ? Optional.empty() : debts.begin(name, now);
+        step.ifPresent(begun -> changed());
+        return step;
+    }
+
+    @Override
+    public void succeeded(Step step, Reply reply, Instant now) {
+        debts.paid();
+        changed();
+    }
+
+    @Override
+    public void failed(Step step, StepFailure failure, Instant now) {
+        debts.failed(failure, now);
+        changed();
+    }
+
+    @Override
+    public void undeliverable(Notice notice, boolean forGood, Instant now) {
+        if (notice instanceof Notice.TellVolume unheard) {
+            claims.unheard(unheard.volume(), forGood || retiring);
+            changed();
+        }
+    }
+
+    @Override
+    public void recover(Instant endedAt, Instant now) {
+        debts.recover(endedAt);
+        announce(now);
+    }
+
+    @Override
+    public Optional<Instant> nextWake(Instant now) {
+        return debts.nextWake(now);
+    }
+
+    @Override
+    public boolean ended() {
+        return deleted;
+    }
+
+    @Override
+    public Status status() {
+        return debts.troubled() || claims.anyUnheard() ? Status.STUCK : Status.READY;
+    }
+
+    @Override
+    public ClusterId cluster() {
+        return cluster;
+    }
+
+    @Override
+    public String details(Instant now) {
+        NodeView view = view(true, Observation.at(now));
+        return "**%s** is %s. %s\n\nVolumes: %s"
+                .formatted(
+                        Markdown.text(name.value()),
+                        Kebab.of(view.state()),
+                        Markdown.text(view.progress().reason()),
+                        Markdown.text(named(view.volumes())));
+    }
+
+    private Optional<Progress> unfinished(Observation seen) {
+        if (!claims.isEmpty() && (fenced() || draining || retiring)) {
+            List<VolumeId> unheard =
+                    claims.volumes().stream().filter(claims::isUnheard).toList();
+            return Optional.of(Progress.held(
+                    unheard.isEmpty()
+                            ? new Hold(
+                                    WaitingFor.VOLUME,
+                                    "Volumes that have yet to leave node " + name + ": " + named(claims.volumes())
+                                            + ".")
+                            : new Hold(
+                                    WaitingFor.OPERATOR,
+                                    "The workflows of these volumes were terminated: " + named(unheard)
+                                            + ". For each, run: berth volume recover ID")));
+        }
+        return lifting || (retiring && !deleted) ? Optional.of(debts.progress(cluster, name, seen)) : Optional.empty();
+    }
+
+    private static String named(List<VolumeId> volumes) {
+        String first = volumes.stream().limit(MOST_NAMED).map(VolumeId::value).collect(Collectors.joining(", "));
+        return volumes.size() > MOST_NAMED ? first + " and " + (volumes.size() - MOST_NAMED) + " more" : first;
+    }
+
+    /** Versions follow the clock, so that they also grow across a node's deletion and return. */
+    private void announce(Instant now) {
+        version = Math.max(version + 1, now.toEpochMilli());
+        claims.all().forEach(this::tell);
+        changed();
+    }
+
+    private void tell(NodeClaim claim) {
+        if (report != null) {
+            send(new Notice.TellVolume(
+                    claim.volume(),
+                    new NodeNews(infoFor(claim.plugin()), claim.slot() == NodeClaim.Slot.HELD ? claim.serial() : 0)));
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package berth.core.plugin;
+
+import berth.core.csi.Fingerprint;
+import berth.core.step.Wake;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One socket of a plugin, as its worker last saw it.
+ *
+ * @param start differs each time that the plugin is fingerprinted, which is once per start
+ * @param message why it is not healthy
+ */
+public record Health(
+        boolean healthy, @Nullable String message, @Nullable Fingerprint fingerprint, long start) {
+    /** What a change from {@code before} to this means for calls that wait. */
+    public Optional<Wake> wakeSince(@Nullable Health before) {
+        if (!healthy) {
+            return Optional.empty();
+        }
+        if (before == null || before.start != start) {
+            return Optional.of(Wake.RENEWED);
+        }
+        return before.healthy ? Optional.empty() : Optional.of(Wake.RETURNED);
+    }
+}

@@ -1,0 +1,8 @@
+package berth.core.step;
+
+/** Whether something has been done to the storage. */
+public enum Fact {
+    NO,
+    MAYBE,
+    YES
+}

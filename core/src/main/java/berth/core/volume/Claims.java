@@ -1,0 +1,87 @@
+package berth.core.volume;
+
+import berth.core.entity.Notice;
+import berth.core.node.NodeClaim;
+import berth.core.node.NodeInfo;
+import berth.core.view.Phase;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Keeps nodes, and the plugin's workflow, told of what this volume needs from them. */
+final class Claims {
+    /** A claim outlasts its attachment, so that a workload that restarts in place costs its node no message. */
+    static final Duration LINGER = Duration.ofMinutes(1);
+
+    private final Volume volume;
+    private final VolumeState state;
+    private final Instant now;
+
+    Claims(Volume volume, Instant now) {
+        this.volume = volume;
+        this.state = volume.state;
+        this.now = now;
+    }
+
+    void settle() {
+        List.copyOf(state.lanes.values()).forEach(this::settle);
+        if (!state.awaitingController && needsControllerNews()) {
+            state.awaitingController = true;
+            volume.send(new Notice.AwaitController(
+                    state.plugin(), state.controller().version()));
+        }
+    }
+
+    private void settle(Lane lane) {
+        boolean inUse = state.hasEffects(lane)
+                || state.attachments.stream().anyMatch(each -> each.spec.node().equals(lane.node()));
+        Instant idleSince = inUse ? null : lane.idleSince == null ? now : lane.idleSince;
+        lane.idleSince = idleSince;
+        boolean expired = idleSince != null
+                && (state.phase() == Phase.DELETING || !idleSince.plus(LINGER).isAfter(now));
+        boolean mustLeave = !inUse && (expired || lane.info.standing() != NodeInfo.Standing.OPEN);
+        if (!mustLeave && (inUse || lane.claim != null)) {
+            claim(lane);
+        } else if (lane.claim != null) {
+            volume.send(new Notice.LeaveNode(lane.node(), state.id, lane.debt));
+            lane.claim = null;
+            lane.debt = null;
+            lane.hasSlot = false;
+            volume.changed();
+        }
+        if (expired && lane.lateUntil(now).isEmpty()) {
+            state.lanes.remove(lane.node());
+        }
+    }
+
+    void claim(Lane lane) {
+        NodeClaim.Slot slot = slotNeeded(lane);
+        NodeClaim.Slot told = lane.claim == null ? null : lane.claim.slot();
+        if (slot == told || (slot == NodeClaim.Slot.HELD && lane.hasSlot && told != null)) {
+            return;
+        }
+        lane.hasSlot = slot == NodeClaim.Slot.HELD;
+        lane.claim = new NodeClaim(state.id, state.plugin(), ++state.claims, lane.info.version(), slot);
+        volume.send(new Notice.ClaimNode(lane.node(), lane.claim));
+        volume.changed();
+    }
+
+    private NodeClaim.Slot slotNeeded(Lane lane) {
+        boolean wanted = state.phase() == Phase.READY && !state.wantedOn(lane).isEmpty();
+        if (lane.maxVolumes() == 0 || (!wanted && lane.placement == null)) {
+            return NodeClaim.Slot.NONE;
+        }
+        return lane.hasSlot || lane.placement != null ? NodeClaim.Slot.HELD : NodeClaim.Slot.WANTED;
+    }
+
+    private boolean needsControllerNews() {
+        boolean awaited = !state.controller().known()
+                && (volume.planner.owedByVolume(state).isPresent() || !state.attachments.isEmpty());
+        return awaited
+                || Stream.concat(
+                                state.storage.effects(),
+                                state.lanes.values().stream().map(lane -> lane.controller))
+                        .anyMatch(effect -> effect.trouble() != null);
+    }
+}

@@ -1,0 +1,67 @@
+package berth.core.volume;
+
+import berth.core.entity.Markdown;
+import berth.core.step.Trouble;
+import berth.core.text.Kebab;
+import berth.core.view.AttachmentView;
+import berth.core.view.Progress;
+import berth.core.view.VolumeView;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+
+/** A volume at a glance, for the web UI. */
+final class Details {
+    private Details() {}
+
+    static String of(VolumeView volume) {
+        String heading = "**%s** is %s on plugin %s%s. %s"
+                .formatted(
+                        Markdown.text(volume.id().value()),
+                        Kebab.of(volume.state()),
+                        Markdown.text(volume.spec().plugin().value()),
+                        volume.externalId() == null
+                                ? ""
+                                : ", as " + Markdown.text(volume.externalId().value()),
+                        Markdown.text(volume.progress().reason()));
+        if (volume.attachments().isEmpty()) {
+            return heading;
+        }
+        return heading + "\n\n"
+                + Markdown.table(
+                        List.of("Attachment", "Node", "State", "Step", "Waiting for", "Reason"),
+                        volume.attachments().stream().map(Details::row));
+    }
+
+    private static List<String> row(AttachmentView attachment) {
+        Progress progress = attachment.progress();
+        return List.of(
+                attachment.name().value(),
+                attachment.spec().node().value(),
+                Kebab.of(attachment.state()),
+                Objects.toString(progress.step(), ""),
+                progress.waitingFor() == null ? "" : Kebab.of(progress.waitingFor()),
+                Objects.toString(progress.reason(), ""));
+    }
+
+    static String ofTimer(VolumeState state, Planner planner, Instant at, Instant now) {
+        return planner.owed(state)
+                .filter(task -> planner.hold(state, task, now)
+                        .filter(hold -> at.equals(hold.until()))
+                        .isPresent())
+                .findFirst()
+                .map(task -> {
+                    Trouble trouble = task.trouble(state.storage);
+                    String where = task.node() == null ? "" : " on " + task.node();
+                    return trouble == null || !at.equals(trouble.retryAt())
+                            ? "Hold " + task.kind().callName(0) + where + " until no earlier call can land"
+                            : "Retry " + trouble.error().rpc() + where + " after "
+                                    + trouble.error().code();
+                })
+                .orElseGet(() -> state.attachments.stream()
+                        .filter(each -> at.equals(each.deadline()))
+                        .findFirst()
+                        .map(each -> "Give up " + each + " unless it is attached by then")
+                        .orElse("Let go of nodes that are no longer used"));
+    }
+}

@@ -1,0 +1,88 @@
+package berth.core.volume;
+
+import berth.core.id.NodeId;
+import berth.core.node.Debt;
+import berth.core.node.NodeClaim;
+import berth.core.node.NodeInfo;
+import berth.core.node.NodePlugin;
+import berth.core.step.Effect;
+import berth.core.step.Flight;
+import berth.core.step.LateCalls;
+import berth.core.step.StepKind;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What has been done to a volume on one node. Lanes progress independently, one call at a time in each. */
+final class Lane {
+    NodeInfo info;
+    /** The boot that the mounts belong to. A worker's refusal can bring news of it before the node's report does. */
+    String bootId;
+
+    @Nullable
+    Placement placement;
+
+    @Nullable
+    Flight flight;
+
+    final Effect controller = new Effect();
+    final Effect stage = new Effect();
+    /** Present while the file system here has yet to grow. */
+    @Nullable
+    Effect growth;
+
+    Map<String, String> publishContext = Map.of();
+    /** When the controller last finished a call for this node. */
+    @Nullable
+    Instant controllerCalledAt;
+
+    final LateCalls lateAtController = new LateCalls();
+    final LateCalls lateAtNode = new LateCalls();
+    /** The host came back as another machine, so all is undone and done again. */
+    boolean rebuilding;
+    /** Node calls that a fence skipped, until the node takes them over. */
+    @Nullable
+    Debt debt;
+
+    /** What the node was last told. */
+    @Nullable
+    NodeClaim claim;
+
+    boolean hasSlot;
+
+    @Nullable
+    Instant idleSince;
+
+    @JsonCreator
+    Lane(@JsonProperty("info") NodeInfo info) {
+        this.info = info;
+        this.bootId = info.bootId();
+    }
+
+    NodeId node() {
+        return info.node();
+    }
+
+    boolean fenced() {
+        return info.standing() == NodeInfo.Standing.FENCED;
+    }
+
+    long maxVolumes() {
+        return info.plugin() == null ? 0 : info.plugin().maxVolumes();
+    }
+
+    NodePlugin.@Nullable Identity identity() {
+        return info.plugin() == null ? null : info.plugin().identity();
+    }
+
+    LateCalls late(StepKind.Side side) {
+        return side == StepKind.Side.NODE ? lateAtNode : lateAtController;
+    }
+
+    Optional<Instant> lateUntil(Instant now) {
+        return lateAtController.any(now).or(() -> lateAtNode.any(now));
+    }
+}

@@ -1,0 +1,180 @@
+package berth.core.volume;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.core.csi.Code;
+import berth.core.csi.Feature;
+import berth.core.id.AttachmentName;
+import berth.core.node.Debt;
+import berth.core.node.NodeInfo;
+import berth.core.step.CallError;
+import berth.core.step.Effect;
+import berth.core.step.Fact;
+import berth.core.step.Site;
+import berth.core.text.Durations;
+import berth.core.text.Times;
+import berth.core.view.AttachmentView;
+import berth.core.view.Observation;
+import berth.core.view.Progress;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Draws the consequences that need no call: timeouts, fences, whose turn it is, and who is done. */
+final class LaneUpkeep {
+    private final Volume volume;
+    private final VolumeState state;
+    private final Instant now;
+
+    LaneUpkeep(Volume volume, Instant now) {
+        this.volume = volume;
+        this.state = volume.state;
+        this.now = now;
+    }
+
+    void settle() {
+        state.attachments.forEach(this::enforceLimits);
+        for (Lane lane : state.lanes.values()) {
+            if (lane.flight == null) {
+                skipCallsIfFenced(lane);
+                giveUpIfForced(lane);
+            }
+        }
+        List.copyOf(state.attachments).stream().filter(Attachment::leaving).forEach(this::finishIfUndone);
+        state.lanes.values().forEach(this::clearIfUnused);
+        for (Attachment each : state.attachments) {
+            if (each.wanted() && !each.admitted && Admission.hold(state, each).isEmpty()) {
+                each.admitted = true;
+                volume.changed();
+            }
+        }
+        state.lanes.values().forEach(this::placeIfWanted);
+        state.attachments.stream().filter(Attachment::wanted).forEach(this::updateReadiness);
+    }
+
+    static void oweGrowth(Lane lane) {
+        if (lane.growth == null
+                && lane.info.plugin() != null
+                && lane.info.plugin().has(Feature.EXPAND_VOLUME)) {
+            lane.growth = new Effect();
+        }
+    }
+
+    private void enforceLimits(Attachment attachment) {
+        Lane lane = state.laneOf(attachment);
+        Instant deadline = attachment.deadline();
+        if (lane.info.standing() != NodeInfo.Standing.OPEN) {
+            volume.release(attachment, lane.fenced() ? "the node's fence" : "the node's drain", now);
+        } else if (deadline != null && !deadline.isAfter(now)) {
+            Progress stuck = new Views(state, Observation.at(now)).progress(attachment);
+            String why = "It was not attached within " + Durations.format(requireNonNull(attachment.spec.timeout()))
+                    + "." + (stuck.reason() == null ? "" : " " + stuck.reason());
+            CallError silence =
+                    new CallError(stuck.step() == null ? "Attach" : stuck.step(), Code.DEADLINE_EXCEEDED, why, now);
+            volume.abandon(attachment, why, stuck.lastError() == null ? silence : stuck.lastError(), now);
+        } else if (attachment.wanted() && !attachment.everReady) {
+            Admission.outsideTopology(state, lane.info).ifPresent(why -> volume.abandon(attachment, why, null, now));
+        }
+    }
+
+    /** The controller goes on without the node once no call scheduled for it can still start. */
+    private void skipCallsIfFenced(Lane lane) {
+        if (!lane.fenced()
+                || state.mountEffects(lane).noneMatch(Effect::needsUndo)
+                || lane.lateAtNode.opposing(true, now).isPresent()) {
+            return;
+        }
+        Site site = state.site(lane);
+        List<AttachmentName> targets = state.admittedOn(lane).stream()
+                .filter(each -> each.target.needsUndo())
+                .map(each -> each.name)
+                .toList();
+        lane.debt = new Debt(
+                state.plugin(),
+                new Site(site.volume(), site.externalId(), site.dataDir(), null, lane.stage.needsUndo()),
+                targets,
+                lane.controller.needsUndo(),
+                state.surroundings.settings().rpcTimeout(),
+                null);
+        state.mountEffects(lane).forEach(effect -> effect.set(Fact.NO));
+        volume.note("Skipped the node's undo calls, which it owes once it returns", lane.node(), null, now);
+    }
+
+    private void giveUpIfForced(Lane lane) {
+        for (Task task : volume.planner.owedOn(state, lane)) {
+            if (Force.givesUp(state, task)) {
+                CallError error = requireNonNull(task.trouble(state.storage)).error();
+                task.effects(state.storage).stream()
+                        .filter(effect -> effect.trouble(true) != null)
+                        .findFirst()
+                        .ifPresent(effect -> effect.set(Fact.NO));
+                lane.debt = lane.debt == null ? null : lane.debt.withCutOff(false);
+                state.storage.warn("On %s a detach from node %s was forced past this: %s"
+                        .formatted(Times.format(now), lane.node(), error));
+                volume.note("Gave up on " + error.rpc(), lane.node(), null, now);
+            }
+        }
+    }
+
+    /** The last to leave a node stays until the stage and the controller have let go too. */
+    private void finishIfUndone(Attachment attachment) {
+        Lane lane = state.laneOf(attachment);
+        if (attachment.admitted
+                && (attachment.target.needsUndo() || (state.wantedOn(lane).isEmpty() && state.hasEffects(lane)))) {
+            return;
+        }
+        attachment.admitted = false;
+        attachment.target.set(Fact.NO);
+        boolean superseded =
+                state.attachments.stream().anyMatch(other -> other.wanted() && other.name.equals(attachment.name));
+        if (attachment.intent == Attachment.Intent.ABANDONED && !superseded) {
+            volume.finished(attachment, AttachmentView.State.FAILED, now);
+            attachment.become(Attachment.Intent.FAILED, now);
+            attachment.path = null;
+        } else {
+            volume.finished(attachment, AttachmentView.State.DETACHED, now);
+            volume.remove(attachment);
+        }
+    }
+
+    private void clearIfUnused(Lane lane) {
+        if (lane.placement == null || state.hasEffects(lane)) {
+            return;
+        }
+        // With nothing to undo, the next call may as well use what is known now.
+        lane.placement = null;
+        lane.growth = null;
+        lane.publishContext = Map.of();
+        lane.rebuilding = false;
+        if (state.wantedOn(lane).isEmpty()) {
+            List.of(lane.controller, lane.stage).forEach(effect -> effect.set(Fact.NO));
+        }
+    }
+
+    private void placeIfWanted(Lane lane) {
+        if (lane.placement != null
+                || state.wantedOn(lane).isEmpty()
+                || Placements.hold(state, lane).isPresent()) {
+            return;
+        }
+        lane.placement = Placements.freeze(state, lane);
+        if (state.storage.fileSystemLags) {
+            oweGrowth(lane);
+        }
+    }
+
+    private void updateReadiness(Attachment attachment) {
+        boolean grown = attachment.everReady || attachment.spec.readOnly() || state.laneOf(attachment).growth == null;
+        boolean ready = attachment.target.done() && grown && !state.laneOf(attachment).rebuilding;
+        if (ready == attachment.ready) {
+            return;
+        }
+        if (ready) {
+            volume.finished(attachment, AttachmentView.State.ATTACHED, now);
+        }
+        attachment.everReady |= ready;
+        attachment.ready = ready;
+        attachment.since = now;
+        volume.changed();
+    }
+}

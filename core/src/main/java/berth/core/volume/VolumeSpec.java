@@ -1,0 +1,77 @@
+package berth.core.volume;
+
+import berth.core.Ordered;
+import berth.core.csi.Capability;
+import berth.core.csi.Capacity;
+import berth.core.csi.TopologyWish;
+import berth.core.id.ExternalVolumeId;
+import berth.core.id.PluginName;
+import berth.core.secret.Credentials;
+import berth.core.secret.MountFlag;
+import berth.core.secret.Sealed;
+import berth.core.step.MountOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a user asked a volume to be. With {@code externalId} it is registered, and without it created.
+ *
+ * @param name for CreateVolume, if the user chose one
+ */
+public record VolumeSpec(
+        PluginName plugin,
+        @Nullable ExternalVolumeId externalId,
+        @Nullable String name,
+        Map<String, String> context,
+        Map<String, String> parameters,
+        Map<String, String> mutableParameters,
+        List<Capability> capabilities,
+        MountOptions mount,
+        Capacity capacity,
+        @Nullable Source source,
+        TopologyWish topology,
+        Credentials credentials) {
+    public VolumeSpec {
+        context = Ordered.copy(context);
+        parameters = Ordered.copy(parameters);
+        mutableParameters = Ordered.copy(mutableParameters);
+        capabilities = capabilities.isEmpty()
+                ? List.of(Capability.DEFAULT)
+                : capabilities.stream().distinct().toList();
+    }
+
+    /** This spec with other values for the parts that can change. */
+    public VolumeSpec with(Map<String, String> mutable, MountOptions options, Capacity range, Credentials secrets) {
+        return new VolumeSpec(
+                plugin,
+                externalId,
+                name,
+                context,
+                parameters,
+                mutable,
+                capabilities,
+                options,
+                range,
+                source,
+                topology,
+                secrets);
+    }
+
+    public VolumeSpec resealed(UnaryOperator<Sealed> reseal) {
+        List<MountFlag> flags = mount.flags().stream()
+                .map(flag -> flag.sealed() == null ? flag : new MountFlag(flag.shown(), reseal.apply(flag.sealed())))
+                .toList();
+        return with(mutableParameters, mount.withFlags(flags), capacity, credentials.resealed(reseal));
+    }
+
+    public List<Sealed> sealedValues() {
+        return Stream.concat(
+                        credentials.inline().values().stream(),
+                        mount.flags().stream().map(MountFlag::sealed).filter(Objects::nonNull))
+                .toList();
+    }
+}
