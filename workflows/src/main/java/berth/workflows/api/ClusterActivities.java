@@ -1,0 +1,41 @@
+package berth.workflows.api;
+
+import berth.core.id.ClusterId;
+import berth.core.id.VolumeId;
+import berth.core.step.Call;
+import berth.core.step.Reply;
+import berth.core.view.AuditReport;
+import io.temporal.activity.ActivityInterface;
+import io.temporal.activity.ActivityMethod;
+import java.time.Instant;
+import java.util.List;
+
+/** What workflows need done in Temporal itself, which takes a client. */
+@ActivityInterface
+public interface ClusterActivities {
+    /** The plugins whose storage can be compared, and the volumes whose workflows were terminated. */
+    record Survey(List<Inquiries.Subject> comparable, AuditReport report) {}
+
+    @ActivityMethod(name = "ReserveExternalId")
+    Reply.Verdict reserve(Call.Reservation call);
+
+    @ActivityMethod(name = "ReleaseExternalId")
+    Reply.Done release(Call.Reservation call);
+
+    /** False if the volume was deleted, true if its workflow runs or can be recovered. */
+    @ActivityMethod(name = "FindVolume")
+    boolean exists(ClusterId cluster, VolumeId volume);
+
+    @ActivityMethod(name = "RetryWaitingSteps")
+    void retryAll(ClusterId cluster);
+
+    @ActivityMethod(name = "SurveyCluster")
+    Survey survey(ClusterId cluster);
+
+    @ActivityMethod(name = "ReconcileVolumes")
+    AuditReport reconcile(
+            Inquiries.Subject subject,
+            List<StorageActivities.Suspect> suspects,
+            Instant listedAt,
+            boolean detachStrays);
+}

@@ -1,0 +1,190 @@
+package berth.workflows.api;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.core.ProblemCode;
+import berth.core.Refusal;
+import berth.core.entity.Entity;
+import berth.core.id.ClusterId;
+import berth.core.id.PluginName;
+import berth.core.step.Queues;
+import berth.core.view.Observation;
+import com.google.protobuf.ByteString;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
+import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsResponse;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.common.SearchAttributes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and addresses berth's workflows from outside. Reads need no worker. Failures are those of {@link Rpcs}. */
+public final class Entities {
+    /** A killed worker's task moves on after this long, and a busy worker needs nearly as much. */
+    private static final Duration WORKFLOW_TASK_TIMEOUT = Duration.ofSeconds(4);
+
+    private static final int SCAN_PAGE = 500;
+
+    private final WorkflowClient client;
+
+    public Entities(WorkflowClient client) {
+        this.client = client;
+    }
+
+    /** The latest run. It shows every request that a worker has processed. */
+    public <T> Optional<Stored<T>> read(String workflowId, Class<T> type) {
+        DescribeWorkflowExecutionRequest request = DescribeWorkflowExecutionRequest.newBuilder()
+                .setNamespace(client.getOptions().getNamespace())
+                .setExecution(WorkflowExecution.newBuilder().setWorkflowId(workflowId))
+                .build();
+        return Rpcs.ifFound(
+                        () -> client.getWorkflowServiceStubs().blockingStub().describeWorkflowExecution(request))
+                .flatMap(described -> Descriptions.of(described, type));
+    }
+
+    public <T> Optional<Stored<T>> living(String workflowId, Class<T> type) {
+        return read(workflowId, type).filter(Stored::living);
+    }
+
+    /** From the visibility store, which may lag. Terminated runs that a later one has replaced are left out. */
+    public <T> Page<Stored<T>> list(String query, Class<T> type, int limit, @Nullable String after) {
+        ListWorkflowExecutionsRequest request = ListWorkflowExecutionsRequest.newBuilder()
+                .setNamespace(client.getOptions().getNamespace())
+                .setQuery(query)
+                .setPageSize(limit)
+                .setNextPageToken(after == null ? ByteString.EMPTY : token(after))
+                .build();
+        ListWorkflowExecutionsResponse page = Rpcs.call(() -> {
+            try {
+                return client.getWorkflowServiceStubs().blockingStub().listWorkflowExecutions(request);
+            } catch (StatusRuntimeException e) {
+                throw after != null && isBadToken(e) ? badToken() : e;
+            }
+        });
+        Observation seen = Observation.at(Instant.now());
+        Set<String> listed = new HashSet<>();
+        List<Stored<T>> items = page.getExecutionsList().stream()
+                .flatMap(info -> Descriptions.of(info, type, seen).stream())
+                .filter(each -> !each.terminated() || isLatest(each, type))
+                .filter(each -> listed.add(each.workflowId()))
+                .toList();
+        return new Page<>(
+                items,
+                page.getNextPageToken().isEmpty()
+                        ? null
+                        : Base64.getUrlEncoder()
+                                .withoutPadding()
+                                .encodeToString(page.getNextPageToken().toByteArray()));
+    }
+
+    /** Visits all that match, a page at a time. */
+    public <T> void scan(String query, Class<T> type, Consumer<Stored<T>> visitor) {
+        String after = null;
+        do {
+            Page<Stored<T>> page = list(query, type, SCAN_PAGE, after);
+            page.items().forEach(visitor);
+            after = page.next();
+        } while (after != null);
+    }
+
+    public <T> List<Stored<T>> all(String query, Class<T> type) {
+        List<Stored<T>> all = new ArrayList<>();
+        scan(query, type, all::add);
+        return all;
+    }
+
+    /** A stub for a workflow that is running. */
+    public <W> W running(Class<W> type, String workflowId) {
+        return client.newWorkflowStub(type, workflowId);
+    }
+
+    /** A stub that starts the workflow unless it is running. */
+    public <W> W starting(Class<W> type, ClusterId cluster, String workflowId, @Nullable PluginName plugin) {
+        return client.newWorkflowStub(
+                type,
+                options(cluster, workflowId, plugin)
+                        .setWorkflowIdConflictPolicy(WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING)
+                        .build());
+    }
+
+    /** Starts an entity's workflow unless it is running. A terminated one goes on from its memo, never from nothing. */
+    public <T extends Entity> void ensureRunning(
+            String type, String workflowId, Class<T> stateType, T fresh, @Nullable PluginName plugin) {
+        Optional<Stored<T>> stored = living(workflowId, stateType);
+        if (stored.isEmpty()) {
+            start(type, workflowId, Start.fresh(fresh), plugin);
+        } else if (stored.get().terminated()) {
+            start(
+                    type,
+                    workflowId,
+                    new Start<>(stored.get().state(), false, stored.get().terminatedAt()),
+                    plugin);
+        }
+    }
+
+    /** Does nothing if the workflow is running. The memo is there from the start, with or without a worker. */
+    public void start(String type, String workflowId, Start<?> start, @Nullable PluginName plugin) {
+        Entity state = requireNonNull(start.state());
+        WorkflowOptions options = options(state.cluster(), workflowId, plugin)
+                .setMemo(Map.of(Attributes.MEMO, state.memo()))
+                .setWorkflowIdConflictPolicy(WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING)
+                .build();
+        Rpcs.call(() -> client.newUntypedWorkflowStub(type, options).start(start));
+    }
+
+    public WorkflowClient client() {
+        return client;
+    }
+
+    public static WorkflowOptions.Builder options(ClusterId cluster, String workflowId, @Nullable PluginName plugin) {
+        SearchAttributes.Builder attributes = SearchAttributes.newBuilder().set(Attributes.CLUSTER, cluster.value());
+        if (plugin != null) {
+            attributes.set(Attributes.PLUGIN, plugin.value());
+        }
+        return WorkflowOptions.newBuilder()
+                .setWorkflowId(workflowId)
+                .setTaskQueue(Queues.cluster(cluster))
+                .setWorkflowTaskTimeout(WORKFLOW_TASK_TIMEOUT)
+                .setTypedSearchAttributes(attributes.build());
+    }
+
+    private <T> boolean isLatest(Stored<T> listed, Class<T> type) {
+        return read(listed.workflowId(), type)
+                .filter(latest -> latest.runId().equals(listed.runId()))
+                .isPresent();
+    }
+
+    private static ByteString token(String after) {
+        try {
+            return ByteString.copyFrom(Base64.getUrlDecoder().decode(after));
+        } catch (IllegalArgumentException e) {
+            throw badToken();
+        }
+    }
+
+    /** SQL stores pass on their JSON parser's error, with no code of its own. */
+    private static boolean isBadToken(StatusRuntimeException e) {
+        return EnumSet.of(Status.Code.INVALID_ARGUMENT, Status.Code.UNKNOWN, Status.Code.INTERNAL)
+                .contains(e.getStatus().getCode());
+    }
+
+    public static Refusal badToken() {
+        return ProblemCode.MALFORMED.refusal(
+                "after is not a token of this list. Use the value of next from the page before.");
+    }
+}

@@ -1,0 +1,17 @@
+package berth.workflows.api;
+
+import berth.core.id.ExternalVolumeId;
+import berth.core.id.VolumeId;
+import io.temporal.workflow.SignalMethod;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+
+/** Does nothing. While it runs, its unique workflow ID keeps a second volume off one external ID. */
+@WorkflowInterface
+public interface ExternalIdWorkflow {
+    @WorkflowMethod(name = "ExternalId")
+    void hold(VolumeId holder, ExternalVolumeId externalId);
+
+    @SignalMethod
+    void release();
+}

@@ -1,0 +1,27 @@
+package berth.workflows.api;
+
+import berth.core.view.Observation;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entity as Temporal has it, read without a worker.
+ *
+ * @param terminatedAt set if someone ended its workflow, which then still has its state
+ */
+public record Stored<T>(
+        String workflowId,
+        String runId,
+        T state,
+        boolean running,
+        @Nullable Instant terminatedAt,
+        Observation seen) {
+    public boolean terminated() {
+        return terminatedAt != null;
+    }
+
+    /** Neither deleted nor ended by itself. */
+    public boolean living() {
+        return running || terminated();
+    }
+}

@@ -1,0 +1,131 @@
+package berth.workflows.api;
+
+import berth.core.StartupException;
+import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowClientOptions;
+import io.temporal.serviceclient.GrpcCompression;
+import io.temporal.serviceclient.RpcRetryOptions;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** One process's connection to Temporal. Opening it needs no server, and it reconnects by itself. */
+public final class TemporalConnection implements AutoCloseable {
+    private final TemporalSettings settings;
+    private final WorkflowServiceStubs service;
+    private final WorkflowClient client;
+    private final Entities entities;
+
+    private TemporalConnection(TemporalSettings settings, WorkflowServiceStubs service) {
+        this.settings = settings;
+        this.service = service;
+        // Workers send heartbeats of their own: see Liveness.
+        this.client = WorkflowClient.newInstance(
+                service,
+                WorkflowClientOptions.newBuilder()
+                        .setNamespace(settings.namespace())
+                        .setDataConverter(Payloads.CONVERTER)
+                        .setWorkerHeartbeatInterval(Duration.ofSeconds(-1))
+                        .build());
+        this.entities = new Entities(client);
+    }
+
+    /** Throws {@link StartupException} if a certificate or key cannot be read. */
+    public static TemporalConnection open(TemporalSettings settings) {
+        WorkflowServiceStubsOptions.Builder options = WorkflowServiceStubsOptions.newBuilder()
+                .setTarget(settings.address())
+                .setGrpcCompression(GrpcCompression.NONE)
+                .setConnectionBackoffResetFrequency(Duration.ofMillis(500))
+                .setKeepAliveTime(Duration.ofSeconds(10))
+                .setKeepAliveTimeout(Duration.ofSeconds(10))
+                .setGrpcClientInterceptors(List.of(new PatientPolls()))
+                .setRpcRetryOptions(RpcRetryOptions.newBuilder()
+                        .setInitialInterval(Duration.ofMillis(50))
+                        .setCongestionInitialInterval(Duration.ofMillis(100))
+                        .setMaximumInterval(Duration.ofSeconds(1))
+                        .setExpiration(Duration.ofMinutes(1))
+                        .validateBuildWithDefaults());
+        TemporalSettings.Tls tls = settings.tls();
+        if (tls != null) {
+            options.setSslContext(sslContext(tls));
+        }
+        if (tls != null && tls.serverName() != null) {
+            options.setChannelInitializer(channel -> channel.overrideAuthority(tls.serverName()));
+        }
+        Path apiKeyFile = settings.apiKeyFile();
+        if (apiKeyFile != null) {
+            options.addApiKey(new ApiKey(apiKeyFile)::current);
+        }
+        return new TemporalConnection(settings, WorkflowServiceStubs.newServiceStubs(options.build()));
+    }
+
+    public TemporalSettings settings() {
+        return settings;
+    }
+
+    public WorkflowServiceStubs service() {
+        return service;
+    }
+
+    public WorkflowClient client() {
+        return client;
+    }
+
+    public Entities entities() {
+        return entities;
+    }
+
+    @Override
+    public void close() {
+        service.shutdownNow();
+    }
+
+    private static SslContext sslContext(TemporalSettings.Tls tls) {
+        try {
+            SslContextBuilder builder = GrpcSslContexts.forClient();
+            if (tls.ca() != null) {
+                builder.trustManager(tls.ca().toFile());
+            }
+            if (tls.cert() != null && tls.key() != null) {
+                builder.keyManager(tls.cert().toFile(), tls.key().toFile());
+            }
+            return builder.build();
+        } catch (IOException | IllegalArgumentException e) {
+            throw new StartupException(
+                    "Cannot use the TLS files for Temporal: " + e.getMessage()
+                            + ". Give PEM files, with the key unencrypted in PKCS#8.",
+                    e);
+        }
+    }
+
+    /** Keeps the last key that could be read, so that replacing the file fails no call. */
+    private static final class ApiKey {
+        private final Path file;
+        private volatile String last = "";
+
+        ApiKey(Path file) {
+            this.file = file;
+            if (current().isEmpty()) {
+                throw new StartupException("Cannot read an API key for Temporal from " + file
+                        + ". Put the key in that file, on one line.");
+            }
+        }
+
+        String current() {
+            try {
+                String key = Files.readString(file).replace("\uFEFF", "").strip();
+                last = key.matches("[!-~]+") ? key : last;
+                return last;
+            } catch (IOException e) {
+                return last;
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package berth.workflows.entity;
+
+import berth.core.ClusterSettings;
+import berth.core.entity.Notice;
+import berth.core.id.AttachmentName;
+import berth.core.id.ClusterId;
+import berth.core.id.NodeId;
+import berth.core.node.NodeNews;
+import berth.core.plugin.ControllerInfo;
+import berth.core.secret.Sealed;
+import berth.core.step.Queues;
+import berth.core.view.AttachmentView;
+import berth.core.view.AuditReport;
+import berth.core.view.TimelineEntry;
+import berth.core.volume.AttachRequest;
+import berth.core.volume.Definition;
+import berth.core.volume.Deletion;
+import berth.core.volume.DetachRequest;
+import berth.core.volume.Drift;
+import berth.core.volume.Inspection;
+import berth.core.volume.Mounts;
+import berth.core.volume.Volume;
+import berth.workflows.api.HostActivities;
+import berth.workflows.api.Refusals;
+import berth.workflows.api.Start;
+import berth.workflows.api.VolumeWorkflow;
+import io.temporal.activity.ActivityOptions;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.workflow.Workflow;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** One run of a volume's workflow. Handlers record intent and return; {@link EntityLoop} does the work. */
+final class VolumeRun implements VolumeWorkflow {
+    private final OnDemand<Volume> volume;
+
+    VolumeRun(Start<Volume> start, Consumer<Notice.Finished> observer) {
+        volume = new OnDemand<>(start, observer);
+    }
+
+    @Override
+    public void run(Start<Volume> start) {
+        volume.run();
+    }
+
+    @Override
+    public void checkDefine(Definition request) {
+        Refusals.guard(() -> {
+            if (volume.vacant()) {
+                Volume.checkCreate(request, EntityLoop.now());
+            } else {
+                volume.require().checkChange(request, EntityLoop.now());
+            }
+        });
+    }
+
+    @Override
+    public Defined define(Definition request) {
+        if (volume.entity().isEmpty()) {
+            volume.create(Volume.create(request, EntityLoop.now()));
+            return new Defined(request.uid(), 0);
+        }
+        return volume.answer((v, now) -> new Defined(v.memo().uid(), v.change(request, now)));
+    }
+
+    @Override
+    public void checkDelete(Deletion request) {
+        Refusals.guard(() -> volume.entity().ifPresent(v -> v.checkDelete(request, EntityLoop.now())));
+    }
+
+    @Override
+    public void delete(Deletion request) {
+        volume.delete((v, now) -> v.delete(request, now));
+    }
+
+    @Override
+    public void checkAttach(AttachRequest request) {
+        Refusals.guard(() -> volume.require().checkAttach(request, EntityLoop.now()));
+    }
+
+    @Override
+    public AttachmentView attach(AttachRequest request) {
+        return volume.answer((v, now) -> v.attach(request, now));
+    }
+
+    @Override
+    public void detach(DetachRequest request) {
+        volume.apply((v, now) -> v.detach(request, now));
+    }
+
+    @Override
+    public void checkForce(DetachRequest request) {
+        Refusals.guard(() -> request.stamp().requireFresh(EntityLoop.now()));
+    }
+
+    @Override
+    public void force(DetachRequest request) {
+        Mounts seen = volume.entity()
+                .flatMap(v -> v.inspectionFor(request).flatMap(target -> inspect(v.cluster(), target)))
+                .orElse(null);
+        Refusals.guard(() -> volume.apply((v, now) -> v.force(request, seen, now)));
+    }
+
+    @Override
+    public List<AuditReport.Finding> reconcile(Drift drift) {
+        return volume.entity().isEmpty() ? List.of() : volume.answer((v, now) -> v.drifted(drift, now));
+    }
+
+    @Override
+    public void reseal(Map<String, Sealed> replacements) {
+        volume.apply((v, now) -> v.reseal(replacements));
+    }
+
+    @Override
+    public void release(Notice.Release request) {
+        volume.apply((v, now) -> v.release(request, now));
+    }
+
+    @Override
+    public void nodeChanged(NodeNews news) {
+        volume.apply((v, now) -> v.nodeChanged(news, now));
+    }
+
+    @Override
+    public void mountLost(NodeId node, AttachmentName name) {
+        volume.apply((v, now) -> v.mountLost(node, name, now));
+    }
+
+    @Override
+    public void controllerChanged(ControllerInfo info) {
+        volume.apply((v, now) -> v.controllerChanged(info, now));
+    }
+
+    @Override
+    public void settingsChanged(ClusterSettings settings) {
+        volume.apply((v, now) -> v.settingsChanged(settings, now));
+    }
+
+    @Override
+    public void retryNow() {
+        volume.apply(Volume::retryNow);
+    }
+
+    @Override
+    public List<TimelineEntry> timeline() {
+        return volume.entity().map(Volume::timeline).orElse(List.of());
+    }
+
+    private static Optional<Mounts> inspect(ClusterId cluster, Inspection target) {
+        ActivityOptions options = Policies.forPing(
+                Queues.host(cluster, target.node()), "Is " + target.target() + " mounted on " + target.node() + "?");
+        try {
+            return Optional.of(
+                    Workflow.newActivityStub(HostActivities.class, options).inspect(target));
+        } catch (ActivityFailure silence) {
+            return Optional.empty();
+        }
+    }
+}
