@@ -1,0 +1,105 @@
+package berth.api.service;
+
+import berth.core.id.ClusterId;
+import berth.core.id.VolumeId;
+import berth.core.node.NodeClaim;
+import berth.core.node.NodeState;
+import berth.core.owner.OwnerClaim;
+import berth.core.owner.OwnerState;
+import berth.core.step.WaitingFor;
+import berth.core.view.AttachmentView;
+import berth.core.view.VolumeView;
+import berth.core.volume.VolumeState;
+import berth.workflows.api.Attributes;
+import berth.workflows.api.Entities;
+import berth.workflows.api.NodeWorkflow;
+import berth.workflows.api.Page;
+import berth.workflows.api.Stored;
+import berth.workflows.api.VolumeWorkflow;
+import berth.workflows.api.WorkflowIds;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Lists attachments from the claims of nodes and owners, so that volumes that are attached nowhere cost nothing. */
+final class AttachmentLister {
+    private static final int VOLUMES_PER_QUERY = 100;
+
+    private final Entities entities;
+    private final ClusterId cluster;
+    private final Attachments.Filter filter;
+
+    AttachmentLister(Entities entities, ClusterId cluster, Attachments.Filter filter) {
+        this.entities = entities;
+        this.cluster = cluster;
+        this.filter = filter;
+    }
+
+    /** A token is the volume, name and uid of the last attachment of its page. */
+    Page<AttachmentView> page(int limit, @Nullable String after) {
+        String[] position = after == null ? new String[] {"", "", ""} : after.split("~", -1);
+        if (position.length != 3) {
+            throw Entities.badToken();
+        }
+        List<VolumeId> volumes = claimed().stream()
+                .filter(volume -> volume.value().compareTo(position[0]) >= 0)
+                .toList();
+        List<AttachmentView> found = new ArrayList<>();
+        for (int from = 0; from < volumes.size() && found.size() <= limit; from += VOLUMES_PER_QUERY) {
+            read(volumes.subList(from, Math.min(volumes.size(), from + VOLUMES_PER_QUERY))).stream()
+                    .flatMap(volume -> volume.attachments().stream().map(each -> shown(volume, each)))
+                    .filter(each -> filter.matches(each) && Arrays.compare(position(each), position) > 0)
+                    .sorted(Comparator.comparing(AttachmentLister::position, Arrays::compare))
+                    .forEach(found::add);
+        }
+        return found.size() <= limit
+                ? new Page<>(found, null)
+                : new Page<>(found.subList(0, limit), String.join("~", position(found.get(limit - 1))));
+    }
+
+    private SortedSet<VolumeId> claimed() {
+        if (filter.owner() != null) {
+            return entities.living(WorkflowIds.owner(cluster, filter.owner()), OwnerState.class).stream()
+                    .flatMap(owner -> owner.state().view().attachments().stream())
+                    .map(OwnerClaim::volume)
+                    .collect(Collectors.toCollection(TreeSet::new));
+        }
+        List<Stored<NodeState>> nodes = filter.node() == null
+                ? entities.all(Attributes.living(NodeWorkflow.TYPE, cluster), NodeState.class)
+                : entities.living(WorkflowIds.node(cluster, filter.node()), NodeState.class).stream()
+                        .toList();
+        return nodes.stream()
+                .flatMap(node -> node.state().claims().stream())
+                .map(NodeClaim::volume)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private List<VolumeView> read(List<VolumeId> volumes) {
+        String ids = volumes.stream()
+                .map(volume -> "'" + WorkflowIds.volume(cluster, volume) + "'")
+                .collect(Collectors.joining(", "));
+        return Volumes.views(
+                entities,
+                entities.all(
+                        Attributes.living(VolumeWorkflow.TYPE, cluster) + " AND WorkflowId IN (" + ids + ")",
+                        VolumeState.class));
+    }
+
+    /** What holds up a whole volume, as a terminated workflow does, holds up its attachments. */
+    private static AttachmentView shown(VolumeView volume, AttachmentView attachment) {
+        boolean unfinished = attachment.state() == AttachmentView.State.ATTACHING
+                || attachment.state() == AttachmentView.State.DETACHING;
+        return unfinished && volume.progress().waitingFor() == WaitingFor.OPERATOR
+                ? attachment.as(attachment.state(), volume.progress(), attachment.since())
+                : attachment;
+    }
+
+    private static String[] position(AttachmentView attachment) {
+        return new String[] {attachment.volume().value(), attachment.name().value(), attachment.uid()};
+    }
+}

@@ -1,0 +1,85 @@
+package berth.api.service;
+
+import berth.core.ProblemCode;
+import berth.core.Refusal;
+import berth.workflows.api.Rpcs;
+import berth.workflows.api.Threads;
+import com.google.common.util.concurrent.Striped;
+import io.grpc.Context;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Hands changes to Temporal: off the server's threads, within one deadline, and a bounded number at a time. */
+final class Changes {
+    private static final int MOST_AT_ONCE = 1024;
+    /** Temporal allows a run ten Updates in flight, and makes the next back off. */
+    private static final int UPDATES_PER_WORKFLOW = 8;
+
+    private static final Duration RESEND_PAUSE = Duration.ofMillis(50);
+
+    private final ExecutorService threads = new ThreadPoolExecutor(
+            0, MOST_AT_ONCE, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads.named("change"));
+    private final Striped<Semaphore> turns = Striped.lazyWeakSemaphore(1 << 16, UPDATES_PER_WORKFLOW);
+
+    /** Runs {@code send}, which returns the wait for the work. A request that was overtaken or came late is sent afresh. */
+    <T> CompletableFuture<T> submit(Supplier<CompletableFuture<T>> send) {
+        return background(() -> Rpcs.call(() -> resendWhileStale(send))).thenCompose(waiting -> waiting);
+    }
+
+    <T> CompletableFuture<T> background(Supplier<T> work) {
+        try {
+            return CompletableFuture.supplyAsync(work, threads);
+        } catch (RejectedExecutionException e) {
+            throw ProblemCode.TOO_MANY.refusal(
+                    "%d changes are on their way to Temporal, which is the limit. Try again in a moment.",
+                    MOST_AT_ONCE);
+        }
+    }
+
+    /** Sends an Update in its turn. Empty if the workflow is not running. */
+    <R> Optional<R> update(String workflowId, Supplier<R> update) {
+        Semaphore turn = turns.get(workflowId);
+        turn.acquireUninterruptibly();
+        try {
+            return Rpcs.ifFound(update);
+        } finally {
+            turn.release();
+        }
+    }
+
+    boolean command(String workflowId, Runnable update) {
+        return update(workflowId, () -> {
+                    update.run();
+                    return true;
+                })
+                .isPresent();
+    }
+
+    static Refusal stale(String workflowId) {
+        return ProblemCode.STALE_REQUEST.refusal(
+                "Workflow %s ended while the request was on its way. Send it again.", workflowId);
+    }
+
+    private static <T> T resendWhileStale(Supplier<T> send) {
+        while (true) {
+            try {
+                return send.get();
+            } catch (Refusal refusal) {
+                boolean timeLeft = Context.current().getDeadline().timeRemaining(TimeUnit.SECONDS) >= 1;
+                if (refusal.problem().code() != ProblemCode.STALE_REQUEST
+                        || !timeLeft
+                        || !Threads.pause(RESEND_PAUSE)) {
+                    throw refusal;
+                }
+            }
+        }
+    }
+}

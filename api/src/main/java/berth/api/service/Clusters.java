@@ -1,0 +1,151 @@
+package berth.api.service;
+
+import berth.core.ClusterState;
+import berth.core.ProblemCode;
+import berth.core.id.ClusterId;
+import berth.core.secret.Credentials;
+import berth.core.secret.Sealed;
+import berth.core.secret.SecretKeys;
+import berth.core.snapshot.SnapshotState;
+import berth.core.view.AuditReport;
+import berth.core.volume.VolumeState;
+import berth.workflows.api.Attributes;
+import berth.workflows.api.AuditWorkflow;
+import berth.workflows.api.ClusterWorkflow;
+import berth.workflows.api.Entities;
+import berth.workflows.api.Rpcs;
+import berth.workflows.api.SnapshotWorkflow;
+import berth.workflows.api.Start;
+import berth.workflows.api.Stored;
+import berth.workflows.api.VolumeWorkflow;
+import berth.workflows.api.WorkflowIds;
+import io.grpc.Context;
+import io.temporal.client.UpdateOptions;
+import io.temporal.client.WithStartWorkflowOperation;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowUpdateStage;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** What concerns a cluster as a whole. */
+public final class Clusters {
+    private static final AuditReport UNFINISHED = new AuditReport(
+            List.of(),
+            List.of("The audit is still running. Its findings will be in the cluster worker's log, and in its trace."));
+
+    private final Entities entities;
+    private final Changes changes;
+    private final SecretKeys keys;
+
+    Clusters(Entities entities, Changes changes, SecretKeys keys) {
+        this.entities = entities;
+        this.changes = changes;
+        this.keys = keys;
+    }
+
+    /** Those in which a cluster worker has ever started, by name. */
+    public List<ClusterId> list() {
+        return entities
+                .all("WorkflowType = '" + ClusterWorkflow.TYPE + "' AND " + Attributes.RUNNING, ClusterState.class)
+                .stream()
+                .map(found -> found.state().cluster())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** Retries all that is stuck, and compares with the storage. */
+    public CompletableFuture<Answer<AuditReport>> collectGarbage(Change change, boolean detachStrays) {
+        ClusterId cluster = change.cluster();
+        String workflowId = WorkflowIds.inquiry(cluster);
+        return changes.submit(() -> {
+            if (entities.living(WorkflowIds.cluster(cluster), ClusterState.class)
+                    .isEmpty()) {
+                throw ProblemCode.UNKNOWN_CLUSTER.refusal(
+                        "No cluster worker has ever started in cluster %s. Check the name with berth cluster list.",
+                        cluster);
+            }
+            Rpcs.run(() -> {
+                AuditWorkflow.Turn turn = entities.starting(AuditWorkflow.Turn.class, cluster, workflowId, null);
+                WorkflowClient.executeUpdateWithStart(
+                        turn::acknowledge,
+                        UpdateOptions.<Void>newBuilder()
+                                .setWaitForStage(WorkflowUpdateStage.COMPLETED)
+                                .build(),
+                        new WithStartWorkflowOperation<>(
+                                turn::run, new AuditWorkflow.Request(cluster, true, detachStrays)));
+            });
+            return reportOf(workflowId, change.patience());
+        });
+    }
+
+    /** Seals every stored secret with the first key, and counts the volumes and snapshots that changed. */
+    public CompletableFuture<Answer<Integer>> reseal(Change change) {
+        return changes.background(() -> {
+            AtomicInteger resealed = new AtomicInteger();
+            entities.scan(
+                    Attributes.living(VolumeWorkflow.TYPE, change.cluster()),
+                    VolumeState.class,
+                    listed -> resealed.addAndGet(resealVolume(listed) ? 1 : 0));
+            entities.scan(
+                    Attributes.living(SnapshotWorkflow.TYPE, change.cluster()),
+                    SnapshotState.class,
+                    listed -> resealed.addAndGet(resealSnapshot(listed) ? 1 : 0));
+            return new Answer<>(resealed.get(), true);
+        });
+    }
+
+    private CompletableFuture<Answer<AuditReport>> reportOf(String workflowId, Duration patience) {
+        Answer<AuditReport> unfinished = new Answer<>(UNFINISHED, false);
+        CompletableFuture<Answer<AuditReport>> answer = new CompletableFuture<Answer<AuditReport>>()
+                .completeOnTimeout(unfinished, patience.toMillis(), TimeUnit.MILLISECONDS);
+        // Outside the deadline of the request that started it.
+        Context.ROOT.run(() -> entities.client()
+                .newUntypedWorkflowStub(workflowId)
+                .getResultAsync(patience.toSeconds() + 2, TimeUnit.SECONDS, AuditReport.class)
+                .thenAccept(report -> answer.complete(new Answer<>(report, true)))
+                .exceptionally(unanswered -> null)
+                .isDone());
+        return answer;
+    }
+
+    private boolean resealVolume(Stored<VolumeState> listed) {
+        // The list may lag, and an old key is about to be thrown away on the strength of this.
+        Optional<Stored<VolumeState>> volume = Directory.present(entities.read(listed.workflowId(), VolumeState.class));
+        Map<String, Sealed> replacements = new TreeMap<>();
+        volume.ifPresent(found ->
+                found.state().spec().sealedValues().forEach(old -> replacements.put(old.text(), keys.reseal(old))));
+        replacements
+                .entrySet()
+                .removeIf(entry -> entry.getKey().equals(entry.getValue().text()));
+        return !replacements.isEmpty()
+                && changes.command(
+                        listed.workflowId(),
+                        () -> entities.running(VolumeWorkflow.class, listed.workflowId())
+                                .reseal(replacements));
+    }
+
+    private boolean resealSnapshot(Stored<SnapshotState> listed) {
+        Stored<SnapshotState> snapshot =
+                entities.read(listed.workflowId(), SnapshotState.class).orElse(listed);
+        Credentials fresh = snapshot.state().credentials().resealed(keys::reseal);
+        if (snapshot.terminated()) {
+            entities.start(
+                    SnapshotWorkflow.TYPE,
+                    snapshot.workflowId(),
+                    new Start<>(snapshot.state(), false, snapshot.terminatedAt()),
+                    snapshot.state().request().plugin());
+        }
+        return !fresh.equals(snapshot.state().credentials())
+                && changes.command(
+                        listed.workflowId(),
+                        () -> entities.running(SnapshotWorkflow.class, listed.workflowId())
+                                .renewCredentials(fresh));
+    }
+}

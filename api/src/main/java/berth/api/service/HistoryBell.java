@@ -1,0 +1,81 @@
+package berth.api.service;
+
+import io.grpc.Context;
+import io.grpc.stub.StreamObserver;
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryRequest;
+import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryResponse;
+import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
+import io.temporal.client.WorkflowClient;
+import io.temporal.serviceclient.MetricsTag;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Long-polls one run's history, and rings when its memo changes, when it ends, and when the poll fails. */
+final class HistoryBell implements StreamObserver<GetWorkflowExecutionHistoryResponse> {
+    private static final Executor AFTER_A_PAUSE = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS);
+
+    private final WorkflowClient client;
+    private final GetWorkflowExecutionHistoryRequest first;
+    private final Runnable ring;
+    private final Context.CancellableContext context = Context.ROOT.withCancellation();
+
+    HistoryBell(WorkflowClient client, String workflowId, String runId, Runnable ring) {
+        this.client = client;
+        this.ring = ring;
+        this.first = GetWorkflowExecutionHistoryRequest.newBuilder()
+                .setNamespace(client.getOptions().getNamespace())
+                .setExecution(
+                        WorkflowExecution.newBuilder().setWorkflowId(workflowId).setRunId(runId))
+                .setWaitNewEvent(true)
+                .build();
+        poll(first);
+    }
+
+    boolean listensTo(@Nullable String runId) {
+        return !context.isCancelled() && first.getExecution().getRunId().equals(runId);
+    }
+
+    void close() {
+        context.close();
+    }
+
+    @Override
+    public void onNext(GetWorkflowExecutionHistoryResponse response) {
+        if (response.getNextPageToken().isEmpty()) {
+            stop();
+            return;
+        }
+        if (response.getHistory().getEventsList().stream()
+                .anyMatch(HistoryEvent::hasWorkflowPropertiesModifiedEventAttributes)) {
+            ring.run();
+        }
+        poll(first.toBuilder().setNextPageToken(response.getNextPageToken()).build());
+    }
+
+    @Override
+    public void onError(Throwable error) {
+        if (!context.isCancelled()) {
+            AFTER_A_PAUSE.execute(this::stop);
+        }
+    }
+
+    @Override
+    public void onCompleted() {}
+
+    private void stop() {
+        close();
+        ring.run();
+    }
+
+    private void poll(GetWorkflowExecutionHistoryRequest request) {
+        context.run(() -> WorkflowServiceGrpc.newStub(
+                        client.getWorkflowServiceStubs().blockingStub().getChannel())
+                .withDeadlineAfter(30, TimeUnit.SECONDS)
+                .withOption(MetricsTag.HISTORY_LONG_POLL_CALL_OPTIONS_KEY, true)
+                .getWorkflowExecutionHistory(request, this));
+    }
+}

@@ -1,0 +1,147 @@
+package berth.api.service;
+
+import berth.core.ProblemCode;
+import berth.core.Refusal;
+import berth.core.Stamp;
+import berth.core.id.ClusterId;
+import berth.core.id.OwnerName;
+import berth.core.owner.OwnerClaim;
+import berth.core.owner.OwnerState;
+import berth.core.text.Durations;
+import berth.core.text.InvalidInputException;
+import berth.core.view.OwnerView;
+import berth.core.view.Progress;
+import berth.workflows.api.Attributes;
+import berth.workflows.api.Entities;
+import berth.workflows.api.OwnerWorkflow;
+import berth.workflows.api.Page;
+import berth.workflows.api.Rpcs;
+import berth.workflows.api.Stored;
+import berth.workflows.api.WorkflowIds;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Owners, their leases and their release. */
+public final class Owners {
+    private final Entities entities;
+    private final Changes changes;
+    private final Waits waits;
+
+    Owners(Entities entities, Changes changes, Waits waits) {
+        this.entities = entities;
+        this.changes = changes;
+        this.waits = waits;
+    }
+
+    public OwnerView get(ClusterId cluster, OwnerName name) {
+        return entities.living(WorkflowIds.owner(cluster, name), OwnerState.class)
+                .map(found -> found.state().view())
+                .filter(Owners::exists)
+                .orElseThrow(() -> ProblemCode.UNKNOWN_OWNER.refusal(
+                        "Cluster %s has no owner %s. One exists from its first attachment or PUT until it is released.",
+                        cluster, name));
+    }
+
+    public Page<OwnerView> list(ClusterId cluster, int limit, @Nullable String after) {
+        return entities.list(Attributes.living(OwnerWorkflow.TYPE, cluster), OwnerState.class, limit, after)
+                .map(page -> page.stream()
+                        .map(each -> each.state().view())
+                        .filter(Owners::exists)
+                        .sorted(Comparator.comparing(OwnerView::name))
+                        .toList());
+    }
+
+    /** Starts or renews a lease. Without {@code lease} it renews the one that there is, if any. */
+    public CompletableFuture<Answer<OwnerView>> put(Change change, OwnerName name, @Nullable Duration lease) {
+        if (lease != null && lease.compareTo(OwnerState.SHORTEST_LEASE) < 0) {
+            throw new InvalidInputException(
+                    "lease must be at least " + Durations.format(OwnerState.SHORTEST_LEASE) + ".");
+        }
+        return changes.submit(() -> CompletableFuture.completedFuture(new Answer<>(
+                update(change, name, owner -> owner.renew(lease, change.stamp())), true)));
+    }
+
+    public CompletableFuture<Answer<OwnerView>> delete(Change change, OwnerName name) {
+        String workflowId = WorkflowIds.owner(change.cluster(), name);
+        OwnerView released = new OwnerView(name, OwnerView.State.RELEASED, null, null, List.of(), null);
+        return changes.submit(() -> {
+            Stamp stamp = change.stamp();
+            if (!Rpcs.ifRunning(
+                    () -> entities.running(OwnerWorkflow.class, workflowId).release(stamp))) {
+                if (entities.living(workflowId, OwnerState.class).isEmpty()) {
+                    return CompletableFuture.completedFuture(new Answer<>(released, true));
+                }
+                start(change.cluster(), name);
+                throw Changes.stale(workflowId);
+            }
+            return waits.until(
+                    workflowId,
+                    OwnerState.class,
+                    change.patience(),
+                    read -> read.filter(
+                                    owner -> owner.living() && !owner.state().releasedSince(stamp.sentAt()))
+                            .map(owner -> new Answer<>(releasing(owner), false))
+                            .orElse(new Answer<>(released, true)));
+        });
+    }
+
+    /** Records the claim, then sends the attach. The claim is taken back only if the attach was surely refused. */
+    <R> R whileClaimed(Change change, OwnerName name, OwnerClaim claim, Supplier<R> attach) {
+        update(change, name, owner -> {
+            owner.claim(claim, change.stamp());
+            return true;
+        });
+        try {
+            return attach.get();
+        } catch (Refusal refusal) {
+            if (refusal.status() != ProblemCode.UNAVAILABLE.status()) {
+                Rpcs.ifRunning(() -> entities.running(OwnerWorkflow.class, WorkflowIds.owner(change.cluster(), name))
+                        .left(claim.uid()));
+            }
+            throw refusal;
+        }
+    }
+
+    private <R> R update(Change change, OwnerName name, Function<OwnerWorkflow, R> update) {
+        String workflowId = WorkflowIds.owner(change.cluster(), name);
+        Supplier<Optional<R>> send =
+                () -> changes.update(workflowId, () -> update.apply(entities.running(OwnerWorkflow.class, workflowId)));
+        return send.get()
+                .or(() -> {
+                    start(change.cluster(), name);
+                    return send.get();
+                })
+                .orElseThrow(() -> Changes.stale(workflowId));
+    }
+
+    private void start(ClusterId cluster, OwnerName name) {
+        entities.ensureRunning(
+                OwnerWorkflow.TYPE,
+                WorkflowIds.owner(cluster, name),
+                OwnerState.class,
+                new OwnerState(cluster, name),
+                null);
+    }
+
+    private static OwnerView releasing(Stored<OwnerState> owner) {
+        OwnerView view = owner.state().view();
+        String unattended = owner.seen().overrule(Progress.NONE).reason();
+        return new OwnerView(
+                view.name(),
+                OwnerView.State.RELEASING,
+                view.lease(),
+                view.expiresAt(),
+                view.attachments(),
+                unattended == null ? view.reason() : unattended);
+    }
+
+    private static boolean exists(OwnerView owner) {
+        return owner.state() != OwnerView.State.RELEASED;
+    }
+}

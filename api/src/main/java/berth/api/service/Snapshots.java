@@ -1,0 +1,199 @@
+package berth.api.service;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.core.ProblemCode;
+import berth.core.Refusal;
+import berth.core.id.ClusterId;
+import berth.core.id.SnapshotName;
+import berth.core.id.VolumeId;
+import berth.core.snapshot.SnapshotRequest;
+import berth.core.snapshot.SnapshotState;
+import berth.core.view.Phase;
+import berth.core.view.SnapshotView;
+import berth.core.volume.VolumeState;
+import berth.workflows.api.Attributes;
+import berth.workflows.api.Entities;
+import berth.workflows.api.Page;
+import berth.workflows.api.SnapshotWorkflow;
+import berth.workflows.api.Start;
+import berth.workflows.api.Stored;
+import berth.workflows.api.WorkflowIds;
+import io.temporal.client.UpdateOptions;
+import io.temporal.client.WithStartWorkflowOperation;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowUpdateStage;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Snapshots: taken, read and deleted. */
+public final class Snapshots {
+    private final Entities entities;
+    private final Directory directory;
+    private final Changes changes;
+    private final Waits waits;
+
+    Snapshots(Entities entities, Directory directory, Changes changes, Waits waits) {
+        this.entities = entities;
+        this.directory = directory;
+        this.changes = changes;
+        this.waits = waits;
+    }
+
+    public SnapshotView get(ClusterId cluster, SnapshotName name) {
+        Optional<Stored<SnapshotState>> read = entities.read(WorkflowIds.snapshot(cluster, name), SnapshotState.class);
+        return find(read)
+                .orElseThrow(() -> read.flatMap(ended -> ended.state().refusal())
+                        .map(refusal -> ProblemCode.UNKNOWN_SNAPSHOT.refusal(
+                                "Snapshot %s does not exist, because it was refused. %s", name, refusal.detail()))
+                        .orElseGet(() -> ProblemCode.UNKNOWN_SNAPSHOT.refusal(
+                                "Cluster %s has no snapshot %s. Check the name with berth snapshot list.",
+                                cluster, name)));
+    }
+
+    public Page<SnapshotView> list(ClusterId cluster, int limit, @Nullable String after) {
+        return entities.list(Attributes.living(SnapshotWorkflow.TYPE, cluster), SnapshotState.class, limit, after)
+                .map(page -> page.stream()
+                        .flatMap(each -> find(Optional.of(each)).stream())
+                        .sorted(Comparator.comparing(SnapshotView::name))
+                        .toList());
+    }
+
+    public CompletableFuture<Answer<SnapshotView>> put(
+            Change change, SnapshotName name, VolumeId volume, Map<String, String> parameters) {
+        String workflowId = WorkflowIds.snapshot(change.cluster(), name);
+        return changes.submit(() -> {
+            Optional<SnapshotState> existing = resume(workflowId);
+            if (existing.isPresent()) {
+                existing.get().checkRepeat(volume, parameters);
+            } else {
+                take(
+                        change,
+                        name,
+                        workflowId,
+                        new Sources(entities, change.cluster())
+                                .volume(volume, "volume")
+                                .state(),
+                        parameters);
+            }
+            return waits.until(workflowId, SnapshotState.class, change.patience(), read -> {
+                SnapshotView view = find(read)
+                        .orElseThrow(() -> read.flatMap(ended -> ended.state().refusal())
+                                .map(Refusal::new)
+                                .orElseGet(() -> ProblemCode.SNAPSHOT_CONFLICT.refusal(
+                                        "Snapshot %s was deleted while this request waited.", name)));
+                return new Answer<>(view, view.state() == Phase.READY);
+            });
+        });
+    }
+
+    /** The value is empty if there was no such snapshot. {@code force} gives up on a call that the driver keeps refusing. */
+    public CompletableFuture<Answer<Optional<SnapshotView>>> delete(Change change, SnapshotName name, boolean force) {
+        String workflowId = WorkflowIds.snapshot(change.cluster(), name);
+        return changes.submit(() -> {
+            Optional<String> uid =
+                    resume(workflowId).map(found -> found.request().uid());
+            if (!changes.command(
+                            workflowId,
+                            () -> entities.running(SnapshotWorkflow.class, workflowId)
+                                    .delete(force, change.stamp()))
+                    && uid.isPresent()) {
+                throw Changes.stale(workflowId);
+            }
+            return waits.until(workflowId, SnapshotState.class, change.patience(), read -> {
+                Optional<Stored<SnapshotState>> same = read.filter(
+                        each -> uid.filter(each.state().request().uid()::equals).isPresent());
+                return new Answer<>(
+                        same.map(each -> each.state().view(each.seen())),
+                        find(same).isEmpty());
+            });
+        });
+    }
+
+    static Optional<SnapshotView> find(Optional<Stored<SnapshotState>> read) {
+        return read.filter(each -> each.living() && !each.state().ended())
+                .map(each -> each.state().view(each.seen()));
+    }
+
+    /** A create that has no answer yet could not be replayed once its source is gone. */
+    static void requireNoneBeingTaken(Entities entities, ClusterId cluster, VolumeId volume) {
+        entities
+                .all(
+                        Attributes.living(SnapshotWorkflow.TYPE, cluster) + " AND " + Attributes.unsettled(),
+                        SnapshotState.class)
+                .stream()
+                .filter(each -> each.state().request().volume().equals(volume))
+                .flatMap(each -> find(entities.read(each.workflowId(), SnapshotState.class)).stream())
+                .filter(snapshot -> snapshot.state() == Phase.CREATING)
+                .findFirst()
+                .ifPresent(snapshot -> {
+                    throw ProblemCode.VOLUME_IN_USE.refusal(
+                            "Snapshot %s is being taken of volume %s. Wait until it is ready, or delete it.",
+                            snapshot.name(), volume);
+                });
+    }
+
+    /** Readies an existing snapshot for a request: restarted if it was terminated, and with its volume's current secrets. */
+    private Optional<SnapshotState> resume(String workflowId) {
+        Optional<Stored<SnapshotState>> found = entities.living(workflowId, SnapshotState.class)
+                .filter(each -> !each.state().ended());
+        found.ifPresent(snapshot -> {
+            SnapshotRequest request = snapshot.state().request();
+            if (snapshot.terminated()) {
+                entities.start(
+                        SnapshotWorkflow.TYPE,
+                        workflowId,
+                        new Start<>(snapshot.state(), false, snapshot.terminatedAt()),
+                        request.plugin());
+            }
+            entities.living(WorkflowIds.volume(request.cluster(), request.volume()), VolumeState.class)
+                    .map(Stored::state)
+                    .filter(volume -> volume.plugin().equals(request.plugin())
+                            && !volume.spec()
+                                    .credentials()
+                                    .equals(snapshot.state().credentials())
+                            && request.source().equals(volume.externalId()))
+                    .ifPresent(volume -> changes.command(
+                            workflowId,
+                            () -> entities.running(SnapshotWorkflow.class, workflowId)
+                                    .renewCredentials(volume.spec().credentials())));
+        });
+        return found.map(Stored::state);
+    }
+
+    private void take(
+            Change change, SnapshotName name, String workflowId, VolumeState source, Map<String, String> parameters) {
+        Sources.requireReady("Volume " + source.id(), source.phase());
+        SnapshotRequest request = new SnapshotRequest(
+                change.cluster(),
+                name,
+                UUID.randomUUID().toString(),
+                source.id(),
+                source.plugin(),
+                requireNonNull(source.externalId()),
+                parameters,
+                source.spec().credentials(),
+                directory.surroundings(change.cluster(), source.plugin()),
+                change.stamp());
+        SnapshotState.checkCreate(request, Instant.now());
+        boolean accepted = changes.command(workflowId, () -> {
+            SnapshotWorkflow workflow =
+                    entities.starting(SnapshotWorkflow.class, change.cluster(), workflowId, source.plugin());
+            WorkflowClient.executeUpdateWithStart(
+                    workflow::define,
+                    request,
+                    UpdateOptions.<Void>newBuilder()
+                            .setWaitForStage(WorkflowUpdateStage.COMPLETED)
+                            .build(),
+                    new WithStartWorkflowOperation<>(workflow::run, Start.<SnapshotState>fresh(null)));
+        });
+        if (!accepted) {
+            throw Changes.stale(workflowId);
+        }
+    }
+}

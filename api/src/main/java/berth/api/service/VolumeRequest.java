@@ -1,0 +1,77 @@
+package berth.api.service;
+
+import berth.core.csi.Capability;
+import berth.core.csi.Capacity;
+import berth.core.csi.TopologyWish;
+import berth.core.id.ExternalVolumeId;
+import berth.core.id.PluginName;
+import berth.core.secret.Credentials;
+import berth.core.secret.MountFlag;
+import berth.core.secret.Sealed;
+import berth.core.secret.SecretKeys;
+import berth.core.step.MountOptions;
+import berth.core.text.MountFlags;
+import berth.core.volume.Source;
+import berth.core.volume.VolumeSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The body of a volume's PUT, with its secrets still in clear. An empty value stands for an omitted field, but for
+ * {@code mountFlags} and {@code secrets}, where absence keeps what is stored.
+ */
+public record VolumeRequest(
+        PluginName plugin,
+        @Nullable ExternalVolumeId externalId,
+        @Nullable String name,
+        Map<String, String> context,
+        Map<String, String> parameters,
+        Map<String, String> mutableParameters,
+        List<Capability> capabilities,
+        String fsType,
+        @Nullable List<String> mountFlags,
+        String mountGroup,
+        Capacity capacity,
+        @Nullable Source source,
+        TopologyWish topology,
+        @Nullable String secretsRef,
+        @Nullable Map<String, String> secrets) {
+    VolumeSpec sealed(SecretKeys keys, @Nullable Source resolved, Capacity range) {
+        Map<String, Sealed> inline = new TreeMap<>();
+        if (secrets != null) {
+            secrets.forEach(
+                    (key, value) -> inline.put(key, value.equals(MountFlags.MASK) ? Sealed.MASKED : keys.seal(value)));
+        }
+        List<MountFlag> flags = mountFlags == null
+                ? List.of()
+                : mountFlags.stream().map(flag -> seal(flag, keys)).toList();
+        return new VolumeSpec(
+                plugin,
+                externalId,
+                name,
+                context,
+                parameters,
+                mutableParameters,
+                capabilities,
+                new MountOptions(fsType, flags, mountGroup),
+                range,
+                resolved,
+                topology,
+                new Credentials(secretsRef, inline));
+    }
+
+    private static MountFlag seal(String flag, SecretKeys keys) {
+        if (!MountFlags.carriesCredential(flag)) {
+            return new MountFlag(flag, null);
+        }
+        String shown = MountFlags.mask(flag);
+        return new MountFlag(shown, shown.equals(flag) ? Sealed.MASKED : keys.seal(flag));
+    }
+
+    @Override
+    public String toString() {
+        return "a volume of plugin " + plugin;
+    }
+}

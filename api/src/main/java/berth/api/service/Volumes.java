@@ -1,0 +1,241 @@
+package berth.api.service;
+
+import berth.core.Problem;
+import berth.core.ProblemCode;
+import berth.core.Refusal;
+import berth.core.csi.Feature;
+import berth.core.id.ClusterId;
+import berth.core.id.VolumeId;
+import berth.core.node.NodePlugin;
+import berth.core.plugin.Surroundings;
+import berth.core.secret.SecretKeys;
+import berth.core.step.Hold;
+import berth.core.step.WaitingFor;
+import berth.core.view.Phase;
+import berth.core.view.Progress;
+import berth.core.view.TimelineEntry;
+import berth.core.view.VolumeStats;
+import berth.core.view.VolumeView;
+import berth.core.volume.Definition;
+import berth.core.volume.Deletion;
+import berth.core.volume.Inspection;
+import berth.core.volume.Volume;
+import berth.core.volume.VolumeState;
+import berth.workflows.api.Attributes;
+import berth.workflows.api.Entities;
+import berth.workflows.api.Inquiries;
+import berth.workflows.api.Page;
+import berth.workflows.api.Rpcs;
+import berth.workflows.api.Start;
+import berth.workflows.api.Stored;
+import berth.workflows.api.VolumeWorkflow;
+import berth.workflows.api.WorkflowIds;
+import io.temporal.client.UpdateOptions;
+import io.temporal.client.WithStartWorkflowOperation;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowUpdateStage;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Volumes: made, changed, read and deleted. */
+public final class Volumes {
+    private final Entities entities;
+    private final Directory directory;
+    private final Changes changes;
+    private final Waits waits;
+    private final SecretKeys keys;
+
+    Volumes(Entities entities, Directory directory, Changes changes, Waits waits, SecretKeys keys) {
+        this.entities = entities;
+        this.directory = directory;
+        this.changes = changes;
+        this.waits = waits;
+        this.keys = keys;
+    }
+
+    public VolumeView get(ClusterId cluster, VolumeId id) {
+        return view(directory.volume(cluster, id));
+    }
+
+    /** Pages go from the most recently active to the least; each is sorted by ID. */
+    public Page<VolumeView> list(ClusterId cluster, int limit, @Nullable String after) {
+        return entities.list(Attributes.living(VolumeWorkflow.TYPE, cluster), VolumeState.class, limit, after)
+                .map(page -> views(entities, page));
+    }
+
+    public List<TimelineEntry> timeline(ClusterId cluster, VolumeId id) {
+        String workflowId = directory.volume(cluster, id).workflowId();
+        return Rpcs.call(
+                () -> entities.running(VolumeWorkflow.class, workflowId).timeline());
+    }
+
+    public List<VolumeStats> stats(ClusterId cluster, VolumeId id) {
+        VolumeState volume = directory.volume(cluster, id).state();
+        List<Inspection> mounts = volume.mounts();
+        if (mounts.isEmpty()) {
+            return List.of();
+        }
+        NodePlugin plugin = directory
+                .node(cluster, mounts.get(0).node())
+                .state()
+                .infoFor(volume.plugin())
+                .plugin();
+        if (plugin != null && plugin.health().fingerprint() != null && !plugin.has(Feature.GET_VOLUME_STATS)) {
+            throw ProblemCode.MISSING_CAPABILITY.refusal(
+                    "Plugin %s lacks the capability GET_VOLUME_STATS, which it needs to tell how full a volume is.",
+                    volume.plugin());
+        }
+        Inquiries.Subject subject = new Inquiries.Subject(cluster, volume.plugin(), Rpcs.DEADLINE);
+        return Plugins.inquire(entities, Inquiries.Stats.class, subject, stats -> stats.ask(subject, mounts));
+    }
+
+    public CompletableFuture<Answer<VolumeView>> put(Change change, VolumeId id, VolumeRequest request) {
+        String workflowId = WorkflowIds.volume(change.cluster(), id);
+        String uid = UUID.randomUUID().toString();
+        return changes.submit(() -> {
+            boolean isNew = Directory.present(entities.read(workflowId, VolumeState.class))
+                    .isEmpty();
+            Sources.Resolved source = isNew
+                    ? new Sources(entities, change.cluster()).resolve(request)
+                    : new Sources.Resolved(request.source(), request.capacity());
+            Definition definition = new Definition(
+                    change.cluster(),
+                    id,
+                    uid,
+                    request.sealed(keys, source.source(), source.capacity()),
+                    request.secrets() == null,
+                    request.mountFlags() == null,
+                    directory.surroundings(change.cluster(), request.plugin()),
+                    change.stamp());
+            if (isNew) {
+                // So that a plain mistake starts no workflow.
+                Volume.checkCreate(definition, Instant.now());
+            }
+            VolumeWorkflow.Defined defined = changes.update(workflowId, () -> define(workflowId, definition, isNew))
+                    .orElseThrow(() -> Changes.stale(workflowId));
+            return waits.until(workflowId, VolumeState.class, change.patience(), read -> judgePut(id, defined, read));
+        });
+    }
+
+    /** The value is empty if there was no such volume. */
+    public CompletableFuture<Answer<Optional<VolumeView>>> delete(
+            Change change, VolumeId id, boolean destroy, boolean force) {
+        String workflowId = WorkflowIds.volume(change.cluster(), id);
+        return changes.submit(() -> {
+            Optional<VolumeState> found = Directory.present(entities.read(workflowId, VolumeState.class))
+                    .map(Stored::state);
+            if (destroy && found.isPresent()) {
+                Snapshots.requireNoneBeingTaken(entities, change.cluster(), id);
+            }
+            // It is sent even if nothing was found, to stop a PUT that is still on its way.
+            Deletion deletion = new Deletion(
+                    destroy && found.isPresent(),
+                    force,
+                    found.map(volume -> directory.surroundings(change.cluster(), volume.plugin()))
+                            .orElse(Surroundings.UNKNOWN),
+                    change.stamp());
+            boolean delivered = changes.command(
+                    workflowId,
+                    () -> entities.running(VolumeWorkflow.class, workflowId).delete(deletion));
+            if (found.isEmpty()) {
+                return CompletableFuture.completedFuture(new Answer<>(Optional.<VolumeView>empty(), true));
+            }
+            if (!delivered) {
+                throw Changes.stale(workflowId);
+            }
+            return waits.until(workflowId, VolumeState.class, change.patience(), read -> {
+                Optional<Stored<VolumeState>> same = read.filter(
+                        each -> each.state().uid().equals(found.get().uid()));
+                return new Answer<>(
+                        same.map(Volumes::view), Directory.present(same).isEmpty());
+            });
+        });
+    }
+
+    /** Restarts a terminated workflow from its memo. For any other volume it is a read. */
+    public CompletableFuture<Answer<VolumeView>> recover(Change change, VolumeId id) {
+        String workflowId = WorkflowIds.volume(change.cluster(), id);
+        return changes.submit(() -> {
+            entities.read(workflowId, VolumeState.class)
+                    .filter(Stored::terminated)
+                    .ifPresent(ended -> {
+                        entities.start(
+                                VolumeWorkflow.TYPE,
+                                workflowId,
+                                new Start<>(new Volume(ended.state()), false, ended.terminatedAt()),
+                                ended.state().plugin());
+                        // An Update that changes nothing: its answer shows that a worker has taken the new run up.
+                        changes.command(
+                                workflowId,
+                                () -> entities.running(VolumeWorkflow.class, workflowId)
+                                        .reseal(Map.of()));
+                    });
+            return CompletableFuture.completedFuture(new Answer<>(get(change.cluster(), id), true));
+        });
+    }
+
+    static VolumeView view(Stored<VolumeState> volume) {
+        VolumeView view = volume.state().view(volume.seen());
+        return volume.terminated()
+                ? view.withProgress(Progress.held(new Hold(
+                        WaitingFor.OPERATOR,
+                        Directory.terminated(volume).problem().detail())))
+                : view;
+    }
+
+    /** A list has no pending calls in it, so the few volumes that are busy are read again. */
+    static List<VolumeView> views(Entities entities, List<Stored<VolumeState>> listed) {
+        return listed.stream()
+                .map(each -> {
+                    VolumeView view = view(each);
+                    return view.busy()
+                            ? entities.read(each.workflowId(), VolumeState.class)
+                                    .map(Volumes::view)
+                                    .orElse(view)
+                            : view;
+                })
+                .filter(view -> view.state() != Phase.DELETED)
+                .sorted(Comparator.comparing(VolumeView::id))
+                .toList();
+    }
+
+    /** Only a request that was prepared for a new volume may start a workflow. */
+    private VolumeWorkflow.Defined define(String workflowId, Definition definition, boolean isNew) {
+        if (!isNew) {
+            return entities.running(VolumeWorkflow.class, workflowId).define(definition);
+        }
+        VolumeWorkflow workflow = entities.starting(
+                VolumeWorkflow.class,
+                definition.cluster(),
+                workflowId,
+                definition.spec().plugin());
+        return WorkflowClient.executeUpdateWithStart(
+                workflow::define,
+                definition,
+                UpdateOptions.<VolumeWorkflow.Defined>newBuilder()
+                        .setWaitForStage(WorkflowUpdateStage.COMPLETED)
+                        .build(),
+                new WithStartWorkflowOperation<>(workflow::run, Start.<Volume>fresh(null)));
+    }
+
+    private static Answer<VolumeView> judgePut(
+            VolumeId id, VolumeWorkflow.Defined defined, Optional<Stored<VolumeState>> read) {
+        Optional<Stored<VolumeState>> same =
+                read.filter(each -> each.state().uid().equals(defined.uid()));
+        Optional<Stored<VolumeState>> present = Directory.present(same);
+        Optional<Problem> refusal = same.flatMap(each -> each.state().refusalSince(defined.change()));
+        // A refused creation is answered once nothing is left of it.
+        if (refusal.isPresent() && (present.isEmpty() || defined.change() > 0)) {
+            throw new Refusal(refusal.get());
+        }
+        VolumeView view = view(present.orElseThrow(
+                () -> ProblemCode.VOLUME_DELETING.refusal("Volume %s was deleted while this request waited.", id)));
+        return new Answer<>(view, view.state() == Phase.READY && view.settled());
+    }
+}
