@@ -23,6 +23,7 @@ public final class ClientCommands {
         commands.put("owner", () -> new OwnerCommands());
         commands.put("gc", () -> new GcCommand());
         commands.put("cluster", () -> new ClusterCommands());
+        commands.put("secrets", () -> new SecretsCommands());
         return commands;
     }
 }

@@ -60,12 +60,9 @@ final class Remedies {
             case "" -> List.of();
             case "volume" -> forHolders(waiter);
             case "slot" ->
-                List.of(client(
-                        "Node " + node + " is at its attach limit. Detach one of the volumes that this lists",
-                        "attachment",
-                        "list",
-                        "--node",
-                        node));
+                List.of(
+                        client("See which volumes take up the slots of " + node, "attachment", "list", "--node", node),
+                        client("Then detach one of them", "detach", "VOLUME", "--node", node));
             case "controller" ->
                 List.of(
                         client(
@@ -74,7 +71,7 @@ final class Remedies {
                                 "status",
                                 plugin),
                         new Remedy(
-                                "Start the driver's controller, and a cluster worker with its socket",
+                                "If it is not, start the driver's controller, and a cluster worker with its socket",
                                 line(Stream.of(
                                         "worker",
                                         "cluster",
@@ -116,7 +113,9 @@ final class Remedies {
                 remedies.add(detach("Stop what uses " + who + ", then detach it", holder));
             }
         }
-        return remedies.isEmpty() ? List.of(client("Its turn is about to come. Look again", "explain", id)) : remedies;
+        return remedies.isEmpty()
+                ? List.of(client("No attachment is in its way, so this ends by itself. Look again", "explain", id))
+                : remedies;
     }
 
     private List<Remedy> forAbsentNode(String node) {
@@ -152,7 +151,8 @@ final class Remedies {
     }
 
     private Remedy forUnhealthyPlugin(String node) {
-        String advice = "Restart the driver behind plugin " + plugin + "; berth goes on by itself. Check its health";
+        String advice = "If the driver behind plugin " + plugin
+                + " is down or hangs, restart it; berth then goes on. Check its health";
         return node.isEmpty() ? client(advice, "plugin", "status", plugin) : client(advice, "node", "status", node);
     }
 
@@ -181,6 +181,9 @@ final class Remedies {
         remedies.add(client(advice, "gc"));
         if (text(waiter, "state").equals("detaching")) {
             remedies.add(detach("Or, if the driver will never accept the call, give up on it", waiter, "--force"));
+        } else if (text(waiter, "state").equals("deleting")) {
+            remedies.add(client(
+                    "Or forget the volume, though the driver may keep its data", "volume", "delete", id, "--force"));
         }
         return remedies;
     }

@@ -108,12 +108,19 @@ final class SnapshotCommands extends CommandGroup {
         @Parameters(paramLabel = "NAME", description = "The snapshot.")
         private String name = "";
 
+        @Option(
+                names = "--force",
+                order = 2,
+                description = "Give up on a call that the driver keeps refusing. It may then keep the data.")
+        private boolean force;
+
         @Override
         int run() {
             Route route = Route.snapshot(name);
             Duration time = waitTime();
             return finish(
-                    watch(name, route, () -> api().delete(route, time)), gone -> "Snapshot " + name + " is gone.");
+                    watch(name, route, () -> api().delete(route.withFlag("force", force), time)),
+                    gone -> "Snapshot " + name + " is gone.");
         }
     }
 }

@@ -96,14 +96,24 @@ final class VolumeChanges {
         @Option(names = "--destroy", order = 1, description = "Delete its data too. This cannot be undone.")
         private boolean destroy;
 
+        @Option(
+                names = "--force",
+                order = 2,
+                description = "Give up on a call that the driver keeps refusing. It may then keep the data.")
+        private boolean force;
+
         @Override
         int run() {
             Route route = Route.volume(id);
             Duration time = waitTime();
-            Answer answer = watch(id, route, () -> api().delete(route.withFlag("destroy", destroy), time));
+            Answer answer = watch(
+                    id,
+                    route,
+                    () -> api().delete(route.withFlag("destroy", destroy).withFlag("force", force), time));
             // Deleting what does not exist succeeds too, so say no more of the data than is sure.
             return finish(
-                    answer, gone -> "Volume " + id + (destroy ? " is gone." : " is forgotten. No data was deleted."));
+                    answer,
+                    gone -> "Volume " + id + (destroy || force ? " is gone." : " is forgotten. No data was deleted."));
         }
     }
 

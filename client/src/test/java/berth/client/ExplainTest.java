@@ -40,7 +40,7 @@ class ExplainTest {
                   Reason       Plugin ebs is silent.
                   Last error   NodeUnstageVolume UNAVAILABLE: no socket
 
-                  Restart the driver behind plugin ebs; berth goes on by itself. Check its health:
+                  If the driver behind plugin ebs is down or hangs, restart it; berth then goes on. Check its health:
                       berth node status n1 --api URL
 
                 Timeline
@@ -53,7 +53,7 @@ class ExplainTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             attaching | volume       | detach db --name old --uid u0; detach db --name pg --uid u1
-            attaching | slot         | attachment list --node n1; detach db --name pg --uid u1
+            attaching | slot         | attachment list --node n1; detach VOLUME --node n1; detach db --name pg --uid u1
             attaching | creation     | volume status db; detach db --name pg --uid u1
             attaching | retry        | gc; detach db --name pg --uid u1
             detaching | controller   | plugin status ebs; worker cluster --cluster default --controller ebs=ENDPOINT
@@ -92,6 +92,8 @@ class ExplainTest {
     void theVolumesOwnWaitIsExplained() {
         api.on("GET /volumes/db", 200, "{id: 'db', plugin: 'ebs', state: 'creating', waitingFor: 'controller'}");
         assertThat(suggested()).first().isEqualTo("plugin status ebs");
+        api.on("GET /volumes/db", 200, "{id: 'db', state: 'deleting', waitingFor: 'operator'}");
+        assertThat(suggested()).containsExactly("gc", "volume delete db --force");
     }
 
     @Test

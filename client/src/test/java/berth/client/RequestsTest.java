@@ -19,6 +19,8 @@ class RequestsTest {
             volume create db[0] --plugin p       | PUT /volumes/db%5B0%5D?wait=30s                | {plugin: 'p'}
             volume delete db --wait 2m           | DELETE /volumes/db?wait=2m                     |
             volume delete db --destroy           | DELETE /volumes/db?destroy=true&wait=30s       |
+            volume delete db --force             | DELETE /volumes/db?force=true&wait=30s         |
+            snapshot delete s --force            | DELETE /snapshots/s?force=true&wait=30s        |
             volume recover db --wait 0           | POST /volumes/db/recover?wait=0s               |
             detach db --name a --uid u&1 --force | DELETE /volumes/db/attachments/a?uid=u%261&force=true&wait=30s |
             node drain n1                        | PUT /nodes/n1/drain?wait=30s                   |
