@@ -1,5 +1,6 @@
 package berth.api.json;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -10,7 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A member of a JSON object, as its record declares it. Parsing and the OpenAPI document both go by this. */
 public record Field(
-        String name, Type type, boolean required, @Nullable String doc) {
+        String name,
+        Type type,
+        boolean required,
+        boolean writtenAsNull,
+        @Nullable String doc) {
 
     public static List<Field> allOf(Class<?> recordType) {
         return Arrays.stream(recordType.getRecordComponents()).map(Field::of).toList();
@@ -40,6 +45,7 @@ public record Field(
                 component.getName(),
                 component.getGenericType(),
                 !component.getAnnotatedType().isAnnotationPresent(Nullable.class),
+                component.getAccessor().isAnnotationPresent(JsonInclude.class),
                 doc == null ? null : doc.value());
     }
 }

@@ -1,26 +1,32 @@
 package berth.api.json;
 
+import berth.core.text.Durations;
+import berth.core.text.Kebab;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializerBase;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.function.Function;
 
-/** How answers are written: times as RFC 3339 text, and no member rather than a null one. */
+/** How answers are written: RFC 3339 times, durations and words as users type them, and no member for a null. */
 public final class Json {
-    private static final ObjectMapper MAPPER = newMapper();
+    private static final ObjectMapper MAPPER = JsonMapper.builder()
+            .addModule(new SimpleModule()
+                    .addSerializer(new AsText<>(
+                            Instant.class,
+                            at -> at.truncatedTo(ChronoUnit.MILLIS).toString()))
+                    .addSerializer(new AsText<>(Duration.class, Durations::format))
+                    .addSerializer(new AsText<>(Enum.class, Kebab::of)))
+            .defaultPropertyInclusion(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+            .build();
 
     private Json() {}
-
-    public static ObjectMapper newMapper() {
-        return JsonMapper.builder()
-                .addModule(new JavaTimeModule())
-                .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-                .defaultPropertyInclusion(
-                        JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
-                .build();
-    }
 
     public static byte[] write(Object value) {
         try {
@@ -30,8 +36,19 @@ public final class Json {
         }
     }
 
-    /** The word that stands for a constant in JSON, and so in query parameters and metrics. */
-    public static String word(Enum<?> constant) {
-        return MAPPER.valueToTree(constant).asText();
+    private static final class AsText<T> extends ToStringSerializerBase {
+        private final Class<T> type;
+        private final Function<T, String> format;
+
+        AsText(Class<T> type, Function<T, String> format) {
+            super(type);
+            this.type = type;
+            this.format = format;
+        }
+
+        @Override
+        public String valueToString(Object value) {
+            return format.apply(type.cast(value));
+        }
     }
 }

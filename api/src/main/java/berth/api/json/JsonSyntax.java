@@ -3,6 +3,7 @@ package berth.api.json;
 import berth.core.text.InvalidInputException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -63,13 +64,18 @@ final class JsonSyntax {
             throw new InvalidInputException(
                     "The body ends in the middle of its JSON" + at(parser) + ". Close every quote and bracket.");
         } catch (IOException | NumberFormatException e) {
+            JsonLocation where =
+                    e instanceof JsonParseException syntax ? syntax.getLocation() : parser.currentLocation();
             throw new InvalidInputException(
-                    "The body is not valid JSON" + at(parser) + ". Check its quotes, commas and brackets.");
+                    "The body is not valid JSON" + at(where) + ". Check its quotes, commas and brackets.");
         }
     }
 
     private static String at(JsonParser parser) {
-        JsonLocation location = parser.currentLocation();
+        return at(parser.currentLocation());
+    }
+
+    private static String at(JsonLocation location) {
         return " (line " + location.getLineNr() + ", column " + location.getColumnNr() + ")";
     }
 }

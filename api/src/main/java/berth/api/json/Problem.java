@@ -1,5 +1,7 @@
 package berth.api.json;
 
+import berth.api.answers.AttachmentJson;
+import berth.core.Refusal;
 import java.util.Map;
 import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
@@ -8,13 +10,19 @@ import org.jspecify.annotations.Nullable;
 public record Problem(
         String title,
         int status,
-        String code,
-        String detail,
-        @Nullable Object attachment) {
+        @Doc("Stable, for programs.") String code,
+        @Doc("The cause and the remedy, for people.") String detail,
+
+        @Doc("The attachment that failed, with its lastError.") @Nullable
+        AttachmentJson attachment) {
     public static final String MEDIA_TYPE = "application/problem+json";
 
     public static Problem of(int status, String code, String detail) {
         return new Problem(HttpStatus.getMessage(status), status, code, detail, null);
+    }
+
+    public static Problem of(Refusal refusal) {
+        return of(refusal.status(), refusal.code(), refusal.problem().detail());
     }
 
     public static Problem malformed(String detail) {
@@ -31,6 +39,10 @@ public record Problem(
 
     public static Problem internal() {
         return of(500, "internal", "berth failed to handle this request. The API's log has the cause.");
+    }
+
+    public Problem about(AttachmentJson failed) {
+        return new Problem(title, status, code, detail, failed);
     }
 
     /** The headers that HTTP asks for with this status. */

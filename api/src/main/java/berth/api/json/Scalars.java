@@ -2,15 +2,15 @@ package berth.api.json;
 
 import berth.core.text.Durations;
 import berth.core.text.InvalidInputException;
+import berth.core.text.Kebab;
 import berth.core.text.Names;
 import berth.core.text.Sizes;
-import berth.core.text.Suggestions;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 
 /** Reads the values that are written as text, the same in a path, a query and a body. */
 public final class Scalars {
@@ -48,7 +48,7 @@ public final class Scalars {
 
     public static List<String> wordsOf(Class<?> enumType) {
         return Arrays.stream(enumType.getEnumConstants())
-                .map(constant -> Json.word((Enum<?>) constant))
+                .map(constant -> Kebab.of((Enum<?>) constant))
                 .toList();
     }
 
@@ -56,7 +56,7 @@ public final class Scalars {
     static Object construct(Class<?> recordType, Object... values) {
         try {
             Constructor<?> canonical = recordType.getDeclaredConstructor(Arrays.stream(recordType.getRecordComponents())
-                    .map(component -> component.getType())
+                    .map(RecordComponent::getType)
                     .toArray(Class<?>[]::new));
             canonical.setAccessible(true);
             return canonical.newInstance(values);
@@ -76,13 +76,8 @@ public final class Scalars {
         return text;
     }
 
+    @SuppressWarnings({"unchecked", "rawtypes"}) // Known to be an enum, but not which.
     private static Object constant(String text, Class<?> enumType, String field) {
-        List<String> words = wordsOf(enumType);
-        int index = words.indexOf(text.strip().toLowerCase(Locale.ROOT).replace('_', '-'));
-        if (index < 0) {
-            throw new InvalidInputException(
-                    field + " " + InvalidInputException.quote(text) + " is unknown. " + Suggestions.hint(text, words));
-        }
-        return enumType.getEnumConstants()[index];
+        return Kebab.parse((Class) enumType, text, field);
     }
 }

@@ -1,23 +1,33 @@
 package berth.api.route;
 
 import berth.api.access.Caller;
+import berth.api.service.Change;
+import berth.core.id.ClusterId;
+import berth.core.text.Durations;
+import berth.core.text.InvalidInputException;
+import java.time.Duration;
 import java.util.function.Function;
 import org.glassfish.jersey.server.ContainerRequest;
 import org.glassfish.jersey.server.model.Parameter;
 import org.glassfish.jersey.server.spi.internal.ValueParamProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Supplies the {@link Caller} and the {@link Change} to the resource methods that ask for them. */
+/** Supplies a {@link Caller}, a {@link Change} or a {@link Paging} to a resource method's {@code @Context}. */
 final class ContextParameters implements ValueParamProvider {
+    static final QueryParameter WAIT = new QueryParameter(
+            "wait", Duration.class, "How long to wait for the work to finish: 30s by default, 10m at most.", false);
+
+    private static final Duration USUAL_WAIT = Duration.ofSeconds(30);
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+
     @Override
     public @Nullable Function<ContainerRequest, ?> getValueProvider(Parameter parameter) {
         if (parameter.getRawType() == Caller.class) {
             return request -> Exchange.of(request).knownCaller();
-        }
-        if (parameter.getRawType() == Change.class) {
-            return request -> Change.of(
-                    request.getUriInfo().getQueryParameters().getFirst(Change.WAIT),
-                    Exchange.of(request).knownCaller().name());
+        } else if (parameter.getRawType() == Change.class) {
+            return ContextParameters::change;
+        } else if (parameter.getRawType() == Paging.class) {
+            return request -> Paging.of(valueOf(Paging.LIMIT, request), valueOf(Paging.AFTER, request));
         }
         return null;
     }
@@ -25,5 +35,20 @@ final class ContextParameters implements ValueParamProvider {
     @Override
     public PriorityType getPriority() {
         return Priority.HIGH;
+    }
+
+    private static Change change(ContainerRequest request) {
+        String wait = valueOf(WAIT, request);
+        Duration patience = wait == null ? USUAL_WAIT : Durations.parse(wait, WAIT.name());
+        if (patience.compareTo(LONGEST_WAIT) > 0) {
+            throw new InvalidInputException("wait is at most 10m. To wait longer, repeat the request after its 202.");
+        }
+        ClusterId cluster =
+                new ClusterId(request.getUriInfo().getPathParameters().getFirst("cluster"));
+        return new Change(cluster, Exchange.of(request).knownCaller().name(), patience);
+    }
+
+    private static @Nullable String valueOf(QueryParameter parameter, ContainerRequest request) {
+        return request.getUriInfo().getQueryParameters().getFirst(parameter.name());
     }
 }

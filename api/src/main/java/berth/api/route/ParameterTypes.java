@@ -17,7 +17,7 @@ final class ParameterTypes implements ParamConverterProvider {
     @Override
     @SuppressWarnings("unchecked") // The converter makes values of the very type that it is given.
     public <T> @Nullable ParamConverter<T> getConverter(Class<T> type, Type genericType, Annotation[] annotations) {
-        if (type == boolean.class || type == Integer.class || Scalars.includes(type)) {
+        if (type == boolean.class || Scalars.includes(type)) {
             for (Annotation annotation : annotations) {
                 if (annotation instanceof PathParam path) {
                     return (ParamConverter<T>) new Converter(type, path.value());
@@ -36,10 +36,7 @@ final class ParameterTypes implements ParamConverterProvider {
                 return type == boolean.class ? false : null;
             }
             try {
-                if (type == boolean.class) {
-                    return Scalars.flag(text, name);
-                }
-                return type == Integer.class ? count(text) : Scalars.parse(text, type, name);
+                return type == boolean.class ? Scalars.flag(text, name) : Scalars.parse(text, type, name);
             } catch (InvalidInputException e) {
                 // Jersey takes an IllegalArgumentException, as this is, to mean "use the default".
                 throw new ProblemException(Problem.malformed(String.valueOf(e.getMessage())));
@@ -49,14 +46,6 @@ final class ParameterTypes implements ParamConverterProvider {
         @Override
         public String toString(Object value) {
             return value.toString();
-        }
-
-        private Integer count(String text) {
-            if (!text.matches("[0-9]{1,9}")) {
-                throw new InvalidInputException(
-                        name + " " + InvalidInputException.quote(text) + " is not a count. Write it like 100.");
-            }
-            return Integer.valueOf(text);
         }
     }
 }

@@ -2,6 +2,7 @@ package berth.api.route;
 
 import berth.api.json.Problem;
 import berth.api.json.ProblemException;
+import berth.core.Refusal;
 import berth.core.text.InvalidInputException;
 import jakarta.ws.rs.NotAllowedException;
 import jakarta.ws.rs.NotFoundException;
@@ -32,6 +33,8 @@ final class ProblemMapper implements ExceptionMapper<Throwable> {
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
             if (cause instanceof ProblemException e) {
                 return e.problem();
+            } else if (cause instanceof Refusal e) {
+                return Problem.of(e);
             } else if (cause instanceof InvalidInputException e) {
                 return Problem.malformed(String.valueOf(e.getMessage()));
             } else if (cause instanceof NotFoundException) {

@@ -8,6 +8,7 @@ import jakarta.ws.rs.core.Context;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -36,30 +37,32 @@ public record Route(String verb, String path, @Nullable Needs needs, Method meth
         return !verb.equals(HttpMethod.GET);
     }
 
-    /** Those of the method; a change also takes {@link Change#WAIT}. */
-    public List<Parameter> queryParameters() {
-        return parameters().filter(p -> p.isAnnotationPresent(QueryParam.class)).toList();
+    public List<QueryParameter> queryParameters() {
+        List<QueryParameter> all = new ArrayList<>();
+        for (Parameter parameter : method.getParameters()) {
+            if (parameter.isAnnotationPresent(QueryParam.class)) {
+                all.add(QueryParameter.of(parameter));
+            } else if (parameter.getType() == Paging.class) {
+                all.addAll(List.of(Paging.LIMIT, Paging.AFTER));
+            }
+        }
+        if (isChange()) {
+            all.add(ContextParameters.WAIT);
+        }
+        return all;
     }
 
     public Optional<Class<?>> bodyType() {
-        return parameters()
+        return Arrays.stream(method.getParameters())
                 .filter(p -> Stream.of(PathParam.class, QueryParam.class, Context.class)
                         .noneMatch(p::isAnnotationPresent))
                 .findFirst()
                 .map(Parameter::getType);
     }
 
-    public static String nameOf(Parameter queryParameter) {
-        return queryParameter.getAnnotation(QueryParam.class).value();
-    }
-
     @Override
     public String toString() {
         return verb + " " + path;
-    }
-
-    private Stream<Parameter> parameters() {
-        return Arrays.stream(method.getParameters());
     }
 
     private static Route of(String verb, Method method) {

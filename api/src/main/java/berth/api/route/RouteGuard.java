@@ -11,8 +11,6 @@ import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.UriInfo;
 import java.io.ByteArrayInputStream;
-import java.lang.reflect.Parameter;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,25 +20,23 @@ import java.util.stream.Collectors;
 final class RouteGuard implements ContainerRequestFilter {
     private final Route route;
     private final boolean takesBody;
-    private final List<String> known = new ArrayList<>();
-    private final List<String> repeatable = new ArrayList<>();
-    private final List<String> adminOnly = new ArrayList<>();
+    private final List<String> known;
+    private final List<String> repeatable;
+    private final List<String> adminOnly;
 
     RouteGuard(Route route) {
         this.route = route;
         takesBody = route.bodyType().isPresent();
-        for (Parameter parameter : route.queryParameters()) {
-            known.add(Route.nameOf(parameter));
-            if (parameter.getType() == List.class) {
-                repeatable.add(Route.nameOf(parameter));
-            }
-            if (parameter.isAnnotationPresent(AdminOnly.class)) {
-                adminOnly.add(Route.nameOf(parameter));
-            }
-        }
-        if (route.isChange()) {
-            known.add(Change.WAIT);
-        }
+        List<QueryParameter> parameters = route.queryParameters();
+        known = parameters.stream().map(QueryParameter::name).toList();
+        repeatable = parameters.stream()
+                .filter(QueryParameter::isRepeatable)
+                .map(QueryParameter::name)
+                .toList();
+        adminOnly = parameters.stream()
+                .filter(QueryParameter::adminOnly)
+                .map(QueryParameter::name)
+                .toList();
     }
 
     @Override

@@ -2,6 +2,7 @@ package berth.api.route;
 
 import berth.api.json.Problem;
 import berth.api.json.ProblemException;
+import jakarta.ws.rs.core.Response;
 import java.lang.reflect.InvocationHandler;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -44,12 +45,18 @@ public final class Waits implements ResourceMethodInvocationHandlerProvider {
                 (result, failure) -> {
                     open.remove(reply);
                     if (failure == null) {
-                        reply.complete(result);
+                        reply.complete(result instanceof Outcome<?> outcome ? answer(outcome) : result);
                     } else {
                         reply.completeExceptionally(failure);
                     }
                 },
                 work.isDone() ? Runnable::run : writers);
         return reply;
+    }
+
+    private static Response answer(Outcome<?> outcome) {
+        return (outcome.finished() ? Response.ok() : Response.accepted())
+                .entity(outcome.body())
+                .build();
     }
 }

@@ -2,9 +2,9 @@ package berth.api.testing;
 
 import berth.api.access.Role;
 import berth.api.route.AdminOnly;
-import berth.api.route.Change;
 import berth.api.route.Needs;
 import berth.api.route.Open;
+import berth.api.service.Change;
 import berth.core.text.Names;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;

@@ -1,0 +1,13 @@
+package berth.api.answers;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Optional;
+
+/** The answer to a DELETE: the thing as it was last seen or, if nothing is left to show, just its name. */
+public record OrGone<T>(Optional<T> last, GoneJson gone) {
+
+    @JsonValue
+    public Object shown() {
+        return last.isPresent() ? last.get() : gone;
+    }
+}

@@ -1,0 +1,97 @@
+package berth.api.metrics;
+
+import berth.api.route.Paging;
+import berth.api.service.Attachments;
+import berth.api.service.Services;
+import berth.core.id.ClusterId;
+import berth.core.step.WaitingFor;
+import berth.core.text.Kebab;
+import berth.core.view.AttachmentView;
+import berth.core.view.AttachmentView.State;
+import berth.core.view.NodeView;
+import berth.core.view.PluginView;
+import berth.workflows.api.Page;
+import io.micrometer.core.instrument.MultiGauge.Row;
+import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What one cluster holds, as rows of gauges. Every state has a row, so that an alert sees a count fall to zero. */
+record Inventory(ClusterId cluster, List<AttachmentView> attachments, List<NodeView> nodes, List<PluginView> plugins) {
+
+    static Inventory read(Services services, ClusterId cluster) {
+        int limit = Paging.LARGEST_LIMIT;
+        return new Inventory(
+                cluster,
+                all(after -> services.attachments().list(cluster, Attachments.Filter.ALL, limit, after)),
+                all(after -> services.nodes().list(cluster, limit, after)),
+                all(after -> services.plugins().list(cluster, limit, after)));
+    }
+
+    Stream<Row<?>> attachmentsByState() {
+        return Stream.of(State.values())
+                .filter(state -> state != State.DETACHED)
+                .map(state -> count(attachments.stream().filter(each -> each.state() == state), state));
+    }
+
+    Stream<Row<?>> nodesByState() {
+        return Stream.of(NodeView.State.values())
+                .filter(state -> state != NodeView.State.DELETED)
+                .map(state -> count(nodes.stream().filter(each -> each.state() == state), state));
+    }
+
+    Stream<Row<?>> oldestUnfinishedSeconds(Instant now) {
+        Instant oldest = attachments.stream()
+                .filter(Inventory::shouldFinish)
+                .map(AttachmentView::since)
+                .reduce(now, (one, other) -> one.isBefore(other) ? one : other);
+        return Stream.of(Row.of(tags(), Duration.between(oldest, now).toMillis() / 1000.0));
+    }
+
+    Stream<Row<?>> controllerHealth() {
+        return plugins.stream()
+                .flatMap(plugin -> Stream.ofNullable(plugin.controller())
+                        .map(controller -> Row.of(tags(plugin), controller.healthy() ? 1 : 0)));
+    }
+
+    Stream<Row<?>> pluginNodesByHealth() {
+        return plugins.stream()
+                .flatMap(plugin -> Stream.of(
+                        Row.of(tags(plugin).and("health", "healthy"), plugin.healthyNodes()),
+                        Row.of(tags(plugin).and("health", "unhealthy"), plugin.totalNodes() - plugin.healthyNodes())));
+    }
+
+    /** A standby that is queued behind a holder may rightly wait for months. */
+    private static boolean shouldFinish(AttachmentView attachment) {
+        boolean standby = attachment.spec().queue() && attachment.progress().waitingFor() == WaitingFor.VOLUME;
+        return attachment.state() == State.DETACHING || (attachment.state() == State.ATTACHING && !standby);
+    }
+
+    private Row<?> count(Stream<?> things, Enum<?> state) {
+        return Row.of(tags().and("state", Kebab.of(state)), things.count());
+    }
+
+    private Tags tags() {
+        return Tags.of("cluster", cluster.value());
+    }
+
+    private Tags tags(PluginView plugin) {
+        return tags().and("plugin", plugin.name().value());
+    }
+
+    private static <T> List<T> all(Function<@Nullable String, Page<T>> pageAfter) {
+        List<T> items = new ArrayList<>();
+        String after = null;
+        do {
+            Page<T> page = pageAfter.apply(after);
+            items.addAll(page.items());
+            after = page.next();
+        } while (after != null);
+        return items;
+    }
+}

@@ -1,0 +1,39 @@
+package berth.api.metrics;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.MultiGauge.Row;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The gauges that tell what the clusters hold. */
+final class InventoryGauges {
+    private final Map<MultiGauge, Function<Inventory, Stream<Row<?>>>> gauges = new LinkedHashMap<>();
+    private final MeterRegistry registry;
+
+    InventoryGauges(MeterRegistry registry) {
+        this.registry = registry;
+        add("berth.attachments", "Attachments by state", Inventory::attachmentsByState);
+        add(
+                "berth.attachment.oldest.unfinished.seconds",
+                "Age of the oldest attach or detach, but for those queued behind a holder",
+                inventory -> inventory.oldestUnfinishedSeconds(Instant.now()));
+        add("berth.nodes", "Nodes by state", Inventory::nodesByState);
+        add("berth.plugin.controller.healthy", "Whether a plugin's controller answers", Inventory::controllerHealth);
+        add("berth.plugin.nodes", "A plugin's nodes by its health there", Inventory::pluginNodesByHealth);
+    }
+
+    /** Replaces all rows: those of a cluster or plugin that is gone are dropped. */
+    void show(List<Inventory> clusters) {
+        gauges.forEach(
+                (gauge, rows) -> gauge.register(clusters.stream().flatMap(rows).toList(), true));
+    }
+
+    private void add(String name, String description, Function<Inventory, Stream<Row<?>>> rows) {
+        gauges.put(MultiGauge.builder(name).description(description).register(registry), rows);
+    }
+}
