@@ -45,12 +45,16 @@ record Inventory(ClusterId cluster, List<AttachmentView> attachments, List<NodeV
                 .map(state -> count(nodes.stream().filter(each -> each.state() == state), state));
     }
 
-    Stream<Row<?>> oldestUnfinishedSeconds(Instant now) {
+    Stream<Row<?>> oldestUnfinishedSeconds() {
+        return Stream.of(Row.of(tags(), oldestUnfinished(Instant.now()).toMillis() / 1000.0));
+    }
+
+    Duration oldestUnfinished(Instant now) {
         Instant oldest = attachments.stream()
                 .filter(Inventory::shouldFinish)
                 .map(AttachmentView::since)
                 .reduce(now, (one, other) -> one.isBefore(other) ? one : other);
-        return Stream.of(Row.of(tags(), Duration.between(oldest, now).toMillis() / 1000.0));
+        return Duration.between(oldest, now);
     }
 
     Stream<Row<?>> controllerHealth() {

@@ -3,7 +3,6 @@ package berth.api.metrics;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.MultiGauge.Row;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,7 @@ final class InventoryGauges {
         add(
                 "berth.attachment.oldest.unfinished.seconds",
                 "Age of the oldest attach or detach, but for those queued behind a holder",
-                inventory -> inventory.oldestUnfinishedSeconds(Instant.now()));
+                Inventory::oldestUnfinishedSeconds);
         add("berth.nodes", "Nodes by state", Inventory::nodesByState);
         add("berth.plugin.controller.healthy", "Whether a plugin's controller answers", Inventory::controllerHealth);
         add("berth.plugin.nodes", "A plugin's nodes by its health there", Inventory::pluginNodesByHealth);

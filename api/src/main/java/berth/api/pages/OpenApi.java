@@ -64,10 +64,16 @@ final class OpenApi {
             operation.putArray("security").addObject().putArray("token");
         }
         operation.set("parameters", parameters(route));
-        route.bodyType()
-                .ifPresent(type -> content(operation.putObject("requestBody"), MediaType.APPLICATION_JSON, type)
-                        .put("required", Field.allOf(type).stream().anyMatch(Field::required)));
+        route.bodyType().ifPresent(type -> operation.set("requestBody", requestBody(type)));
         return operation.set("responses", responses(route));
+    }
+
+    /** Its example has the required fields only: one made up from all fields would contradict itself. */
+    private ObjectNode requestBody(Class<?> type) {
+        ObjectNode body = content(Schemas.object(), MediaType.APPLICATION_JSON, type);
+        ObjectNode example = body.withObject("/content/application~1json/example");
+        Field.allOf(type).stream().filter(Field::required).forEach(field -> example.put(field.name(), "NAME"));
+        return body.put("required", !example.isEmpty());
     }
 
     private ArrayNode parameters(Route route) {

@@ -91,6 +91,7 @@ function showFailure(error) {
 async function refresh() {
   clearTimeout(timer);
   const mine = ++round;
+  const started = Date.now();
   let show;
   try {
     const names = (await list('v1/clusters', Infinity)).items.map(({ name }) => name);
@@ -106,7 +107,9 @@ async function refresh() {
   if (mine !== round) return;
   show();
   byId('sign-out').hidden = !sessionStorage.getItem(TOKEN_KEY);
-  if (byId('sign-in').hidden && !document.hidden) timer = setTimeout(refresh, REFRESH_MS);
+  // A large cluster takes long to list, and an open tab must not keep Temporal busy.
+  const pause = Math.max(REFRESH_MS, 5 * (Date.now() - started));
+  if (byId('sign-in').hidden && !document.hidden) timer = setTimeout(refresh, pause);
 }
 
 byId('sign-in').onsubmit = (event) => {

@@ -94,6 +94,8 @@ export const TABLES = {
       Version: (p) => p.version,
       Controller: ({ controller }) => (controller ? badge(health(controller.healthy)) : quiet('none')),
       Nodes: ({ nodes }) => badge(`${nodes.healthy} of ${nodes.total} healthy`, nodes.healthy < nodes.total ? 'bad' : 'good'),
+      Notes: (p) => [why(p), message(p.controller?.message)],
+      History: trace,
     },
   },
   volumes: {

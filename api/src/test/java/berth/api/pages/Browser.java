@@ -1,16 +1,29 @@
 package berth.api.pages;
 
 import berth.api.testing.Tools;
+import java.io.IOException;
 import java.util.Map;
-import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
-final class Browser {
-    private Browser() {}
+/** Headless Chromium that can reach nothing but loopback, and keeps its console for the test to read. */
+final class Browser extends RemoteWebDriver {
+    private final ChromeDriverService service;
 
-    /** Headless Chromium that can reach nothing but loopback, and keeps its console for the test to read. */
-    static ChromeDriver start() {
+    private Browser(ChromeDriverService service, ChromeOptions options) {
+        super(service.getUrl(), options, false);
+        this.service = service;
+    }
+
+    @Override
+    public void quit() {
+        try (service) {
+            super.quit();
+        }
+    }
+
+    static Browser start() throws IOException {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(Tools.require("chromium").toFile())
                 .addArguments(
@@ -32,6 +45,7 @@ final class Browser {
         ChromeDriverService service = new ChromeDriverService.Builder()
                 .usingDriverExecutable(Tools.require("chromedriver").toFile())
                 .build();
-        return new ChromeDriver(service, options);
+        service.start();
+        return new Browser(service, options);
     }
 }

@@ -1,0 +1,48 @@
+package berth.api.metrics;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.api.testing.Samples;
+import berth.core.id.ClusterId;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class InventoryGaugesTest {
+    private static final ClusterId PROD = new ClusterId("prod");
+    private static final Inventory BAD_DAY = new Inventory(PROD, Samples.ATTACHMENTS, Samples.NODES, Samples.PLUGINS);
+
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final InventoryGauges gauges = new InventoryGauges(registry);
+
+    @Test
+    void countsByStateAndHealth() {
+        gauges.show(List.of(BAD_DAY));
+
+        assertThat(registry.scrape().lines())
+                .contains(
+                        "berth_attachments{cluster=\"prod\",state=\"failed\"} 1.0",
+                        "berth_nodes{cluster=\"prod\",state=\"unreachable\"} 1.0",
+                        "berth_nodes{cluster=\"prod\",state=\"fenced\"} 0.0",
+                        "berth_plugin_controller_healthy{cluster=\"prod\",plugin=\"ebs\"} 1.0",
+                        "berth_plugin_nodes{cluster=\"prod\",health=\"unhealthy\",plugin=\"ebs\"} 1.0")
+                .noneMatch(line -> line.matches("berth_plugin_controller_healthy.*nfs.*"));
+    }
+
+    @Test
+    void theOldestUnfinishedIsNeitherAStandbyNorAFailure() {
+        assertThat(BAD_DAY.oldestUnfinished(Samples.NOW)).hasSeconds(600);
+    }
+
+    @Test
+    void whatIsGoneFallsToZeroOrDisappears() {
+        gauges.show(List.of(BAD_DAY));
+        gauges.show(List.of(new Inventory(PROD, List.of(), List.of(), List.of())));
+
+        assertThat(registry.scrape())
+                .contains("berth_attachments{cluster=\"prod\",state=\"failed\"} 0.0")
+                .contains("berth_attachment_oldest_unfinished_seconds{cluster=\"prod\"} 0.0")
+                .doesNotContain("ebs");
+    }
+}

@@ -1,0 +1,69 @@
+package berth.api.requests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.api.answers.VolumeJson;
+import berth.api.json.Json;
+import berth.api.json.RequestReader;
+import berth.api.service.VolumeRequest;
+import berth.api.testing.Samples;
+import berth.core.csi.Capacity;
+import berth.core.id.SnapshotName;
+import berth.core.text.InvalidInputException;
+import berth.core.volume.Source;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class VolumeBodyTest {
+    @Test
+    void anAnswerShowsNoSealedTextAndCanBeSentBack() {
+        byte[] answer = Json.write(VolumeJson.of(Samples.volume("orders-db"), "http://ui/trace"));
+        assertThat(new String(answer, UTF_8)).doesNotContain("v1:sealed");
+
+        VolumeRequest request = RequestReader.read(answer, VolumeBody.class).toRequest();
+        assertThat(request.secrets()).isEqualTo(Map.of("userKey", "***"));
+        assertThat(request.mountFlags()).containsExactly("password=***");
+        assertThat(request.capacity()).isEqualTo(new Capacity(10L << 30, 0));
+        assertThat(request.source()).isEqualTo(new Source(new SnapshotName("nightly"), null, null, null));
+    }
+
+    @Test
+    void omittedSecretsAndFlagsDifferFromEmptyOnes() {
+        VolumeRequest omitted = request("'secrets': null");
+        assertThat(omitted.secrets()).isNull();
+        assertThat(omitted.mountFlags()).isNull();
+
+        VolumeRequest emptied = request("'secrets': {}, 'mountFlags': []");
+        assertThat(emptied.secrets()).isEmpty();
+        assertThat(emptied.mountFlags()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'externalId': ' '                      | externalId must have
+            'name': ''                             | name is empty
+            'name': 'LONG'                         | name is longer than 128 bytes
+            'fsType': 'ext4\\n'                    | fsType has a control character
+            'context': {'': 'x'}                   | context has an empty key
+            'parameters': {'k': 'LONG'}            | parameters is larger than 16 KiB
+            'mountFlags': ['LONG']                 | mountFlags is larger than 16 KiB
+            'secrets': {'a b': 'x'}                | A key of secrets
+            'secretsRef': '../etc'                 | secretsRef "../etc" is not a valid name
+            'capacity': {'min': 2, 'max': 1}       | capacity.min must be
+            'topology': {'required': [{}]}         | topology.required has an empty entry
+            """)
+    void whatCannotBeStoredOrSentIsRefused(String member, String message) {
+        assertThatThrownBy(() -> request(member.replace("LONG", "x".repeat(17_000))))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining(message);
+    }
+
+    private static VolumeRequest request(String members) {
+        String body = ("{'plugin': 'p', " + members + "}").replace('\'', '"');
+        return RequestReader.read(body.getBytes(UTF_8), VolumeBody.class).toRequest();
+    }
+}
