@@ -41,7 +41,8 @@ public record VolumeJson(
 
         @Nullable String secretsRef,
         @Doc("Each value shows as ***.") Map<String, String> secrets,
-        List<AttachmentJson> attachments,
+        Map<String, String> labels,
+List<AttachmentJson> attachments,
         @Nullable String step,
         @Nullable Integer attempts,
         @Nullable WaitingFor waitingFor,
@@ -81,7 +82,8 @@ public record VolumeJson(
                 volume.accessibleTopology().stream().map(Segments::values).toList(),
                 spec.credentials().ref(),
                 masked,
-                volume.attachments().stream()
+spec.labels(),
+volume.attachments().stream()
                         .map(each -> AttachmentJson.of(each, traceUrl))
                         .toList(),
                 progress.step(),

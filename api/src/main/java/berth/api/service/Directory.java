@@ -69,15 +69,10 @@ final class Directory {
     }
 
     Surroundings surroundings(ClusterId cluster, PluginName plugin) {
-        ControllerInfo controller = plugin(cluster, plugin).info();
-        return new Surroundings(
-                entities.living(WorkflowIds.cluster(cluster), ClusterState.class)
-                        .map(found -> found.state().settings())
-                        .orElse(ClusterSettings.DEFAULTS),
-                controller);
-    }
+        return new Surroundings(entities.settings(cluster), plugin(cluster, plugin).info());
+}
 
-    PluginState plugin(ClusterId cluster, PluginName plugin) {
+PluginState plugin(ClusterId cluster, PluginName plugin) {
         return entities.living(WorkflowIds.plugin(cluster, plugin), PluginState.class)
                 .map(Stored::state)
                 .orElseThrow(() -> ProblemCode.UNKNOWN_PLUGIN.refusal(

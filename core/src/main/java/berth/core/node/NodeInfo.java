@@ -1,6 +1,7 @@
 package berth.core.node;
 
 import berth.core.ProblemCode;
+import berth.core.id.CsiNodeId;
 import berth.core.id.NodeId;
 import berth.core.id.PluginName;
 import berth.core.step.Wake;
@@ -26,6 +27,10 @@ public record NodeInfo(
         OPEN,
         DRAINING,
         FENCED
+    }
+
+    public Optional<CsiNodeId> csiNodeId() {
+        return Optional.ofNullable(plugin).map(NodePlugin::identity).map(NodePlugin.Identity::csiNodeId);
     }
 
     public void requireOpen(PluginName pluginName) {

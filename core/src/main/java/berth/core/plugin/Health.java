@@ -23,4 +23,18 @@ public record Health(
         }
         return before.healthy ? Optional.empty() : Optional.of(Wake.RETURNED);
     }
+
+    /** A complaint whose details change, as with a time in it, is still the same complaint. */
+    public boolean sameKindAs(Health other) {
+        return healthy == other.healthy && start == other.start && headline().equals(other.headline());
+    }
+
+    /** {@code reported} if this is no news beside it. */
+    public Health unlessLike(@Nullable Health reported) {
+        return reported != null && sameKindAs(reported) ? reported : this;
+    }
+
+    private String headline() {
+        return message == null ? "" : message.split(":", 2)[0];
+    }
 }

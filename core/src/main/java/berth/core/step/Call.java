@@ -26,7 +26,8 @@ public sealed interface Call {
 
     record Create(Window window, VolumeId volume, String name, VolumeSpec spec) implements Call {}
 
-    record Delete(Window window, VolumeId volume, ExternalVolumeId externalId, Credentials credentials)
+    record Delete(
+            Window window, VolumeId volume, ExternalVolumeId externalId, MountOptions mount, Credentials credentials)
             implements Call {}
 
     record Expand(
@@ -72,31 +73,25 @@ public sealed interface Call {
             implements Call {}
 
     record ControllerUnpublish(
-            Window window, VolumeId volume, ExternalVolumeId externalId, CsiNodeId csiNodeId, Credentials credentials)
+            Window window,
+            VolumeId volume,
+            ExternalVolumeId externalId,
+            CsiNodeId csiNodeId,
+            MountOptions mount,
+            Credentials credentials)
             implements Call {}
 
-    /** @param restoring the target was mounted before, and the driver may believe that it still is */
     record NodePublish(
             Window window,
             Site site,
             AttachmentName target,
             Capability capability,
-            MountOptions mount,
             boolean readOnly,
-            boolean restoring,
             Map<String, String> volumeContext,
-            Map<String, String> publishContext,
-            Credentials credentials)
+            Map<String, String> publishContext)
             implements Call {}
 
-    record NodeExpand(
-            Window window,
-            Site site,
-            AttachmentName target,
-            Capacity capacity,
-            Capability capability,
-            MountOptions mount,
-            Credentials credentials)
+    record NodeExpand(Window window, Site site, AttachmentName target, Capacity capacity, Capability capability)
             implements Call {}
 
     record NodeUnpublish(Window window, Site site, AttachmentName target) implements Call {}

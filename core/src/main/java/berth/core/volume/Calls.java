@@ -27,7 +27,7 @@ final class Calls {
             case RESERVE_ID, RELEASE_ID ->
                 new Call.Reservation(window, state.cluster, spec.plugin(), externalId, state.id);
             case VALIDATE -> new Call.Validate(window, state.id, externalId, spec);
-            case DELETE -> new Call.Delete(window, state.id, externalId, spec.credentials());
+            case DELETE -> new Call.Delete(window, state.id, externalId, spec.mount(), spec.credentials());
             case EXPAND ->
                 new Call.Expand(
                         window,
@@ -60,14 +60,18 @@ final class Calls {
                         spec.credentials());
             case CONTROLLER_UNPUBLISH ->
                 new Call.ControllerUnpublish(
-                        window, state.id, site.externalId(), requireNonNull(placement.csiNodeId()), spec.credentials());
+                        window,
+                        state.id,
+                        site.externalId(),
+                        requireNonNull(placement.csiNodeId()),
+                        spec.mount(),
+                        spec.credentials());
             case UNSTAGE -> new Call.NodeUnstage(window, site);
             default -> onTarget(state, task.kind(), lane, requireNonNull(task.attachment()), window);
         };
     }
 
     private static Call onTarget(VolumeState state, StepKind kind, Lane lane, Attachment attachment, Window window) {
-        VolumeSpec spec = state.spec();
         Site site = state.site(lane);
         Capability capability = attachment.spec.capability();
         return switch (kind) {
@@ -77,21 +81,11 @@ final class Calls {
                         site,
                         attachment.name,
                         capability,
-                        spec.mount(),
                         attachment.spec.readOnly(),
-                        attachment.everReady,
                         state.storage.context,
-                        lane.publishContext,
-                        spec.credentials());
+                        lane.publishContext);
             case NODE_EXPAND ->
-                new Call.NodeExpand(
-                        window,
-                        site,
-                        attachment.name,
-                        state.storage.confirmedCapacity,
-                        capability,
-                        spec.mount(),
-                        spec.credentials());
+                new Call.NodeExpand(window, site, attachment.name, state.storage.confirmedCapacity, capability);
             case UNPUBLISH, UNPUBLISH_AND_UNSTAGE -> new Call.NodeUnpublish(window, site, attachment.name);
             default -> throw new IllegalArgumentException("not for a target: " + kind);
         };

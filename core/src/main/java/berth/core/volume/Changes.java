@@ -87,7 +87,7 @@ final class Changes {
         if (merged.credentials().equals(old.credentials()) || state.phase() == Phase.DELETED) {
             requireAlive(state);
         }
-        return merged;
+        return asked.labels().isEmpty() ? merged : merged.withLabels(asked.labels());
     }
 
     static void requireDeletable(VolumeState state, Deletion request) {

@@ -4,7 +4,6 @@ import berth.core.id.NodeId;
 import berth.core.node.Debt;
 import berth.core.node.NodeClaim;
 import berth.core.node.NodeInfo;
-import berth.core.node.NodePlugin;
 import berth.core.step.Effect;
 import berth.core.step.Flight;
 import berth.core.step.LateCalls;
@@ -72,10 +71,6 @@ final class Lane {
 
     long maxVolumes() {
         return info.plugin() == null ? 0 : info.plugin().maxVolumes();
-    }
-
-    NodePlugin.@Nullable Identity identity() {
-        return info.plugin() == null ? null : info.plugin().identity();
     }
 
     LateCalls late(StepKind.Side side) {

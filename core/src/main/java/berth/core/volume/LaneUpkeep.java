@@ -10,7 +10,6 @@ import berth.core.node.NodeInfo;
 import berth.core.step.CallError;
 import berth.core.step.Effect;
 import berth.core.step.Fact;
-import berth.core.step.Site;
 import berth.core.text.Durations;
 import berth.core.text.Times;
 import berth.core.view.AttachmentView;
@@ -84,14 +83,14 @@ final class LaneUpkeep {
                 || lane.lateAtNode.opposing(true, now).isPresent()) {
             return;
         }
-        Site site = state.site(lane);
+
         List<AttachmentName> targets = state.admittedOn(lane).stream()
                 .filter(each -> each.target.needsUndo())
                 .map(each -> each.name)
                 .toList();
         lane.debt = new Debt(
                 state.plugin(),
-                new Site(site.volume(), site.externalId(), site.dataDir(), null, lane.stage.needsUndo()),
+                state.site(lane).inAnyBoot(lane.stage.needsUndo()),
                 targets,
                 lane.controller.needsUndo(),
                 state.surroundings.settings().rpcTimeout(),

@@ -1,11 +1,8 @@
 package berth.core.volume;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.core.id.AttachmentName;
 import berth.core.id.CsiNodeId;
 import berth.core.node.NodeInfo;
-import berth.core.node.NodePlugin;
 import berth.core.step.Effect;
 import berth.core.step.Fact;
 import berth.core.step.StepKind;
@@ -15,6 +12,7 @@ import berth.core.view.Phase;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -40,9 +38,11 @@ final class NodeEvents {
         if (!info.bootId().equals(before.bootId())) {
             booted(lane, info.bootId());
         }
-        NodePlugin.Identity identity = lane.identity();
         CsiNodeId publishedTo = lane.placement == null ? null : lane.placement.csiNodeId();
-        boolean replaced = identity != null && publishedTo != null && !publishedTo.equals(identity.csiNodeId());
+        boolean replaced = publishedTo != null
+                && info.csiNodeId()
+                        .filter(current -> !current.equals(publishedTo))
+                        .isPresent();
         // Live mounts are left alone. Without them, the disk is attached to a machine that is gone.
         if (replaced && !lane.rebuilding && state.mountEffects(lane).noneMatch(Effect::done)) {
             lane.rebuilding = true;
@@ -64,11 +64,13 @@ final class NodeEvents {
     }
 
     void mountLost(Lane lane, AttachmentName name) {
-        state.admittedOn(lane).stream().filter(each -> each.name.equals(name)).forEach(each -> {
-            each.target.doubt();
-            lane.stage.doubt();
-            volume.note("The mount of " + name + " vanished", lane.node(), null, now);
-        });
+        state.admittedOn(lane).stream()
+                .filter(each -> each.name.equals(name) && each.target.done())
+                .forEach(each -> {
+                    each.target.doubt();
+                    lane.stage.doubt();
+                    volume.note("The mount of " + name + " vanished", lane.node(), null, now);
+                });
     }
 
     /** Checks a listing against the state, which alone knows what has happened since, and starts the repairs. */
@@ -82,9 +84,7 @@ final class NodeEvents {
         for (Lane lane : state.lanes.values()) {
             boolean outdated = lane.controllerCalledAt != null && lane.controllerCalledAt.isAfter(drift.listedAt());
             CsiNodeId host = lane.placement == null ? null : lane.placement.csiNodeId();
-            if (outdated && lane.identity() != null) {
-                strays.remove(requireNonNull(lane.identity()).csiNodeId());
-            }
+            lane.info.csiNodeId().filter(current -> outdated).ifPresent(strays::remove);
             if (!outdated
                     && host != null
                     && lane.controller.done()
@@ -103,9 +103,7 @@ final class NodeEvents {
     /** Takes a stray on as an effect that nobody wants, so that the usual rule undoes it. */
     private boolean adopt(CsiNodeId host, Drift drift) {
         for (NodeInfo node : drift.detachFrom()) {
-            NodePlugin.Identity identity =
-                    node.plugin() == null ? null : node.plugin().identity();
-            if (identity == null || !identity.csiNodeId().equals(host)) {
+            if (!node.csiNodeId().equals(Optional.of(host))) {
                 continue;
             }
             Lane lane = state.lanes.computeIfAbsent(node.node(), unused -> new Lane(node));

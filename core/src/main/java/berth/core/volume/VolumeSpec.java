@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * What a user asked a volume to be. With {@code externalId} it is registered, and without it created.
  *
  * @param name for CreateVolume, if the user chose one
+ * @param labels for users and their tools; no driver hears of them
  */
 public record VolumeSpec(
         PluginName plugin,
@@ -34,8 +35,10 @@ public record VolumeSpec(
         Capacity capacity,
         @Nullable Source source,
         TopologyWish topology,
-        Credentials credentials) {
+        Credentials credentials,
+        Map<String, String> labels) {
     public VolumeSpec {
+        labels = Ordered.copy(labels);
         context = Ordered.copy(context);
         parameters = Ordered.copy(parameters);
         mutableParameters = Ordered.copy(mutableParameters);
@@ -58,7 +61,25 @@ public record VolumeSpec(
                 range,
                 source,
                 topology,
-                secrets);
+                secrets,
+                labels);
+    }
+
+    public VolumeSpec withLabels(Map<String, String> others) {
+        return new VolumeSpec(
+                plugin,
+                externalId,
+                name,
+                context,
+                parameters,
+                mutableParameters,
+                capabilities,
+                mount,
+                capacity,
+                source,
+                topology,
+                credentials,
+                others);
     }
 
     public VolumeSpec resealed(UnaryOperator<Sealed> reseal) {

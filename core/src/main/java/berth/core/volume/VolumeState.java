@@ -216,7 +216,14 @@ public final class VolumeState {
 
     Site site(Lane lane) {
         Placement placement = requireNonNull(lane.placement);
-        return new Site(id, requireNonNull(storage.externalId), placement.dataDir(), lane.bootId, placement.stages());
+        return new Site(
+                id,
+                requireNonNull(storage.externalId),
+                placement.dataDir(),
+                lane.bootId,
+                placement.stages(),
+                spec().mount(),
+                spec().credentials());
     }
 
     /** The running step of a lane, or of the volume itself. */

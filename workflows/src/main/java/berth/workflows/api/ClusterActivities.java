@@ -26,8 +26,9 @@ public interface ClusterActivities {
     @ActivityMethod(name = "FindVolume")
     boolean exists(ClusterId cluster, VolumeId volume);
 
+    /** Returns how many workflows were told. */
     @ActivityMethod(name = "RetryWaitingSteps")
-    void retryAll(ClusterId cluster);
+    int retryAll(ClusterId cluster);
 
     @ActivityMethod(name = "SurveyCluster")
     Survey survey(ClusterId cluster);

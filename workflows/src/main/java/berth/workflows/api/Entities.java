@@ -2,6 +2,8 @@ package berth.workflows.api;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.core.ClusterSettings;
+import berth.core.ClusterState;
 import berth.core.ProblemCode;
 import berth.core.Refusal;
 import berth.core.entity.Entity;
@@ -59,6 +61,12 @@ public final class Entities {
 
     public <T> Optional<Stored<T>> living(String workflowId, Class<T> type) {
         return read(workflowId, type).filter(Stored::living);
+    }
+
+    public ClusterSettings settings(ClusterId cluster) {
+        return living(WorkflowIds.cluster(cluster), ClusterState.class)
+                .map(found -> found.state().settings())
+                .orElse(ClusterSettings.DEFAULTS);
     }
 
     /** From the visibility store, which may lag. Terminated runs that a later one has replaced are left out. */

@@ -9,9 +9,12 @@ import io.temporal.workflow.WorkflowMethod;
 /** Does nothing. While it runs, its unique workflow ID keeps a second volume off one external ID. */
 @WorkflowInterface
 public interface ExternalIdWorkflow {
-    @WorkflowMethod(name = "ExternalId")
+    String TYPE = "ExternalId";
+    String RELEASE = "release";
+
+    @WorkflowMethod(name = TYPE)
     void hold(VolumeId holder, ExternalVolumeId externalId);
 
-    @SignalMethod
+    @SignalMethod(name = RELEASE)
     void release();
 }

@@ -2,6 +2,8 @@ package berth.workflows.api;
 
 import berth.core.StartupException;
 import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
 import io.temporal.client.WorkflowClient;
@@ -15,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One process's connection to Temporal. Opening it needs no server, and it reconnects by itself. */
 public final class TemporalConnection implements AutoCloseable {
@@ -56,9 +59,7 @@ public final class TemporalConnection implements AutoCloseable {
         if (tls != null) {
             options.setSslContext(sslContext(tls));
         }
-        if (tls != null && tls.serverName() != null) {
-            options.setChannelInitializer(channel -> channel.overrideAuthority(tls.serverName()));
-        }
+        options.setChannelInitializer(channel -> tune((NettyChannelBuilder) channel, tls));
         Path apiKeyFile = settings.apiKeyFile();
         if (apiKeyFile != null) {
             options.addApiKey(new ApiKey(apiKeyFile)::current);
@@ -85,6 +86,14 @@ public final class TemporalConnection implements AutoCloseable {
     @Override
     public void close() {
         service.shutdownNow();
+    }
+
+    private static void tune(NettyChannelBuilder channel, TemporalSettings.@Nullable Tls tls) {
+        // A connection attempt into a partition would otherwise outlast it by up to half a minute.
+        channel.withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, 3000);
+        if (tls != null && tls.serverName() != null) {
+            channel.overrideAuthority(tls.serverName());
+        }
     }
 
     private static SslContext sslContext(TemporalSettings.Tls tls) {

@@ -1,0 +1,223 @@
+package berth.activities.call;
+
+import berth.activities.plugin.Answers;
+import berth.activities.plugin.Plugin;
+import berth.activities.secret.Revealed;
+import berth.activities.secret.Vault;
+import berth.core.Refusal;
+import berth.core.csi.Code;
+import berth.core.csi.CsiRpc;
+import berth.core.csi.Fingerprint;
+import berth.core.csi.RetryTable;
+import berth.core.secret.Credentials;
+import berth.core.step.CallError;
+import berth.core.step.MountOptions;
+import berth.core.step.StepFailure;
+import berth.core.step.StepKind;
+import berth.core.step.Window;
+import berth.csi.v1.ControllerGrpc;
+import berth.csi.v1.NodeGrpc;
+import berth.workflows.api.StepProgress;
+import berth.workflows.api.StepReports;
+import io.grpc.Deadline;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.AbstractStub;
+import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.client.ActivityCompletionException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** One attempt of one step: sends its calls in order, inside their window, and accounts for each. */
+public final class Attempt {
+    /** An activity's retry comes about a second later, whatever interval it asks for. */
+    private static final Duration RETRY_DELAY = Duration.ofMillis(1500);
+
+    private final StepKind kind;
+    private final Window window;
+    private final Plugin plugin;
+    private final Vault vault;
+    private final ActivityExecutionContext activity;
+    private final StepProgress earlier;
+
+    private volatile int finished;
+    private boolean sent;
+    private Supplier<Revealed> secrets = () -> Revealed.NOTHING;
+    private Predicate<CsiRpc> nothingMounted = rpc -> false;
+
+    Attempt(StepKind kind, Window window, Plugin plugin, Vault vault, ActivityExecutionContext activity) {
+        this.kind = kind;
+        this.window = window;
+        this.plugin = plugin;
+        this.vault = vault;
+        this.activity = activity;
+        int previous = activity.getInfo().getAttempt() - 1;
+        // With no word from the attempt before, any of the calls may have acted.
+        earlier = activity.getHeartbeatDetails(StepProgress.class)
+                .filter(progress -> progress.attempt() == previous)
+                .orElse(new StepProgress(
+                        previous, 0, previous == 0 ? 0 : kind.rpcs().size()));
+    }
+
+    /** What the plugin is now. Withholds the call if it is not there. */
+    public Fingerprint driver() {
+        return plugin.awaitCallable().orElseThrow(() -> Withheld.forPlugin(plugin.health()));
+    }
+
+    public Revealed reveal(Credentials credentials, MountOptions mount) {
+        try {
+            Revealed revealed = vault.reveal(credentials, mount);
+            secrets = () -> revealed;
+            return revealed;
+        } catch (Refusal unreadable) {
+            throw Withheld.forSecrets(unreadable.problem().detail());
+        }
+    }
+
+    /** For a call that sends no secrets, and whose error may still echo them. */
+    public void guard(Credentials credentials, MountOptions mount) {
+        secrets = () -> vault.revealWhatCan(credentials, mount);
+    }
+
+    /** Tells, of an undo call that failed, whether its path is free all the same. */
+    public void observe(Predicate<CsiRpc> pathIsFree) {
+        nothingMounted = pathIsFree;
+    }
+
+    public ControllerGrpc.ControllerBlockingStub controller() {
+        return send(ControllerGrpc.newBlockingStub(plugin.channel()));
+    }
+
+    public NodeGrpc.NodeBlockingStub node() {
+        return send(NodeGrpc.newBlockingStub(plugin.channel()));
+    }
+
+    /** Makes the step's next call, unless an earlier attempt has. An error that the table excuses counts as success. */
+    public void perform(Runnable call) {
+        CsiRpc rpc = kind.rpcs().get(finished);
+        try {
+            if (finished >= earlier.finished()) {
+                call.run();
+            }
+        } catch (StatusRuntimeException e) {
+            RetryTable.Action action =
+                    RetryTable.rule(rpc, Answers.code(e.getStatus())).action();
+            if (action != RetryTable.Action.DONE && !(action == RetryTable.Action.VERIFY && nothingMounted.test(rpc))) {
+                throw e;
+            }
+        }
+        // The last call stays the current one, so that whatever fails after it is put down to it.
+        if (finished + 1 < kind.rpcs().size()) {
+            finished++;
+            sent = false;
+        }
+    }
+
+    <R> R run(Lock lock, String subject, Function<Attempt, R> calls) {
+        int attempt = activity.getInfo().getAttempt();
+        Pulse pulse = new Pulse(
+                activity,
+                () -> new StepProgress(
+                        attempt,
+                        Math.max(finished, earlier.finished()),
+                        kind.rpcs().size()));
+        StepFailure report;
+        try (pulse) {
+            try {
+                return locked(lock, calls);
+            } catch (RuntimeException e) {
+                report = report(e, pulse.cancelled());
+            }
+        }
+        try {
+            activity.heartbeat(new StepProgress(attempt, report.finished(), report.touched()));
+        } catch (ActivityCompletionException unwanted) {
+            throw StepReports.toFailure(report, subject, true);
+        }
+        throw StepReports.toFailure(
+                report, subject, Instant.now().plus(RETRY_DELAY).isAfter(window.sendBy()));
+    }
+
+    private <R> R locked(Lock lock, Function<Attempt, R> calls) {
+        requireSoundClock();
+        try {
+            if (!lock.tryLock(Duration.between(Instant.now(), window.sendBy()).toMillis(), TimeUnit.MILLISECONDS)) {
+                throw Withheld.asLate();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Withheld.asLate();
+        }
+        try {
+            return calls.apply(this);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private <S extends AbstractStub<S>> S send(S stub) {
+        driver();
+        // The deadline comes first, so that a pause between these two lines cannot stretch the window.
+        Deadline deadline = Deadline.after(window.rpcTimeout().toMillis(), TimeUnit.MILLISECONDS);
+        // Checked under the lock: a step that waited past its window may already have been undone.
+        if (Instant.now().isAfter(window.sendBy())) {
+            throw Withheld.asLate();
+        }
+        sent = true;
+        return stub.withDeadline(deadline);
+    }
+
+    /** The window is in Temporal's time, and means nothing on a clock that is far from it. */
+    private void requireSoundClock() {
+        Instant now = Instant.now();
+        Duration ahead =
+                Duration.between(Instant.ofEpochMilli(activity.getInfo().getStartedTimestamp()), now);
+        if (ahead.negated().compareTo(Window.CLOCK_SKEW) > 0) {
+            throw Withheld.byHost("the worker's clock is " + ahead.negated().toSeconds()
+                    + " s behind Temporal's. Synchronise the clocks.");
+        }
+        if (ahead.compareTo(Window.CLOCK_SKEW) > 0 && now.isAfter(window.sendBy())) {
+            throw Withheld.byHost("it was " + ahead.toSeconds()
+                    + " s old when the worker saw it. The worker was paused, or its clock is ahead of Temporal's.");
+        }
+    }
+
+    private StepFailure report(RuntimeException thrown, boolean cancelled) {
+        int call = Math.max(finished, earlier.finished());
+        CsiRpc rpc = kind.rpcs().get(call);
+        StepFailure.Cause cause = cancelled ? StepFailure.Cause.CANCELLED : StepFailure.Cause.ANSWERED;
+        // An answer that berth cannot use, such as a volume with no ID, is the driver's fault like any other.
+        Status status = thrown instanceof StatusRuntimeException answer
+                ? answer.getStatus()
+                : Status.INTERNAL.withDescription(thrown.toString());
+        Code code = Answers.code(status);
+        String text = Answers.text(status);
+        String bootId = null;
+        boolean acted = sent && RetryTable.rule(rpc, code).mayHaveActed();
+        if (thrown instanceof Withheld withheld) {
+            cause = withheld.why();
+            code = withheld.code();
+            text = String.valueOf(withheld.getMessage());
+            bootId = withheld.bootId();
+        }
+        CallError error = new CallError(
+                rpc.wireName(),
+                code,
+                Answers.shorten(secrets.get().scrub(text)),
+                Instant.now().truncatedTo(ChronoUnit.MILLIS));
+        return new StepFailure(
+                cause,
+                error,
+                activity.getInfo().getAttempt(),
+                call,
+                Math.max(earlier.touched(), acted ? call + 1 : call),
+                rpc.undoes() && nothingMounted.test(rpc),
+                bootId);
+    }
+}

@@ -1,0 +1,103 @@
+package berth.activities.call;
+
+import berth.activities.plugin.Answers;
+import berth.activities.plugin.Plugin;
+import berth.activities.secret.Revealed;
+import berth.activities.secret.Vault;
+import berth.core.csi.CsiRpc;
+import berth.core.id.VolumeId;
+import berth.core.step.CallError;
+import berth.core.step.Site;
+import berth.core.step.StepFailure;
+import berth.core.step.StepKind;
+import berth.core.step.Window;
+import berth.workflows.api.StepReports;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import io.grpc.Channel;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.temporal.activity.Activity;
+import io.temporal.failure.ApplicationFailure;
+import java.time.Instant;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes the calls to one plugin from activities: one at a time for each volume, each with a deadline. */
+public final class Caller {
+    private static final Logger LOG = LoggerFactory.getLogger(Caller.class);
+
+    private final Plugin plugin;
+    private final Vault vault;
+    private final boolean serial;
+    private final LogScope scope;
+    private final LoadingCache<String, Lock> locks =
+            CacheBuilder.newBuilder().weakValues().build(CacheLoader.from(() -> new ReentrantLock(true)));
+
+    /** With {@code serial}, calls for different volumes take turns too, for drivers that race. */
+    public Caller(Plugin plugin, Vault vault, boolean serial, LogScope scope) {
+        this.plugin = plugin;
+        this.vault = vault;
+        this.serial = serial;
+        this.scope = scope;
+    }
+
+    /** Runs an attempt of a step. Whatever goes wrong leaves as a {@link StepFailure} in Temporal's terms. */
+    public <R> R step(StepKind kind, Window window, VolumeId volume, Function<Attempt, R> calls) {
+        Attempt attempt = new Attempt(kind, window, plugin, vault, Activity.getExecutionContext());
+        try {
+            return attempt.run(locks.getUnchecked(serial ? "" : volume.value()), "volume " + volume, calls);
+        } catch (ApplicationFailure failure) {
+            scope.about(volume, null, () -> LOG.warn("{} [{}]", failure.getOriginalMessage(), failure.getType()));
+            throw failure;
+        }
+    }
+
+    /** Asks something that changes nothing, and so needs no window and no account. */
+    public <R> R question(CsiRpc rpc, Supplier<Revealed> secrets, Function<Channel, R> call) {
+        StepFailure.Cause cause = StepFailure.Cause.PLUGIN_AWAY;
+        Status status = Status.UNAVAILABLE.withDescription(plugin.health().message());
+        try {
+            if (plugin.awaitCallable().isPresent()) {
+                return Pulse.during(() -> call.apply(plugin.channel()));
+            }
+        } catch (StatusRuntimeException e) {
+            cause = StepFailure.Cause.ANSWERED;
+            status = e.getStatus();
+        }
+        CallError error = new CallError(
+                rpc.wireName(),
+                Answers.code(status),
+                Answers.shorten(secrets.get().scrub(Answers.text(status))),
+                Instant.now());
+        throw StepReports.toFailure(
+                new StepFailure(
+                        cause, error, Activity.getExecutionContext().getInfo().getAttempt(), 0, 0, false, null),
+                "plugin " + plugin.name(),
+                false);
+    }
+
+    /** Like {@link #question}, but never beside another call for the volume. */
+    public <R> R questionAbout(Site site, CsiRpc rpc, BiFunction<Channel, Revealed, R> call) {
+        Revealed secrets = vault.revealWhatCan(site.credentials(), site.mount());
+        Lock lock = locks.getUnchecked(site.volume().value());
+        return question(rpc, () -> secrets, channel -> {
+            if (!lock.tryLock()) {
+                throw Status.ABORTED
+                        .withDescription("berth has another call out for this volume")
+                        .asRuntimeException();
+            }
+            try {
+                return call.apply(channel, secrets);
+            } finally {
+                lock.unlock();
+            }
+        });
+    }
+}

@@ -1,0 +1,29 @@
+package berth.activities.call;
+
+import berth.core.id.ClusterId;
+import berth.core.id.NodeId;
+import berth.core.id.VolumeId;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
+
+/** Puts the cluster, the volume and the node on a log line. */
+public record LogScope(ClusterId cluster, @Nullable NodeId node) {
+    public void about(@Nullable VolumeId volume, @Nullable NodeId otherNode, Runnable log) {
+        Map<String, String> outer = MDC.getCopyOfContextMap();
+        MDC.put("cluster", cluster.value());
+        Optional.ofNullable(volume).ifPresent(id -> MDC.put("volume", id.value()));
+        Optional.ofNullable(otherNode == null ? node : otherNode).ifPresent(id -> MDC.put("node", id.value()));
+        try {
+            log.run();
+        } finally {
+            MDC.setContextMap(outer == null ? Map.of() : outer);
+        }
+    }
+
+    /** For a thread all of whose lines are about this worker. */
+    public Runnable around(Runnable task) {
+        return () -> about(null, null, task);
+    }
+}

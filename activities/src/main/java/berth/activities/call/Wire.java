@@ -1,0 +1,94 @@
+package berth.activities.call;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.activities.secret.Revealed;
+import berth.core.csi.AccessType;
+import berth.core.csi.Capability;
+import berth.core.csi.Capacity;
+import berth.core.csi.Feature;
+import berth.core.csi.Fingerprint;
+import berth.core.csi.Segments;
+import berth.core.csi.TopologyWish;
+import berth.core.step.MountOptions;
+import berth.core.volume.Source;
+import berth.core.volume.VolumeSpec;
+import berth.csi.v1.CapacityRange;
+import berth.csi.v1.CreateVolumeRequest;
+import berth.csi.v1.Topology;
+import berth.csi.v1.TopologyRequirement;
+import berth.csi.v1.VolumeCapability;
+import java.util.List;
+
+/** berth's values as CSI messages. Optional messages stay unset when they would be empty. */
+public final class Wire {
+    private Wire() {}
+
+    /** The mode and the mount group as far as this side of the driver knows them. */
+    public static VolumeCapability capability(
+            Capability capability, MountOptions mount, Revealed revealed, Fingerprint driver) {
+        VolumeCapability.AccessMode.Mode mode = VolumeCapability.AccessMode.Mode.valueOf(
+                capability.accessMode().knownTo(driver).name());
+        VolumeCapability.Builder wire = VolumeCapability.newBuilder()
+                .setAccessMode(VolumeCapability.AccessMode.newBuilder().setMode(mode));
+        if (capability.accessType() == AccessType.BLOCK) {
+            return wire.setBlock(VolumeCapability.BlockVolume.getDefaultInstance())
+                    .build();
+        }
+        return wire.setMount(VolumeCapability.MountVolume.newBuilder()
+                        .setFsType(mount.fsType())
+                        .addAllMountFlags(revealed.mountFlags())
+                        .setVolumeMountGroup(driver.has(Feature.VOLUME_MOUNT_GROUP) ? mount.group() : ""))
+                .build();
+    }
+
+    public static List<VolumeCapability> capabilities(VolumeSpec spec, Revealed revealed, Fingerprint driver) {
+        return spec.capabilities().stream()
+                .map(each -> capability(each, spec.mount(), revealed, driver))
+                .distinct()
+                .toList();
+    }
+
+    public static CapacityRange range(Capacity capacity) {
+        return CapacityRange.newBuilder()
+                .setRequiredBytes(capacity.min())
+                .setLimitBytes(capacity.max())
+                .build();
+    }
+
+    public static Topology topology(Segments segments) {
+        return Topology.newBuilder().putAllSegments(segments.values()).build();
+    }
+
+    public static CreateVolumeRequest create(String name, VolumeSpec spec, Revealed revealed, Fingerprint driver) {
+        CreateVolumeRequest.Builder request = CreateVolumeRequest.newBuilder()
+                .setName(name)
+                .addAllVolumeCapabilities(capabilities(spec, revealed, driver))
+                .putAllParameters(spec.parameters())
+                .putAllModifiableParameters(spec.mutableParameters())
+                .putAllSecrets(revealed.secrets());
+        if (!spec.capacity().equals(Capacity.ANY)) {
+            request.setCapacityRange(range(spec.capacity()));
+        }
+        if (!spec.topology().equals(TopologyWish.NONE)) {
+            request.setAccessibilityRequirements(TopologyRequirement.newBuilder()
+                    .addAllRequisite(spec.topology().required().stream()
+                            .map(Wire::topology)
+                            .toList())
+                    .addAllPreferred(spec.topology().preferred().stream()
+                            .map(Wire::topology)
+                            .toList()));
+        }
+        Source source = spec.source();
+        if (source != null && source.externalSnapshot() != null) {
+            request.getVolumeContentSourceBuilder()
+                    .getSnapshotBuilder()
+                    .setSnapshotId(source.externalSnapshot().value());
+        } else if (source != null) {
+            request.getVolumeContentSourceBuilder()
+                    .getVolumeBuilder()
+                    .setVolumeId(requireNonNull(source.externalVolume()).value());
+        }
+        return request.build();
+    }
+}

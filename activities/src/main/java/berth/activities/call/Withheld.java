@@ -1,0 +1,65 @@
+package berth.activities.call;
+
+import berth.core.csi.Code;
+import berth.core.plugin.Health;
+import berth.core.step.StepFailure;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A call was not sent, for a reason on this side of the socket. */
+public final class Withheld extends RuntimeException {
+    private final StepFailure.Cause why;
+    private final Code code;
+    private final @Nullable String bootId;
+
+    private Withheld(StepFailure.Cause why, Code code, String message, @Nullable String bootId) {
+        super(message, null, false, false);
+        this.why = why;
+        this.code = code;
+        this.bootId = bootId;
+    }
+
+    /** Something that an operator can mend, so the step is requeued. */
+    public static Withheld byHost(String message) {
+        return new Withheld(StepFailure.Cause.NOT_SENT, Code.UNAVAILABLE, message, null);
+    }
+
+    public static Withheld byReboot(String bootId) {
+        return new Withheld(
+                StepFailure.Cause.REBOOTED, Code.ABORTED, "the host has rebooted since the call was planned", bootId);
+    }
+
+    /** The driver would have answered the same. */
+    static Withheld forSecrets(String message) {
+        return new Withheld(StepFailure.Cause.NOT_SENT, Code.UNAUTHENTICATED, message, null);
+    }
+
+    static Withheld forPlugin(Health health) {
+        return new Withheld(
+                StepFailure.Cause.PLUGIN_AWAY,
+                Code.UNAVAILABLE,
+                Objects.requireNonNullElse(health.message(), "it is starting."),
+                null);
+    }
+
+    static Withheld asLate() {
+        return new Withheld(
+                StepFailure.Cause.LATE,
+                Code.DEADLINE_EXCEEDED,
+                "the time for sending it had passed, so a fresh step follows",
+                null);
+    }
+
+    StepFailure.Cause why() {
+        return why;
+    }
+
+    Code code() {
+        return code;
+    }
+
+    @Nullable
+    String bootId() {
+        return bootId;
+    }
+}

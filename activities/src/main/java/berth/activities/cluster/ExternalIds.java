@@ -1,0 +1,101 @@
+package berth.activities.cluster;
+
+import berth.core.Problem;
+import berth.core.ProblemCode;
+import berth.core.id.VolumeId;
+import berth.core.step.Call;
+import berth.core.step.Reply;
+import berth.core.volume.VolumeState;
+import berth.workflows.api.Attributes;
+import berth.workflows.api.Entities;
+import berth.workflows.api.ExternalIdWorkflow;
+import berth.workflows.api.Rpcs;
+import berth.workflows.api.Stored;
+import berth.workflows.api.WorkflowIds;
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.client.WorkflowStub;
+import io.temporal.client.WorkflowTargetOptions;
+import java.util.Map;
+import java.util.Optional;
+
+/** Keeps two volumes off one external ID, by the uniqueness of a workflow ID. */
+final class ExternalIds {
+    private final Entities entities;
+
+    ExternalIds(Entities entities) {
+        this.entities = entities;
+    }
+
+    Reply.Verdict reserve(Call.Reservation call) {
+        while (!tryStart(call)) {
+            Optional<Stored<VolumeId>> lock =
+                    entities.read(workflowId(call), VolumeId.class).filter(Stored::running);
+            if (lock.isPresent() && lock.get().state().equals(call.volume())) {
+                break;
+            }
+            if (lock.isPresent() && stillHolds(lock.get().state(), call)) {
+                String detail =
+                        "External ID %s of plugin %s is already volume %s. Use that, or delete it without destroy first."
+                                .formatted(
+                                        call.externalId(),
+                                        call.plugin(),
+                                        lock.get().state());
+                return new Reply.Verdict(new Problem(ProblemCode.VOLUME_CONFLICT, detail), null);
+            }
+            lock.ifPresent(this::open);
+        }
+        return Reply.Verdict.YES;
+    }
+
+    void release(Call.Reservation call) {
+        entities.read(workflowId(call), VolumeId.class)
+                .filter(lock -> lock.running() && lock.state().equals(call.volume()))
+                .ifPresent(this::open);
+    }
+
+    private boolean tryStart(Call.Reservation call) {
+        WorkflowOptions options = Entities.options(call.cluster(), workflowId(call), call.plugin())
+                .setMemo(Map.of(Attributes.MEMO, call.volume()))
+                .build();
+        return Rpcs.call(() -> {
+            try {
+                entities.client()
+                        .newUntypedWorkflowStub(ExternalIdWorkflow.TYPE, options)
+                        .start(call.volume(), call.externalId());
+                return true;
+            } catch (WorkflowExecutionAlreadyStarted taken) {
+                return false;
+            }
+        });
+    }
+
+    /** A lock outlives its volume if that was terminated and has passed out of retention. */
+    private boolean stillHolds(VolumeId holder, Call.Reservation call) {
+        return entities.living(WorkflowIds.volume(call.cluster(), holder), VolumeState.class)
+                .map(Stored::state)
+                .filter(volume -> volume.plugin().equals(call.plugin())
+                        && call.externalId().equals(volume.externalId()))
+                .isPresent();
+    }
+
+    /** Names the run, so that a lock that someone else has just taken stays shut. */
+    private void open(Stored<VolumeId> lock) {
+        WorkflowStub run = entities.client()
+                .newUntypedWorkflowStub(WorkflowTargetOptions.newBuilder()
+                        .setWorkflowExecution(WorkflowExecution.newBuilder()
+                                .setWorkflowId(lock.workflowId())
+                                .setRunId(lock.runId())
+                                .build())
+                        .build());
+        Rpcs.ifRunning(() -> {
+            run.signal(ExternalIdWorkflow.RELEASE);
+            run.getResult(Void.class);
+        });
+    }
+
+    private static String workflowId(Call.Reservation call) {
+        return WorkflowIds.external(call.cluster(), call.plugin(), call.externalId());
+    }
+}

@@ -1,0 +1,133 @@
+package berth.activities.controller;
+
+import berth.activities.call.Caller;
+import berth.activities.call.Pulse;
+import berth.activities.call.Wire;
+import berth.activities.secret.Revealed;
+import berth.core.csi.CsiRpc;
+import berth.core.id.CsiNodeId;
+import berth.core.id.ExternalVolumeId;
+import berth.core.view.ForeignVolume;
+import berth.core.view.Phase;
+import berth.core.view.StorageCapacity;
+import berth.core.volume.VolumeState;
+import berth.csi.v1.ControllerGrpc;
+import berth.csi.v1.GetCapacityRequest;
+import berth.csi.v1.GetCapacityResponse;
+import berth.csi.v1.ListVolumesResponse;
+import berth.workflows.api.Attributes;
+import berth.workflows.api.Entities;
+import berth.workflows.api.Inquiries;
+import berth.workflows.api.StorageActivities;
+import berth.workflows.api.VolumeWorkflow;
+import io.grpc.Channel;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Questions to a controller about its storage as a whole. Only differences leave the activity, never a listing. */
+public final class StorageCalls implements StorageActivities {
+    /** Keeps the result within what a history holds well. The next audit takes the rest. */
+    private static final int MOST_SUSPECTS = 1000;
+
+    private final Caller caller;
+    private final Entities entities;
+
+    public StorageCalls(Caller caller, Entities entities) {
+        this.caller = caller;
+        this.entities = entities;
+    }
+
+    @Override
+    public Comparison compare(Inquiries.Subject subject) {
+        Listing listing = list(subject);
+        List<Suspect> suspects = new ArrayList<>();
+        forEachKnown(subject, volume -> {
+            ListVolumesResponse.Entry entry = listing.entries().get(String.valueOf(volume.externalId()));
+            if (entry != null && volume.phase() == Phase.READY) {
+                Set<CsiNodeId> attachedTo = entry.getStatus().getPublishedNodeIdsList().stream()
+                        .filter(id -> !id.isBlank())
+                        .map(CsiNodeId::new)
+                        .collect(Collectors.toCollection(TreeSet::new));
+                if (!attachedTo.equals(volume.publishedTo())) {
+                    suspects.add(new Suspect(volume.id(), attachedTo));
+                }
+            }
+        });
+        List<String> warnings = new ArrayList<>();
+        listing.flaw()
+                .ifPresent(flaw -> warnings.add(
+                        "The listing of plugin " + subject.plugin() + " may be incomplete: " + flaw + "."));
+        if (suspects.size() > MOST_SUSPECTS) {
+            warnings.add("%d volumes of plugin %s differ from the storage; %d of them, drawn at random, were checked."
+                    .formatted(suspects.size(), subject.plugin(), MOST_SUSPECTS));
+            Collections.shuffle(suspects);
+        }
+        return new Comparison(
+                suspects.stream()
+                        .limit(MOST_SUSPECTS)
+                        .sorted(Comparator.comparing(Suspect::volume))
+                        .toList(),
+                warnings);
+    }
+
+    @Override
+    public List<ForeignVolume> foreign(Inquiries.ForeignQuestion question) {
+        SortedMap<String, ListVolumesResponse.Entry> entries =
+                list(question.subject()).entries();
+        forEachKnown(question.subject(), volume -> entries.remove(String.valueOf(volume.externalId())));
+        String after = Objects.requireNonNullElse(question.after(), "");
+        return entries.values().stream()
+                .map(ListVolumesResponse.Entry::getVolume)
+                .filter(volume -> volume.getVolumeId().compareTo(after) > 0)
+                .limit(question.limit())
+                .map(volume -> new ForeignVolume(
+                        new ExternalVolumeId(volume.getVolumeId()),
+                        volume.getCapacityBytes(),
+                        volume.getVolumeContextMap()))
+                .toList();
+    }
+
+    @Override
+    public StorageCapacity capacity(Inquiries.CapacityQuestion question) {
+        GetCapacityRequest.Builder request = GetCapacityRequest.newBuilder().putAllParameters(question.parameters());
+        if (!question.topology().values().isEmpty()) {
+            request.setAccessibleTopology(Wire.topology(question.topology()));
+        }
+        GetCapacityResponse answer = caller.question(
+                CsiRpc.GET_CAPACITY,
+                () -> Revealed.NOTHING,
+                channel -> controller(channel, question.subject()).getCapacity(request.build()));
+        return new StorageCapacity(
+                answer.getAvailableCapacity(),
+                answer.hasMaximumVolumeSize() ? answer.getMaximumVolumeSize().getValue() : null,
+                answer.hasMinimumVolumeSize() ? answer.getMinimumVolumeSize().getValue() : null);
+    }
+
+    private Listing list(Inquiries.Subject subject) {
+        return caller.question(
+                CsiRpc.LIST_VOLUMES,
+                () -> Revealed.NOTHING,
+                channel -> Listing.read(request -> controller(channel, subject).listVolumes(request)));
+    }
+
+    private void forEachKnown(Inquiries.Subject subject, Consumer<VolumeState> visitor) {
+        String query = Attributes.living(VolumeWorkflow.TYPE, subject.cluster()) + " AND "
+                + Attributes.is(Attributes.PLUGIN, subject.plugin());
+        Pulse.during(() -> {
+            entities.scan(query, VolumeState.class, volume -> visitor.accept(volume.state()));
+            return true;
+        });
+    }
+
+    private static ControllerGrpc.ControllerBlockingStub controller(Channel channel, Inquiries.Subject subject) {
+        return ControllerGrpc.newBlockingStub(channel).withDeadlineAfter(subject.rpcTimeout());
+    }
+}

@@ -1,0 +1,142 @@
+package berth.activities.node;
+
+import berth.activities.call.Withheld;
+import berth.core.StartupException;
+import berth.core.id.ClusterId;
+import berth.core.id.NodeId;
+import berth.core.id.VolumeId;
+import berth.core.step.Site;
+import berth.workflows.api.Payloads;
+import com.fasterxml.jackson.core.JacksonException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.UUID;
+
+/**
+ * A node's data folder, which one worker holds at a time. That lock is what orders the calls on a host.
+ *
+ * <pre>
+ * node.json                     whose folder this is
+ * volumes/VOLUME/stage          the staging path
+ * volumes/VOLUME/at/NAME        a target path
+ * volumes/VOLUME/held/NAME      a note that the target should be mounted
+ * </pre>
+ */
+public final class DataFolder implements AutoCloseable {
+    private static final int FORMAT = 1;
+
+    private final Path path;
+    private final Path realPath;
+    private final FileChannel lock;
+    private final String workerId;
+
+    private record Owner(int format, ClusterId cluster, NodeId node, String workerId) {}
+
+    private DataFolder(Path path, FileChannel lock, String workerId) throws IOException {
+        this.path = path;
+        this.realPath = path.toRealPath();
+        this.lock = lock;
+        this.workerId = workerId;
+    }
+
+    /** Throws {@link StartupException} if the folder cannot be written, is in use or is another node's. */
+    public static DataFolder open(Path folder, ClusterId cluster, NodeId node) {
+        Path path = folder.toAbsolutePath().normalize();
+        try {
+            Files.createDirectories(path.resolve("volumes"));
+            FileChannel lock =
+                    FileChannel.open(path.resolve("worker.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            try {
+                if (!tryLock(lock)) {
+                    throw new StartupException("Another worker is already running on the data folder " + path
+                            + ". A node has one worker: stop that one first.");
+                }
+                return new DataFolder(path, lock, claim(path.resolve("node.json"), cluster, node));
+            } catch (IOException | StartupException e) {
+                lock.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw new StartupException(
+                    "Cannot write to the data folder " + path
+                            + ". Make it a folder that this user can write, or choose another with --data-dir.",
+                    e);
+        }
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** Tells this folder's workers from one that was started for the same node elsewhere. */
+    public String workerId() {
+        return workerId;
+    }
+
+    VolumePaths of(VolumeId volume) {
+        return new VolumePaths(path.resolve("volumes"), realPath.resolve("volumes"), volume);
+    }
+
+    /** The paths of a step. They are always below this folder, whatever the step says. */
+    VolumePaths of(Site site) {
+        if (!path.toString().equals(site.dataDir())) {
+            throw Withheld.byHost("the volume was attached under " + site.dataDir() + ", and the worker now uses "
+                    + path + ". Start it with the old --data-dir.");
+        }
+        return of(site.volume());
+    }
+
+    @Override
+    public void close() {
+        try {
+            lock.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static boolean tryLock(FileChannel lock) throws IOException {
+        try {
+            return lock.tryLock() != null;
+        } catch (OverlappingFileLockException heldInThisProcess) {
+            return false;
+        }
+    }
+
+    private static String claim(Path file, ClusterId cluster, NodeId node) throws IOException {
+        if (!Files.exists(file)) {
+            Path draft = file.resolveSibling("node.json.new");
+            byte[] content = Payloads.JSON.writeValueAsBytes(
+                    new Owner(FORMAT, cluster, node, UUID.randomUUID().toString()));
+            Files.write(
+                    draft,
+                    content,
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    StandardOpenOption.SYNC);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        }
+        Owner owner;
+        try {
+            owner = Payloads.JSON.readValue(file.toFile(), Owner.class);
+        } catch (JacksonException e) {
+            throw new StartupException(file + " is damaged. Remove that one file, and start the worker again.", e);
+        }
+        if (owner.format() != FORMAT) {
+            throw new StartupException(file + " has format " + owner.format()
+                    + ", which this version of berth does not know. Use a later version.");
+        }
+        if (!cluster.equals(owner.cluster()) || !node.equals(owner.node())) {
+            throw new StartupException(
+                    "The data folder %s belongs to node %s of cluster %s. Give each node its own --data-dir."
+                            .formatted(file.getParent(), owner.node(), owner.cluster()));
+        }
+        return owner.workerId();
+    }
+}

@@ -1,0 +1,232 @@
+package berth.activities.node;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.activities.call.Attempt;
+import berth.activities.call.Caller;
+import berth.activities.call.Wire;
+import berth.activities.call.Withheld;
+import berth.activities.plugin.Answers;
+import berth.activities.secret.Revealed;
+import berth.core.csi.CsiRpc;
+import berth.core.id.AttachmentName;
+import berth.core.step.Call;
+import berth.core.step.Reply;
+import berth.core.step.Site;
+import berth.core.step.StepKind;
+import berth.core.step.Window;
+import berth.core.view.VolumeStats;
+import berth.core.volume.Inspection;
+import berth.csi.v1.NodeExpandVolumeRequest;
+import berth.csi.v1.NodeGetVolumeStatsRequest;
+import berth.csi.v1.NodeGetVolumeStatsResponse;
+import berth.csi.v1.NodeGrpc;
+import berth.csi.v1.NodePublishVolumeRequest;
+import berth.csi.v1.NodeStageVolumeRequest;
+import berth.csi.v1.NodeUnpublishVolumeRequest;
+import berth.csi.v1.NodeUnstageVolumeRequest;
+import berth.csi.v1.VolumeCondition;
+import berth.csi.v1.VolumeUsage;
+import berth.workflows.api.NodeActivities;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that go to a plugin on this host. Where the driver and the mount table disagree, the table is believed. */
+public final class NodeCalls implements NodeActivities {
+    private final Caller caller;
+    private final DataFolder folder;
+    private final MountWatch watch;
+    private final Supplier<String> bootId;
+
+    public NodeCalls(Caller caller, DataFolder folder, MountWatch watch, Supplier<String> bootId) {
+        this.caller = caller;
+        this.folder = folder;
+        this.watch = watch;
+        this.bootId = bootId;
+    }
+
+    @Override
+    public Reply.Mounted stageAndPublish(Call.NodePublish call) {
+        return onSite(StepKind.STAGE_AND_PUBLISH, call.window(), call.site(), (attempt, paths) -> {
+            Revealed revealed =
+                    attempt.reveal(call.site().credentials(), call.site().mount());
+            attempt.perform(() -> {
+                NodeStageVolumeRequest request = NodeStageVolumeRequest.newBuilder()
+                        .setVolumeId(call.site().externalId().value())
+                        .setStagingTargetPath(paths.stage().toString())
+                        .setVolumeCapability(
+                                Wire.capability(call.capability(), call.site().mount(), revealed, attempt.driver()))
+                        .putAllVolumeContext(call.volumeContext())
+                        .putAllPublishContext(call.publishContext())
+                        .putAllSecrets(revealed.secrets())
+                        .build();
+                VolumePaths.make(paths.stage());
+                attempt.node().nodeStageVolume(request);
+            });
+            return mount(attempt, paths, call, revealed);
+        });
+    }
+
+    @Override
+    public Reply.Mounted publish(Call.NodePublish call) {
+        return onSite(
+                StepKind.PUBLISH,
+                call.window(),
+                call.site(),
+                (attempt, paths) -> mount(
+                        attempt,
+                        paths,
+                        call,
+                        attempt.reveal(call.site().credentials(), call.site().mount())));
+    }
+
+    @Override
+    public Reply.Expanded expand(Call.NodeExpand call) {
+        Site site = call.site();
+        return onSite(StepKind.NODE_EXPAND, call.window(), site, (attempt, paths) -> {
+            Revealed revealed = attempt.reveal(site.credentials(), site.mount());
+            NodeExpandVolumeRequest request = NodeExpandVolumeRequest.newBuilder()
+                    .setVolumeId(site.externalId().value())
+                    .setVolumePath(paths.target(call.target()).toString())
+                    .setStagingTargetPath(stagingPath(site, paths))
+                    .setCapacityRange(Wire.range(call.capacity()))
+                    .setVolumeCapability(Wire.capability(call.capability(), site.mount(), revealed, attempt.driver()))
+                    .putAllSecrets(revealed.secrets())
+                    .build();
+            return new Reply.Expanded(attempt.node().nodeExpandVolume(request).getCapacityBytes(), false);
+        });
+    }
+
+    @Override
+    public Reply.Done unpublish(Call.NodeUnpublish call) {
+        return undo(StepKind.UNPUBLISH, call.window(), call.site(), call.target());
+    }
+
+    @Override
+    public Reply.Done unpublishAndUnstage(Call.NodeUnpublish call) {
+        return undo(StepKind.UNPUBLISH_AND_UNSTAGE, call.window(), call.site(), call.target());
+    }
+
+    @Override
+    public Reply.Done unstage(Call.NodeUnstage call) {
+        return undo(StepKind.UNSTAGE, call.window(), call.site(), null);
+    }
+
+    @Override
+    public VolumeStats stats(Inspection target, Duration timeout) {
+        Site site = target.site();
+        VolumePaths paths = folder.of(site.volume());
+        NodeGetVolumeStatsRequest request = NodeGetVolumeStatsRequest.newBuilder()
+                .setVolumeId(site.externalId().value())
+                .setVolumePath(paths.target(target.target()).toString())
+                .setStagingTargetPath(stagingPath(site, paths))
+                .build();
+        return caller.questionAbout(site, CsiRpc.NODE_GET_VOLUME_STATS, (channel, secrets) -> {
+            NodeGetVolumeStatsResponse answer =
+                    NodeGrpc.newBlockingStub(channel).withDeadlineAfter(timeout).nodeGetVolumeStats(request);
+            VolumeCondition condition = answer.getVolumeCondition();
+            return new VolumeStats(
+                    target.node(),
+                    usage(answer, VolumeUsage.Unit.BYTES),
+                    usage(answer, VolumeUsage.Unit.INODES),
+                    answer.hasVolumeCondition()
+                            ? new VolumeStats.Condition(
+                                    condition.getAbnormal(), Answers.shorten(secrets.scrub(condition.getMessage())))
+                            : null,
+                    null);
+        });
+    }
+
+    private Reply.Mounted mount(Attempt attempt, VolumePaths paths, Call.NodePublish call, Revealed revealed) {
+        Site site = call.site();
+        Path target = paths.target(call.target());
+        NodePublishVolumeRequest request = NodePublishVolumeRequest.newBuilder()
+                .setVolumeId(site.externalId().value())
+                .setStagingTargetPath(stagingPath(site, paths))
+                .setTargetPath(target.toString())
+                .setVolumeCapability(Wire.capability(call.capability(), site.mount(), revealed, attempt.driver()))
+                .setReadonly(call.readOnly())
+                .putAllVolumeContext(call.volumeContext())
+                .putAllPublishContext(call.publishContext())
+                .putAllSecrets(revealed.secrets())
+                .build();
+        VolumePaths.make(requireNonNull(target.getParent()));
+        attempt.node().nodePublishVolume(request);
+        if (!paths.targetPresent(MountTable.read(), call.target())) {
+            throw contradiction("nothing is mounted at " + target
+                    + ". If the plugin runs in a container, its mounts must propagate to the host");
+        }
+        watch.hold(site.volume(), call.target());
+        return new Reply.Mounted(target.toString());
+    }
+
+    private Reply.Done undo(StepKind kind, Window window, Site site, @Nullable AttachmentName target) {
+        return onSite(kind, window, site, (attempt, paths) -> {
+            attempt.guard(site.credentials(), site.mount());
+            attempt.observe(rpc -> rpc == CsiRpc.NODE_UNSTAGE_VOLUME
+                    ? !paths.stageMounted(MountTable.read())
+                    : !paths.targetMounted(MountTable.read(), requireNonNull(target)));
+            if (target != null) {
+                watch.release(site.volume(), target);
+                attempt.perform(() -> {
+                    attempt.node()
+                            .nodeUnpublishVolume(NodeUnpublishVolumeRequest.newBuilder()
+                                    .setVolumeId(site.externalId().value())
+                                    .setTargetPath(paths.target(target).toString())
+                                    .build());
+                    if (paths.targetMounted(MountTable.read(), target)) {
+                        throw contradiction(paths.target(target) + " is still mounted");
+                    }
+                });
+                paths.tidy(target);
+            }
+            if (kind != StepKind.UNPUBLISH) {
+                attempt.perform(() -> {
+                    attempt.node()
+                            .nodeUnstageVolume(NodeUnstageVolumeRequest.newBuilder()
+                                    .setVolumeId(site.externalId().value())
+                                    .setStagingTargetPath(paths.stage().toString())
+                                    .build());
+                    if (paths.stageMounted(MountTable.read())) {
+                        throw contradiction(paths.stage() + " is still mounted");
+                    }
+                });
+                paths.tidyStage();
+            }
+            return new Reply.Done();
+        });
+    }
+
+    private <R> R onSite(StepKind kind, Window window, Site site, BiFunction<Attempt, VolumePaths, R> calls) {
+        return caller.step(kind, window, site.volume(), attempt -> {
+            String boot = bootId.get();
+            if (site.bootId() != null && !site.bootId().equals(boot)) {
+                throw Withheld.byReboot(boot);
+            }
+            return calls.apply(attempt, folder.of(site));
+        });
+    }
+
+    private static StatusRuntimeException contradiction(String fact) {
+        return Status.INTERNAL
+                .withDescription("the driver answered OK, but " + fact)
+                .asRuntimeException();
+    }
+
+    private static String stagingPath(Site site, VolumePaths paths) {
+        return site.staged() ? paths.stage().toString() : "";
+    }
+
+    private static VolumeStats.@Nullable Usage usage(NodeGetVolumeStatsResponse answer, VolumeUsage.Unit unit) {
+        return answer.getUsageList().stream()
+                .filter(each -> each.getUnit() == unit)
+                .findFirst()
+                .map(each -> new VolumeStats.Usage(each.getTotal(), each.getUsed(), each.getAvailable()))
+                .orElse(null);
+    }
+}

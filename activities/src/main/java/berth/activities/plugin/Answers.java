@@ -1,0 +1,33 @@
+package berth.activities.plugin;
+
+import berth.core.csi.Code;
+import io.grpc.Status;
+
+/** A driver's errors in berth's terms. */
+public final class Answers {
+    /** Some drivers answer with a stack trace. */
+    private static final int LONGEST_TEXT = 1000;
+
+    private Answers() {}
+
+    public static Code code(Status status) {
+        return status.isOk() ? Code.UNKNOWN : Code.valueOf(status.getCode().name());
+    }
+
+    /** Whole, since a secret must be struck before the text is cut. */
+    public static String text(Status status) {
+        String description = status.getDescription() == null ? "no message" : status.getDescription();
+        return status.getCause() == null
+                ? description
+                : description + " (" + status.getCause().getMessage() + ")";
+    }
+
+    static String describe(Status status) {
+        return shorten(text(status));
+    }
+
+    public static String shorten(String text) {
+        String line = text.strip().replaceAll("\\p{Cc}+", " ");
+        return line.length() <= LONGEST_TEXT ? line : line.substring(0, LONGEST_TEXT) + "...";
+    }
+}

@@ -1,0 +1,147 @@
+package berth.activities.plugin;
+
+import berth.core.csi.Code;
+import berth.core.csi.CsiRpc;
+import berth.core.csi.Feature;
+import berth.core.csi.Fingerprint;
+import berth.core.csi.Segments;
+import berth.core.id.CsiNodeId;
+import berth.core.node.NodePlugin;
+import berth.core.step.StepKind;
+import berth.core.text.InvalidInputException;
+import berth.csi.v1.ControllerGetCapabilitiesRequest;
+import berth.csi.v1.ControllerGrpc;
+import berth.csi.v1.GetPluginCapabilitiesRequest;
+import berth.csi.v1.GetPluginInfoRequest;
+import berth.csi.v1.GetPluginInfoResponse;
+import berth.csi.v1.IdentityGrpc;
+import berth.csi.v1.NodeGetCapabilitiesRequest;
+import berth.csi.v1.NodeGetInfoRequest;
+import berth.csi.v1.NodeGetInfoResponse;
+import berth.csi.v1.NodeGrpc;
+import berth.csi.v1.ProbeRequest;
+import berth.csi.v1.ProbeResponse;
+import com.google.protobuf.ProtocolMessageEnum;
+import io.grpc.Channel;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The calls by which a socket tells what it is and whether it is ready. */
+final class Discovery {
+    private static final Duration DEADLINE = Duration.ofSeconds(10);
+
+    private final Channel channel;
+
+    /** A call that failed, by name. */
+    static final class Failed extends RuntimeException {
+        private final CsiRpc rpc;
+        private final Code code;
+
+        Failed(CsiRpc rpc, Status status) {
+            super(
+                    rpc.wireName() + " failed with " + status.getCode() + ": " + Answers.describe(status),
+                    null,
+                    false,
+                    false);
+            this.rpc = rpc;
+            this.code = Answers.code(status);
+        }
+
+        CsiRpc rpc() {
+            return rpc;
+        }
+
+        Code code() {
+            return code;
+        }
+    }
+
+    Discovery(Channel channel) {
+        this.channel = channel;
+    }
+
+    /** An unset {@code ready} means ready. */
+    boolean probe() {
+        ProbeResponse answer = ask(CsiRpc.PROBE, () -> identity().probe(ProbeRequest.getDefaultInstance()));
+        return !answer.hasReady() || answer.getReady().getValue();
+    }
+
+    Fingerprint fingerprint(StepKind.Side side) {
+        GetPluginInfoResponse info =
+                ask(CsiRpc.GET_PLUGIN_INFO, () -> identity().getPluginInfo(GetPluginInfoRequest.getDefaultInstance()));
+        Set<String> product = names(ask(
+                        CsiRpc.GET_PLUGIN_CAPABILITIES,
+                        () -> identity().getPluginCapabilities(GetPluginCapabilitiesRequest.getDefaultInstance()))
+                .getCapabilitiesList()
+                .stream()
+                .map(each -> each.hasService()
+                        ? each.getService().getType()
+                        : each.getVolumeExpansion().getType()));
+        Set<String> service = side == StepKind.Side.NODE
+                ? nodeCapabilities()
+                : product.contains(Feature.CONTROLLER_SERVICE.name()) ? controllerCapabilities() : Set.of();
+        return new Fingerprint(
+                Answers.shorten(info.getName()), Answers.shorten(info.getVendorVersion()), product, service);
+    }
+
+    NodePlugin.Identity nodeInfo() {
+        NodeGetInfoResponse info =
+                ask(CsiRpc.NODE_GET_INFO, () -> node().nodeGetInfo(NodeGetInfoRequest.getDefaultInstance()));
+        try {
+            return new NodePlugin.Identity(
+                    new CsiNodeId(info.getNodeId()),
+                    Math.max(0, info.getMaxVolumesPerNode()),
+                    new Segments(info.getAccessibleTopology().getSegmentsMap()));
+        } catch (InvalidInputException e) {
+            throw new Failed(CsiRpc.NODE_GET_INFO, Status.INTERNAL.withDescription("the answer has no usable node ID"));
+        }
+    }
+
+    private Set<String> nodeCapabilities() {
+        return names(ask(
+                        CsiRpc.NODE_GET_CAPABILITIES,
+                        () -> node().nodeGetCapabilities(NodeGetCapabilitiesRequest.getDefaultInstance()))
+                .getCapabilitiesList()
+                .stream()
+                .map(each -> each.getRpc().getType()));
+    }
+
+    private Set<String> controllerCapabilities() {
+        return names(ask(
+                        CsiRpc.CONTROLLER_GET_CAPABILITIES,
+                        () -> ControllerGrpc.newBlockingStub(channel)
+                                .withDeadlineAfter(DEADLINE)
+                                .controllerGetCapabilities(ControllerGetCapabilitiesRequest.getDefaultInstance()))
+                .getCapabilitiesList()
+                .stream()
+                .map(each -> each.getRpc().getType()));
+    }
+
+    /** Numbers from a later specification are skipped. */
+    private static Set<String> names(Stream<? extends ProtocolMessageEnum> types) {
+        return types.map(Object::toString)
+                .filter(name -> !name.equals("UNKNOWN") && !name.equals("UNRECOGNIZED"))
+                .collect(Collectors.toSet());
+    }
+
+    private IdentityGrpc.IdentityBlockingStub identity() {
+        return IdentityGrpc.newBlockingStub(channel).withDeadlineAfter(DEADLINE);
+    }
+
+    private NodeGrpc.NodeBlockingStub node() {
+        return NodeGrpc.newBlockingStub(channel).withDeadlineAfter(DEADLINE);
+    }
+
+    private static <R> R ask(CsiRpc rpc, Supplier<R> call) {
+        try {
+            return call.get();
+        } catch (StatusRuntimeException e) {
+            throw new Failed(rpc, e.getStatus());
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package berth.activities.plugin;
+
+import berth.workflows.api.Threads;
+import io.grpc.ClientInterceptor;
+import io.grpc.ManagedChannel;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.epoll.EpollDomainSocketChannel;
+import io.grpc.netty.shaded.io.netty.channel.epoll.EpollIoHandler;
+import io.grpc.netty.shaded.io.netty.channel.unix.DomainSocketAddress;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+
+/** gRPC channels to plugins, over unix sockets. */
+final class Sockets {
+    /** Drivers that do not page put their whole listing in one message. */
+    private static final int LARGEST_ANSWER = 64 << 20;
+
+    private static final EventLoopGroup LOOP =
+            new MultiThreadIoEventLoopGroup(1, Threads.named("csi"), EpollIoHandler.newFactory());
+
+    private Sockets() {}
+
+    static ManagedChannel open(Path socket, ClientInterceptor metrics) {
+        return NettyChannelBuilder.forAddress(new DomainSocketAddress(socket.toString()))
+                .channelType(EpollDomainSocketChannel.class)
+                .eventLoopGroup(LOOP)
+                .usePlaintext()
+                // Plugins not written in Go reset the stream when the authority is a path.
+                .overrideAuthority("localhost")
+                // An idle channel would drop its connection, which looks like a restart of the plugin.
+                .idleTimeout(365, TimeUnit.DAYS)
+                .disableRetry()
+                .directExecutor()
+                .maxInboundMessageSize(LARGEST_ANSWER)
+                .maxInboundMetadataSize(1 << 20)
+                .intercept(metrics)
+                .build();
+    }
+}

@@ -1,0 +1,135 @@
+package berth.worker;
+
+import java.util.ArrayList;
+import berth.activities.call.Caller;
+import berth.core.id.ClusterId;
+import java.util.concurrent.CompletableFuture;
+import berth.core.plugin.ControllerInfo;
+import berth.activities.node.DataFolder;
+import java.time.Duration;
+import berth.workflows.api.Entities;
+import berth.core.csi.Feature;
+import berth.core.csi.Fingerprint;
+import berth.activities.node.HostCalls;
+import java.util.List;
+import berth.activities.call.LogScope;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import io.micrometer.core.instrument.MeterRegistry;
+import berth.activities.node.MountWatch;
+import berth.workflows.api.Namespace;
+import berth.activities.node.NodeCalls;
+import berth.core.id.NodeId;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import berth.activities.plugin.Plugin;
+import berth.core.id.PluginName;
+import berth.core.plugin.PluginState;
+import berth.core.step.Queues;
+import berth.core.Refusal;
+import berth.workflows.api.Rpcs;
+import berth.core.secret.SecretKeys;
+import java.util.Set;
+import berth.core.step.StepKind;
+import berth.workflows.api.TemporalConnection;
+import berth.workflows.api.Threads;
+import berth.activities.secret.Vault;
+import berth.workflows.api.VolumeWorkflow;
+import io.temporal.worker.WorkerFactoryOptions;
+import berth.workflows.api.WorkflowIds;
+
+/** One host's worker: it makes the node calls there, and reports its plugins, its boot and its lost mounts. */
+public final class NodeWorker implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeWorker.class);
+    private static final Duration MOUNT_CHECK = Duration.ofSeconds(2);
+
+    /** @param nodeOnly plugins to use without the controller that they advertise */
+    public record Settings(ClusterId cluster, NodeId node, Path dataDir, Map<PluginName, Path> plugins, Set<PluginName> nodeOnly, Path bootIdFile, Duration probeInterval,
+            @Nullable Path secretsDir, SecretKeys keys) {}
+
+    private final Settings settings;
+    private final Entities entities;
+    private final DataFolder folder;
+    private final LogScope scope;
+    private final Crew crew;
+
+    private NodeWorker(Settings settings, TemporalConnection temporal, MeterRegistry registry) {
+        this.settings = settings;
+        entities = temporal.entities();
+        scope = new LogScope(settings.cluster(), settings.node());
+        folder = DataFolder.open(settings.dataDir(), settings.cluster(), settings.node());
+        crew = new Crew(temporal, WorkerFactoryOptions.getDefaultInstance(), scope, registry, folder.workerId());
+    }
+
+    /** Returns at once, and waits for Temporal and the plugins in the background. Throws {@link StartupException}. */
+    public static NodeWorker start(Settings settings, TemporalConnection temporal, MeterRegistry registry) {
+        BootId bootId = new BootId(settings.bootIdFile());
+        NodeWorker worker = new NodeWorker(settings, temporal, registry);
+        worker.begin(temporal, bootId);
+        return worker;
+    }
+
+    /** Completes, and only exceptionally, if the worker cannot go on. */
+    public CompletableFuture<Void> failure() {
+        return crew.failure();
+    }
+
+    /** Lets the calls that are out finish. Nothing is unmounted. */
+    @Override
+    public void close() {
+        crew.close();
+        folder.close();
+    }
+
+    private void begin(TemporalConnection temporal, BootId bootId) {
+        String hostQueue = Queues.host(settings.cluster(), settings.node());
+        Presence presence = new Presence(temporal, folder.workerId(), List.of(hostQueue));
+        MountWatch mounts = new MountWatch(folder, bootId);
+        Vault vault = new Vault(settings.keys(), settings.secretsDir());
+        List<Plugin> plugins = new ArrayList<>();
+        settings.plugins().forEach((name, socket) -> {
+            Plugin plugin = crew.watch(new Plugin.Settings(name, socket, StepKind.Side.NODE, settings.probeInterval(), driver -> needsNodeInfo(name, driver)), presence::nudge);
+            crew.serve(Queues.nodePlugin(settings.cluster(), settings.node(), name), crew.options(), new NodeCalls(new Caller(plugin, vault, false, scope), folder, mounts, bootId));
+            plugins.add(plugin);
+        });
+        crew.serve(hostQueue, crew.options().setMaxConcurrentActivityTaskPollers(1), new HostCalls(folder));
+        crew.spawn("presence", () -> {
+            if (Namespace.awaitUsable(temporal)) {
+                presence.keep(new NodeReporter(settings, entities, folder, bootId, plugins, crew::startPolling));
+            }
+        });
+        crew.spawn("mount-watch", () -> {
+            while (Threads.pause(MOUNT_CHECK)) {
+                lookAtMounts(mounts);
+            }
+        });
+    }
+
+    private Plugin.Need needsNodeInfo(PluginName name, Fingerprint driver) {
+        if (driver.has(Feature.VOLUME_ACCESSIBILITY_CONSTRAINTS)) {
+            return Plugin.Need.YES;
+        }
+        if (settings.nodeOnly().contains(name) || !driver.has(Feature.CONTROLLER_SERVICE)) {
+            return Plugin.Need.NO;
+        }
+        try {
+            ControllerInfo controller = Rpcs.within(Duration.ofSeconds(1), () -> entities.read(WorkflowIds.plugin(settings.cluster(), name), PluginState.class))
+                    .map(plugin -> plugin.state().info()).orElse(ControllerInfo.UNKNOWN);
+            return controller.has(Feature.PUBLISH_UNPUBLISH_VOLUME) ? Plugin.Need.YES : controller.known() ? Plugin.Need.NO : Plugin.Need.NOT_KNOWN_YET;
+        } catch (Refusal temporalIsAway) {
+            return Plugin.Need.NOT_KNOWN_YET;
+        }
+    }
+
+    private void lookAtMounts(MountWatch mounts) {
+        try {
+            mounts.look((volume, name) -> {
+                Rpcs.ifRunning(() -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(settings.cluster(), volume)).mountLost(settings.node(), name));
+                scope.about(volume, null, () -> LOG.warn("The mount of attachment {} has vanished.", name));
+            });
+        } catch (Refusal temporalIsAway) {
+            LOG.debug("A lost mount will be reported once Temporal is back.");
+        }
+    }
+}
