@@ -19,7 +19,7 @@ password() {
 
 cd "${1:-/secrets}"
 keep database/password password
-keep key/secret.key berth key create
+[ -e key/secret.key ] || berth secrets keygen key/secret.key
 keep admin/token berth token create --tokens-file tokens/tokens --role admin --name compose
 
 # PostgreSQL and Temporal run as two users that share no group. The API runs in group berth.

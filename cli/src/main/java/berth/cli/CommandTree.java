@@ -1,7 +1,12 @@
 package berth.cli;
 
+import berth.cli.dev.DemoCommand;
+import berth.cli.dev.DevCommand;
+import berth.cli.doctor.DoctorCommand;
+import berth.cli.server.ApiCommand;
 import berth.cli.server.LocalPluginCommand;
 import berth.cli.server.TokenCommand;
+import berth.cli.server.WorkerCommand;
 import berth.client.ClientCommands;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,12 +37,17 @@ final class CommandTree {
     // Lambdas, since a constructor reference would load its class here and now.
     private static Map<String, Supplier<?>> byName(List<String> args) {
         Map<String, Supplier<?>> commands = new LinkedHashMap<>();
+        commands.put("demo", () -> new DemoCommand());
+        commands.put("dev", () -> new DevCommand());
         commands.putAll(ClientCommands.byName());
         Supplier<?> plugins = commands.get("plugin");
         if (plugins != null) {
             commands.put("plugin", () -> withLocalPlugin(plugins.get(), args));
         }
+        commands.put("api", () -> new ApiCommand());
+        commands.put("worker", () -> new WorkerCommand());
         commands.put("token", () -> new TokenCommand());
+        commands.put("doctor", () -> new DoctorCommand());
         commands.put("completion", () -> new CompletionCommand());
         return commands;
     }

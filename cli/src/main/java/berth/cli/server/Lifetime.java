@@ -3,8 +3,10 @@ package berth.cli.server;
 import berth.core.StartupException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -13,6 +15,7 @@ public final class Lifetime implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lifetime.class);
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private final CompletableFuture<@Nullable Void> failure = new CompletableFuture<>();
     private volatile boolean closing;
     private volatile boolean serving;
 
@@ -26,9 +29,7 @@ public final class Lifetime implements AutoCloseable {
 
     /** Runs {@code start} and keeps its part. A signal waits for it, so that nothing starts and is never closed. */
     public synchronized <T extends AutoCloseable> T start(Supplier<T> start) {
-        if (closing) {
-            throw new StartupException("Stopped while starting.");
-        }
+        requireRunning();
         T part = start.get();
         parts.push(part);
         return part;
@@ -38,23 +39,35 @@ public final class Lifetime implements AutoCloseable {
         start(() -> action);
     }
 
-    /** Never returns. A signal is now the normal way to end, and gives exit code 0. */
-    public void serve() throws InterruptedException {
-        serve(new CountDownLatch(1));
+    /** Ends {@link #serve} if a part reports, after its start, that it cannot go on. */
+    public void stopOn(CompletableFuture<?> partsFailure) {
+        var unused = partsFailure.exceptionally(reason -> {
+            failure.completeExceptionally(reason);
+            return null;
+        });
     }
 
-    /** The same, but returns if {@code failed} opens before a signal comes. */
-    public void serve(CountDownLatch failed) throws InterruptedException {
-        serving = true;
-        failed.await();
+    /** Throws if a part has failed, or a signal has come. */
+    public void requireRunning() {
         if (closing) {
-            Thread.currentThread().join();
+            throw new StartupException("Stopped while starting.");
+        }
+        try {
+            failure.getNow(null);
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof StartupException reason ? reason : e;
+        }
+    }
+
+    /** Never returns, and throws only a part's failure. A signal is now the normal end, and gives exit code 0. */
+    public void serve() throws InterruptedException {
+        serving = true;
+        failure.exceptionally(reason -> null).join();
+        if (closing) {
+            Thread.currentThread().join(); // A part ended because it was closed; the shutdown hook ends the JVM.
         }
         serving = false;
-    }
-
-    public boolean isClosing() {
-        return closing;
+        requireRunning();
     }
 
     @Override

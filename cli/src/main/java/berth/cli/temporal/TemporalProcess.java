@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Temporal's development server as a child process, on loopback, with its database in a folder. */
@@ -30,13 +30,11 @@ public final class TemporalProcess implements AutoCloseable {
     private final Process process;
     private final int port;
     private final Path log;
-    private final CountDownLatch exited = new CountDownLatch(1);
 
     private TemporalProcess(Process process, int port, Path log) {
         this.process = process;
         this.port = port;
         this.log = log;
-        var unused = process.onExit().thenRun(exited::countDown);
     }
 
     /** Returns at once; see {@link #awaitListening}. */
@@ -63,7 +61,7 @@ public final class TemporalProcess implements AutoCloseable {
     public void awaitListening() throws InterruptedException {
         long deadline = System.nanoTime() + START_LIMIT.toNanos();
         while (!isListening()) {
-            if (exited.await(25, TimeUnit.MILLISECONDS)) {
+            if (process.waitFor(25, TimeUnit.MILLISECONDS)) {
                 throw stopped();
             }
             if (System.nanoTime() > deadline) {
@@ -72,12 +70,14 @@ public final class TemporalProcess implements AutoCloseable {
         }
     }
 
-    /** Opens when the process has ended. */
-    public CountDownLatch exited() {
-        return exited;
+    /** Fails when the process ends. */
+    public CompletableFuture<Void> failure() {
+        return process.onExit().thenRun(() -> {
+            throw stopped();
+        });
     }
 
-    public StartupException stopped() {
+    private StartupException stopped() {
         return new StartupException(
                 "The Temporal server stopped with exit code " + process.exitValue() + ". See " + log + ".");
     }

@@ -1,0 +1,109 @@
+package berth.cli.doctor;
+
+import berth.cli.config.Configuration;
+import berth.cli.config.PluginEndpoint;
+import berth.cli.config.ReadsOthersFiles;
+import berth.cli.doctor.PluginCheck.Service;
+import berth.cli.logging.LogLevel;
+import berth.cli.server.ApiCommand;
+import berth.cli.server.Defaults;
+import berth.cli.server.ProcessOptions;
+import berth.cli.server.TemporalOptions;
+import berth.cli.server.WorkerCommand;
+import berth.core.StartupException;
+import berth.core.secret.SecretKeys;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "doctor",
+        description = {
+            "Check Temporal, the clock, plugin sockets and mount propagation.",
+            "Says how to fix what it finds, and exits 1 if a check fails. It reads the configuration file of the API"
+                    + " or of a worker."
+        },
+        preprocessor = Configuration.class,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footer = {"%nExample:", "  berth doctor --config /etc/berth/node.yaml"})
+public final class DoctorCommand implements Callable<Integer>, ReadsOthersFiles {
+    @Option(
+            names = "--controller",
+            paramLabel = "NAME=ENDPOINT",
+            converter = PluginEndpoint.Parser.class,
+            description = "A controller plugin to check. Repeatable.")
+    private List<PluginEndpoint> controllers = new ArrayList<>();
+
+    @Option(
+            names = "--plugin",
+            paramLabel = "NAME=ENDPOINT",
+            converter = PluginEndpoint.Parser.class,
+            description = "A node plugin to check. Repeatable.")
+    private List<PluginEndpoint> plugins = new ArrayList<>();
+
+    @Option(
+            names = "--data-dir",
+            paramLabel = "FOLDER",
+            description = "A node's data folder to check (/var/lib/berth, if there is a --plugin).")
+    private @Nullable Path dataDir;
+
+    @Mixin
+    private TemporalOptions temporal;
+
+    @Mixin
+    private ProcessOptions process;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Override
+    public List<CommandSpec> others() {
+        List<CommandSpec> servers = new ArrayList<>(List.of(CommandSpec.forAnnotatedObject(new ApiCommand())));
+        new CommandLine(new WorkerCommand())
+                .getSubcommands()
+                .values()
+                .forEach(one -> servers.add(one.getCommandSpec()));
+        return servers;
+    }
+
+    @Override
+    public Integer call() {
+        process.startLogging(LogLevel.ERROR, Map.of());
+        List<Finding> findings = new ArrayList<>();
+        try {
+            findings.addAll(TemporalCheck.run(temporal.settings()));
+        } catch (StartupException e) {
+            findings.add(Finding.fail("Temporal", "its settings cannot be used.", String.valueOf(e.getMessage())));
+        }
+        controllers.forEach(endpoint -> findings.add(PluginCheck.run(endpoint, Service.CONTROLLER)));
+        plugins.forEach(endpoint -> findings.add(PluginCheck.run(endpoint, Service.NODE)));
+        if (dataDir != null || !plugins.isEmpty()) {
+            findings.addAll(FolderCheck.run(dataDir == null ? Defaults.NODE_DATA : dataDir));
+        }
+        Path keyFile = temporal.secretKeyFile();
+        if (keyFile != null) {
+            findings.add(checkKeys(keyFile));
+        }
+        findings.forEach(finding -> spec.commandLine().getOut().println(finding.render()));
+        return findings.stream().anyMatch(finding -> finding.verdict() == Finding.Verdict.FAIL) ? 1 : 0;
+    }
+
+    private static Finding checkKeys(Path file) {
+        try {
+            SecretKeys.load(file);
+            return Finding.ok("Secret key", file + " is valid.");
+        } catch (StartupException e) {
+            return Finding.fail("Secret key", file + " cannot be used.", String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package berth.cli.doctor;
+
+import berth.cli.temporal.Retention;
+import berth.core.text.Durations;
+import berth.workflows.api.TemporalConnection;
+import berth.workflows.api.TemporalSettings;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.workflowservice.v1.GetSystemInfoRequest;
+import io.temporal.api.workflowservice.v1.ListWorkersRequest;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Whether Temporal answers, lets this host in, and has what berth needs. */
+final class TemporalCheck {
+    private static final String SUBJECT = "Temporal";
+    private static final Duration SHORT_RETENTION = Duration.ofDays(7);
+
+    private TemporalCheck() {}
+
+    static List<Finding> run(TemporalSettings settings) {
+        List<Finding> findings = new ArrayList<>();
+        String namespace = settings.namespace();
+        try (TemporalConnection connection = TemporalConnection.open(settings)) {
+            WorkflowServiceStubs service = connection.service();
+            String version = service.blockingStub()
+                    .withDeadlineAfter(10, TimeUnit.SECONDS)
+                    .getSystemInfo(GetSystemInfoRequest.getDefaultInstance())
+                    .getServerVersion();
+            Duration retention = Retention.of(service, namespace);
+            findings.add(Finding.ok(
+                    SUBJECT, "server " + version + " at " + settings.address() + " has namespace " + namespace + "."));
+            findings.add(judgeRetention(retention, namespace));
+            findings.add(heartbeats(service, namespace));
+            findings.add(ClockCheck.run(service, namespace, Clock.systemUTC()));
+        } catch (StatusRuntimeException e) {
+            findings.add(explain(e.getStatus(), settings));
+        }
+        return findings;
+    }
+
+    private static Finding judgeRetention(Duration retention, String namespace) {
+        String detail = "a terminated volume can be recovered for " + Durations.format(retention) + ".";
+        return retention.compareTo(SHORT_RETENTION) >= 0
+                ? Finding.ok("Retention", detail)
+                : Finding.warn("Retention", detail, namespaceCommand("update", namespace));
+    }
+
+    private static Finding heartbeats(WorkflowServiceStubs service, String namespace) {
+        try {
+            var unused = service.blockingStub()
+                    .withDeadlineAfter(5, TimeUnit.SECONDS)
+                    .listWorkers(ListWorkersRequest.newBuilder()
+                            .setNamespace(namespace)
+                            .setPageSize(1)
+                            .build());
+            return Finding.ok("Heartbeats", "Temporal lists workers.");
+        } catch (StatusRuntimeException e) {
+            return Finding.warn(
+                    "Heartbeats",
+                    "Temporal does not list workers (" + e.getStatus().getCode()
+                            + "), so a dead node may not show as unreachable.",
+                    "Use Temporal 1.31 or later, and allow ListWorkers to this process.");
+        }
+    }
+
+    private static Finding explain(Status status, TemporalSettings settings) {
+        Throwable cause = status.getCause();
+        String detail = settings.address() + " gave " + status.getCode() + " ("
+                + (cause == null ? status.getDescription() : cause.getMessage()) + ").";
+        String tlsHint = settings.tls() == null
+                ? "If it expects TLS, add --temporal-tls."
+                : "Check --temporal-tls-ca, --temporal-tls-server-name and the client certificate.";
+        String fix = switch (status.getCode()) {
+            case NOT_FOUND -> namespaceCommand("create", settings.namespace());
+            case UNAUTHENTICATED, PERMISSION_DENIED ->
+                "Check --temporal-api-key-file, and that the key or certificate may use this namespace.";
+            default -> "Start Temporal, or correct --temporal. " + tlsHint;
+        };
+        return Finding.fail(SUBJECT, detail, fix);
+    }
+
+    private static String namespaceCommand(String verb, String namespace) {
+        return "temporal operator namespace " + verb + " --namespace " + namespace + " --retention "
+                + Durations.format(Retention.ADVISED);
+    }
+}

@@ -1,0 +1,87 @@
+package berth.cli.server;
+
+import berth.cli.config.Configuration;
+import berth.cli.config.Parsers;
+import berth.cli.config.PluginEndpoint;
+import berth.cli.logging.LogLevel;
+import berth.worker.ClusterWorker;
+import berth.workflows.api.TemporalConnection;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "cluster",
+        description = "Run a cluster's workflows and its controller calls. Several may run.",
+        preprocessor = Configuration.class,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footer = {"%nExample:", "  berth worker cluster --cluster prod --controller ebs=unix:///run/csi/ebs.sock"})
+final class ClusterWorkerCommand implements Callable<Integer> {
+    @Option(
+            names = "--controller",
+            paramLabel = "NAME=ENDPOINT",
+            converter = PluginEndpoint.Parser.class,
+            description = "A controller plugin and its socket. Repeatable.")
+    private List<PluginEndpoint> controllers = new ArrayList<>();
+
+    @Option(
+            names = "--serial-controller",
+            paramLabel = "NAME",
+            converter = Parsers.Name.class,
+            description = "Send this controller one call at a time, for a driver that races. Repeatable.")
+    private List<String> serialControllers = new ArrayList<>();
+
+    @Option(
+            names = "--rpc-timeout",
+            paramLabel = "DURATION",
+            converter = Parsers.PositiveDuration.class,
+            description = "The deadline of each volume call in the cluster (2m).")
+    private Duration rpcTimeout = Defaults.RPC_TIMEOUT;
+
+    @Option(
+            names = "--fence-after",
+            paramLabel = "DURATION",
+            converter = Parsers.PositiveDuration.class,
+            description = "Fence a node that has been unreachable this long (never). Only for storage that cuts a"
+                    + " detached host off.")
+    private @Nullable Duration fenceAfter;
+
+    @Mixin
+    private WorkerOptions worker;
+
+    @Mixin
+    private TemporalOptions temporal;
+
+    @Mixin
+    private ProcessOptions process;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        process.startLogging(LogLevel.INFO, Map.of("cluster", worker.cluster().value()));
+        ClusterWorker.Settings settings = new ClusterWorker.Settings(
+                worker.cluster(),
+                WorkerOptions.sockets(controllers, "--controller"),
+                WorkerOptions.among(controllers, "--controller", serialControllers, "--serial-controller"),
+                rpcTimeout,
+                fenceAfter,
+                worker.probeInterval(),
+                worker.secretsDir(),
+                temporal.secretKeys());
+        try (Lifetime lifetime = Lifetime.untilSignal()) {
+            MeterRegistry metrics = worker.startMetrics(lifetime);
+            TemporalConnection connection = lifetime.start(() -> TemporalConnection.open(temporal.settings()));
+            lifetime.stopOn(lifetime.start(() -> ClusterWorker.start(settings, connection, metrics))
+                    .failure());
+            lifetime.serve();
+        }
+        return 0;
+    }
+}

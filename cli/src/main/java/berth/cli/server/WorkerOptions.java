@@ -1,0 +1,103 @@
+package berth.cli.server;
+
+import berth.cli.config.Address;
+import berth.cli.config.Parsers;
+import berth.cli.config.PluginEndpoint;
+import berth.core.StartupException;
+import berth.core.id.ClusterId;
+import berth.core.id.PluginName;
+import berth.core.text.InvalidInputException;
+import berth.core.text.Suggestions;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that both kinds of worker take. */
+final class WorkerOptions {
+    @Option(
+            names = "--cluster",
+            paramLabel = "NAME",
+            converter = Parsers.Name.class,
+            description = "The berth cluster (${DEFAULT-VALUE}).")
+    private String cluster = "default";
+
+    @Option(
+            names = "--probe-interval",
+            paramLabel = "DURATION",
+            converter = Parsers.PositiveDuration.class,
+            description = "How often a healthy plugin is probed (10s).")
+    private Duration probeInterval = Defaults.PROBE_INTERVAL;
+
+    @Option(
+            names = "--secrets-dir",
+            paramLabel = "FOLDER",
+            description = "Where a volume's secretsRef is looked up: a folder for each, a file for each key.")
+    private @Nullable Path secretsDir;
+
+    @Option(
+            names = "--metrics-listen",
+            paramLabel = "HOST:PORT",
+            converter = Address.Parser.class,
+            description = "Serve Prometheus metrics at /metrics. Without it, a worker opens no port.")
+    private @Nullable Address metricsListen;
+
+    ClusterId cluster() {
+        return new ClusterId(cluster);
+    }
+
+    Duration probeInterval() {
+        return probeInterval;
+    }
+
+    /** It may be missing: a secrets agent can make it later, and it is read at each attempt. */
+    @Nullable
+    Path secretsDir() {
+        if (secretsDir != null && Files.isRegularFile(secretsDir)) {
+            throw new StartupException("--secrets-dir " + secretsDir + " is a file. Name the folder of secrets.");
+        }
+        return secretsDir;
+    }
+
+    MeterRegistry startMetrics(Lifetime lifetime) {
+        Address address = metricsListen;
+        return address == null
+                ? new CompositeMeterRegistry() // With nothing added to it, it records nothing.
+                : lifetime.start(() -> MetricsEndpoint.start(address)).registry();
+    }
+
+    static Map<PluginName, Path> sockets(List<PluginEndpoint> endpoints, String flag) {
+        Map<PluginName, Path> sockets = new LinkedHashMap<>();
+        for (PluginEndpoint endpoint : endpoints) {
+            if (sockets.put(new PluginName(endpoint.name()), endpoint.socket()) != null) {
+                throw new InvalidInputException(
+                        flag + " names plugin " + endpoint.name() + " twice. Give each socket a name of its own.");
+            }
+        }
+        return sockets;
+    }
+
+    /** The plugins that {@code flag} picks among those that {@code declaringFlag} gave. */
+    static Set<PluginName> among(List<PluginEndpoint> declared, String declaringFlag, List<String> names, String flag) {
+        List<String> known = declared.stream().map(PluginEndpoint::name).toList();
+        Set<PluginName> picked = new LinkedHashSet<>();
+        for (String name : names) {
+            if (!known.contains(name)) {
+                throw new InvalidInputException(flag + " " + name + " matches no " + declaringFlag + ". "
+                        + (known.isEmpty()
+                                ? "Add " + declaringFlag + " " + name + "=ENDPOINT."
+                                : Suggestions.hint(name, known)));
+            }
+            picked.add(new PluginName(name));
+        }
+        return picked;
+    }
+}
