@@ -50,6 +50,13 @@ final class ChangeableSettings {
             description = "A folder of secrets under each worker's --secrets-dir.")
     private @Nullable String secretsRef;
 
+    @Option(
+            names = "--label",
+            paramLabel = "KEY=VALUE",
+            order = 45,
+            description = "A note for you and your tools. Repeatable.")
+    private List<String> labels = new ArrayList<>();
+
     private final Inputs inputs = new Inputs();
 
     boolean isEmpty() {
@@ -57,11 +64,13 @@ final class ChangeableSettings {
                 && mountFlags.isEmpty()
                 && mountFlagsFile == null
                 && secretFiles.isEmpty()
-                && secretsRef == null;
+                && secretsRef == null
+                && labels.isEmpty();
     }
 
     void writeTo(ObjectNode body, Consumer<String> notes) {
         Pairs.merge(body, "mutableParameters", Pairs.parse(mutableParameters, "--mutable-parameter"));
+        Pairs.merge(body, "labels", Pairs.parse(labels, "--label"));
         if (mountFlags.stream().anyMatch(MountFlags::carriesCredential)) {
             notes.accept("berth: warning: Other users can see a credential in --mount-flag. Use --mount-flags-file.");
         }

@@ -192,6 +192,7 @@ final class Remedies {
         List<String> words = new ArrayList<>(
                 List.of("attach", id, "--node", text(attachment, "node"), "--name", text(attachment, "name")));
         addIfSet(words, "--owner", text(attachment, "owner"));
+        addIfSet(words, "--timeout", text(attachment, "timeout"));
         addIfSet(words, "--access-mode", text(attachment, "accessMode"));
         addIfSet(words, "--access-type", text(attachment, "accessType"));
         if (attachment.path("readOnly").asBoolean()) {

@@ -1,5 +1,6 @@
 package berth.client;
 
+import berth.client.rest.ApiClient;
 import berth.client.rest.Json;
 import berth.client.rest.Route;
 import java.io.IOException;
@@ -66,8 +67,10 @@ final class SecretsCommands extends CommandGroup {
         @Override
         int run() {
             Duration time = waitTime();
+            // The API answers only when every volume is done, whatever the wait.
+            ApiClient patient = api().withTimeout(Duration.ofHours(1));
             return finish(
-                    watch("reseal", null, () -> api().post(Route.of("secrets").then("reseal"), time)),
+                    watch("reseal", null, () -> patient.post(Route.of("secrets").then("reseal"), time)),
                     result -> "Resealed: " + Cells.text(result, "resealed") + ".");
         }
     }

@@ -63,7 +63,7 @@ final class VolumeChanges {
     @Command(
             name = "modify",
             description = {
-                "Change a volume's mutable parameters or secrets, attached or not.",
+                "Change a volume's mutable parameters, secrets or labels, attached or not.",
                 "Keys that are not named keep their values. Mount flags are replaced as a whole."
             },
             footer = {

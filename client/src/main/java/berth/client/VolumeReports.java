@@ -78,6 +78,8 @@ final class VolumeReports {
                     .field(
                             "Preferred topology",
                             Cells.list(volume.path("topology").path("preferred")))
+                    .field("Reachable from", Cells.list(volume.path("accessibleTopology")))
+                    .field("Labels", Cells.pairs(volume.path("labels")))
                     .field("Parameters", Cells.pairs(volume.path("parameters")))
                     .field("Mutable parameters", Cells.pairs(volume.path("mutableParameters")))
                     .field("Context", Cells.pairs(volume.path("context")))

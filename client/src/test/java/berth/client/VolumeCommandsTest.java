@@ -33,7 +33,7 @@ class VolumeCommandsTest {
                 "volume create db --plugin p --size 10GiB --max-size 20GB --name n --fs-type xfs --mount-group 7"
                         + " --access-mode multi-node-reader-only --access-mode single-node-writer:block"
                         + " --parameter a=1 --mutable-parameter iops=9 --mount-flag noatime --from-snapshot s"
-                        + " --topology zone=a,rack=1 --topology zone=b --preferred-topology zone=b --secrets-ref r"
+                        + " --topology zone=a,rack=1 --topology zone=b --preferred-topology zone=b --secrets-ref r --label team=a"
                         + " --secret-file one=- --secret-file two=" + file("key", "\uFEFFa\nb\r\n")
                         + " --mount-flags-file " + file("flags", "password=x\r\n\r\n"));
         assertThat(outcome.out()).isEqualTo("Volume db is ready (10GiB).\n");
@@ -43,7 +43,7 @@ class VolumeCommandsTest {
                  capabilities: [{accessMode: 'multi-node-reader-only', accessType: 'mount'},
                                 {accessMode: 'single-node-writer', accessType: 'block'}],
                  parameters: {a: '1'}, mutableParameters: {iops: '9'}, mountFlags: ['noatime', 'password=x'],
-                 source: {snapshot: 's'}, secretsRef: 'r', secrets: {one: 'from stdin', two: 'a\\nb'},
+                 source: {snapshot: 's'}, labels: {team: 'a'}, secretsRef: 'r', secrets: {one: 'from stdin', two: 'a\\nb'},
                  topology: {required: [{zone: 'a', rack: '1'}, {zone: 'b'}], preferred: [{zone: 'b'}]}}"""));
     }
 

@@ -23,10 +23,12 @@ final class BerthVolumes {
             "source",
             "topology",
             "secretsRef",
-            "secrets");
+            "secrets",
+            "labels");
     private static final List<String> READ_ONLY = List.of(
             "state",
             "capacityBytes",
+            "accessibleTopology",
             "attachments",
             "traceUrl",
             "warnings",
@@ -48,7 +50,7 @@ final class BerthVolumes {
             draft.text(key, volume.text(key));
         }
         draft.mountFlags(volume.texts("mountFlags"));
-        for (String key : List.of("context", "parameters", "mutableParameters", "secrets")) {
+        for (String key : List.of("context", "parameters", "mutableParameters", "secrets", "labels")) {
             draft.map(key, volume.map(key));
         }
         draft.text("secretsRef", volume.parsed("secretsRef", Names::require));
