@@ -42,7 +42,7 @@ public record VolumeJson(
         @Nullable String secretsRef,
         @Doc("Each value shows as ***.") Map<String, String> secrets,
         Map<String, String> labels,
-List<AttachmentJson> attachments,
+        List<AttachmentJson> attachments,
         @Nullable String step,
         @Nullable Integer attempts,
         @Nullable WaitingFor waitingFor,
@@ -82,8 +82,8 @@ List<AttachmentJson> attachments,
                 volume.accessibleTopology().stream().map(Segments::values).toList(),
                 spec.credentials().ref(),
                 masked,
-spec.labels(),
-volume.attachments().stream()
+                spec.labels(),
+                volume.attachments().stream()
                         .map(each -> AttachmentJson.of(each, traceUrl))
                         .toList(),
                 progress.step(),

@@ -54,7 +54,8 @@ public record VolumeBody(
         @Doc("Sealed with the secret key. Omitted or masked as ***, they are kept.") @Nullable
         Map<String, String> secrets,
 
-@Doc("For you and your tools; no driver hears of them. Omitted or empty, they are kept.") @Nullable Map<String, String> labels) {
+        @Doc("For you and your tools; no driver hears of them. Omitted or empty, they are kept.") @Nullable
+        Map<String, String> labels) {
 
     public record Range(@Nullable Size min, @Nullable Size max) {
         Capacity toCapacity() {
@@ -87,7 +88,8 @@ public record VolumeBody(
                 source == null ? null : source.toSource(),
                 topology == null ? TopologyWish.NONE : topology.toWish(),
                 secretsRef == null ? null : Names.require(secretsRef, "secretsRef"),
-                secrets == null ? null : Texts.secrets(secrets), Texts.map(labels, "labels"));
+                secrets == null ? null : Texts.secrets(secrets),
+                Texts.map(labels, "labels"));
     }
 
     /** The default would print secrets. */

@@ -2,8 +2,6 @@ package berth.api.service;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.core.ClusterSettings;
-import berth.core.ClusterState;
 import berth.core.ProblemCode;
 import berth.core.Refusal;
 import berth.core.id.ClusterId;
@@ -12,7 +10,6 @@ import berth.core.id.PluginName;
 import berth.core.id.VolumeId;
 import berth.core.node.NodeInfo;
 import berth.core.node.NodeState;
-import berth.core.plugin.ControllerInfo;
 import berth.core.plugin.PluginState;
 import berth.core.plugin.Surroundings;
 import berth.core.text.Times;
@@ -69,10 +66,11 @@ final class Directory {
     }
 
     Surroundings surroundings(ClusterId cluster, PluginName plugin) {
-        return new Surroundings(entities.settings(cluster), plugin(cluster, plugin).info());
-}
+        return new Surroundings(
+                entities.settings(cluster), plugin(cluster, plugin).info());
+    }
 
-PluginState plugin(ClusterId cluster, PluginName plugin) {
+    PluginState plugin(ClusterId cluster, PluginName plugin) {
         return entities.living(WorkflowIds.plugin(cluster, plugin), PluginState.class)
                 .map(Stored::state)
                 .orElseThrow(() -> ProblemCode.UNKNOWN_PLUGIN.refusal(

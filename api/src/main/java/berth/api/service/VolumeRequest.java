@@ -37,7 +37,8 @@ public record VolumeRequest(
         @Nullable Source source,
         TopologyWish topology,
         @Nullable String secretsRef,
-        @Nullable Map<String, String> secrets, Map<String, String> labels) {
+        @Nullable Map<String, String> secrets,
+        Map<String, String> labels) {
     VolumeSpec sealed(SecretKeys keys, @Nullable Source resolved, Capacity range) {
         Map<String, Sealed> inline = new TreeMap<>();
         if (secrets != null) {
@@ -59,7 +60,8 @@ public record VolumeRequest(
                 range,
                 resolved,
                 topology,
-                new Credentials(secretsRef, inline), labels);
+                new Credentials(secretsRef, inline),
+                labels);
     }
 
     private static MountFlag seal(String flag, SecretKeys keys) {

@@ -101,7 +101,8 @@ public final class Samples {
                 new Capacity(10L << 30, 0),
                 new Source(new SnapshotName("nightly"), null, new ExternalSnapshotId("snap-1"), null),
                 TopologyWish.NONE,
-                new Credentials(null, Map.of("userKey", new Sealed("v1:sealed"))));
+                new Credentials(null, Map.of("userKey", new Sealed("v1:sealed"))),
+                Map.of());
         return new VolumeView(
                 new VolumeId(id),
                 spec,
