@@ -40,7 +40,7 @@ public final class PagesResource {
 
     private final Supplier<byte[]> openApi;
 
-    public PagesResource(List<?> documentedResources) {
+    public PagesResource(List<Object> documentedResources) {
         openApi = Suppliers.memoize(() -> Json.write(OpenApi.describe(documentedResources)));
     }
 
