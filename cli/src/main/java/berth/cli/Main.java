@@ -35,8 +35,13 @@ public final class Main {
         CommandLine command = mistake.getCommandLine();
         PrintWriter err = command.getErr();
         err.println("berth: " + mistake.getMessage());
-        if (!(mistake.getCause() instanceof InvalidInputException)) {
-            UnmatchedArgumentException.printSuggestions(mistake, err);
+        // A refused value comes with its own remedy.
+        if (mistake.getValue() == null && !(mistake.getCause() instanceof InvalidInputException)) {
+            if (command.getParent() == null && args.length > 1 && args[0].startsWith("--")) {
+                err.println("Flags go after the command, as in \"berth volume list --cluster prod\".");
+            } else {
+                UnmatchedArgumentException.printSuggestions(mistake, err);
+            }
             err.println("See \"" + command.getCommandSpec().qualifiedName() + " --help\".");
         }
         err.flush();

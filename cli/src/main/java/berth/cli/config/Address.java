@@ -1,7 +1,10 @@
 package berth.cli.config;
 
+import berth.core.StartupException;
 import berth.core.text.InvalidInputException;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,6 +15,22 @@ public record Address(String host, int port) {
 
     public InetSocketAddress resolve() {
         return new InetSocketAddress(host, port);
+    }
+
+    /** Throws {@link StartupException} about {@code flag} if nothing can listen here. */
+    public void requireFree(String flag) {
+        try (ServerSocket socket = new ServerSocket()) {
+            socket.bind(resolve());
+        } catch (IOException e) {
+            throw cannotListen(flag, e);
+        }
+    }
+
+    public StartupException cannotListen(String flag, IOException why) {
+        return new StartupException(
+                "Cannot listen on " + this + " (" + why.getMessage() + "). Stop what uses it, or choose another " + flag
+                        + ".",
+                why);
     }
 
     @Override

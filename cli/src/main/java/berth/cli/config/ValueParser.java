@@ -15,10 +15,7 @@ public interface ValueParser<T> extends ITypeConverter<T> {
             return parse(text, "");
         } catch (InvalidInputException e) {
             // picocli puts the flag's name in front.
-            TypeConversionException refusal =
-                    new TypeConversionException(String.valueOf(e.getMessage()).strip());
-            refusal.initCause(e);
-            throw refusal;
+            throw new TypeConversionException(String.valueOf(e.getMessage()).strip());
         }
     }
 }

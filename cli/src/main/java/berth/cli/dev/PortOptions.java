@@ -71,10 +71,7 @@ final class PortOptions {
             if (orAnyOther) {
                 return hold(new Address(address.host(), 0), false, flag, held);
             }
-            throw new StartupException(
-                    "Cannot listen on " + address + " (" + e.getMessage() + "). Stop what uses it, or choose another "
-                            + flag + ".",
-                    e);
+            throw address.cannotListen(flag, e);
         }
     }
 

@@ -23,9 +23,9 @@ final class ConnectionNoise {
                 || !(line.logger().startsWith("io.temporal") || line.logger().startsWith("io.grpc"))) {
             return Optional.of(line);
         }
-        if (error instanceof ApplicationFailure failure) {
-            // A driver's refusal is news about the storage; where in berth it was noticed is not.
-            return Optional.of(line.asPlain(failure.getOriginalMessage()));
+        if (error instanceof ApplicationFailure) {
+            // A refusal that berth raised on purpose, and has already logged or answered in its own words.
+            return Optional.empty();
         }
         Status status = Status.fromThrowable(error);
         if (status.getCode() == Status.Code.UNKNOWN) {

@@ -65,6 +65,7 @@ public final class ApiCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         process.startLogging(LogLevel.INFO, Map.of());
+        listen.requireFree("--listen"); // Now, not after seconds of starting up.
         SecretKeys keys = temporal.secretKeys();
         ApiSettings settings = new ApiSettings(listen.resolve(), tokensFile, tlsCert, tlsKey);
         try (Lifetime lifetime = Lifetime.untilSignal()) {

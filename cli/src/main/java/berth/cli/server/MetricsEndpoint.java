@@ -1,7 +1,6 @@
 package berth.cli.server;
 
 import berth.cli.config.Address;
-import berth.core.StartupException;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -42,8 +41,7 @@ public final class MetricsEndpoint implements AutoCloseable {
             endpoint.server.start();
             return endpoint;
         } catch (IOException e) {
-            throw new StartupException(
-                    "Cannot listen on " + address + " (" + e.getMessage() + "). Choose another --metrics-listen.", e);
+            throw address.cannotListen("--metrics-listen", e);
         }
     }
 

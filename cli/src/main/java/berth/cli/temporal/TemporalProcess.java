@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,7 +67,7 @@ public final class TemporalProcess implements AutoCloseable {
                 throw stopped();
             }
             if (System.nanoTime() > deadline) {
-                throw new StartupException("The Temporal server did not start in a minute. See " + log + ".");
+                throw new StartupException("The Temporal server did not start in a minute. " + lastWords());
             }
         }
     }
@@ -77,9 +79,23 @@ public final class TemporalProcess implements AutoCloseable {
         });
     }
 
+    /** Quotes the log, since a demo's is deleted with its folder. */
     private StartupException stopped() {
         return new StartupException(
-                "The Temporal server stopped with exit code " + process.exitValue() + ". See " + log + ".");
+                "The Temporal server stopped with exit code " + process.exitValue() + ". " + lastWords());
+    }
+
+    private String lastWords() {
+        try {
+            return new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .reduce((earlier, later) -> later)
+                    .map(last -> "The last line of " + log + " is: " + last)
+                    .orElse("It printed nothing.");
+        } catch (IOException e) {
+            return "Its log, " + log + ", cannot be read.";
+        }
     }
 
     private boolean isListening() {

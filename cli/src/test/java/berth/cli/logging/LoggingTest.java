@@ -75,10 +75,7 @@ class LoggingTest {
                     Status.UNAVAILABLE.withDescription("io exception").asRuntimeException());
         }
         SDK.warn("Activity failure", ApplicationFailure.newFailure("NodeStageVolume of db on n1: no", "INTERNAL"));
-        assertThat(lines())
-                .satisfiesExactly(
-                        line -> assertThat(line).contains("Temporal does not answer (UNAVAILABLE: io exception)"),
-                        line -> assertThat(line).endsWith("NodeStageVolume of db on n1: no"));
+        assertThat(lines()).singleElement().asString().contains("Temporal does not answer (UNAVAILABLE: io exception)");
 
         SDK.warn("Workflow task failure", new NullPointerException());
         assertThat(lines()).anyMatch(line -> line.contains("at berth.cli.logging.LoggingTest"));
