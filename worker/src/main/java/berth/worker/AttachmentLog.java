@@ -1,21 +1,23 @@
 package berth.worker;
 
-import berth.core.view.AttachmentView;
-import java.util.function.Consumer;
-import java.time.Duration;
-import berth.core.text.Kebab;
 import berth.activities.call.LogScope;
+import berth.core.entity.Notice;
+import berth.core.text.Kebab;
+import berth.core.view.AttachmentView;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.micrometer.core.instrument.MeterRegistry;
-import berth.core.entity.Notice;
-import java.util.stream.Stream;
-import io.micrometer.core.instrument.Timer;
 
 /** Logs and times each attach and detach that ends. */
 final class AttachmentLog implements Consumer<Notice.Finished> {
     private static final Logger LOG = LoggerFactory.getLogger("berth.attachments");
-    private static final Duration[] BUCKETS = Stream.of(50, 100, 250, 1_000, 5_000, 30_000, 120_000, 600_000).map(Duration::ofMillis).toArray(Duration[]::new);
+    private static final Duration[] BUCKETS = Stream.of(50, 100, 250, 1_000, 5_000, 30_000, 120_000, 600_000)
+            .map(Duration::ofMillis)
+            .toArray(Duration[]::new);
 
     private final LogScope scope;
     private final MeterRegistry registry;
@@ -27,10 +29,25 @@ final class AttachmentLog implements Consumer<Notice.Finished> {
 
     @Override
     public void accept(Notice.Finished finished) {
-        scope.about(finished.volume(), finished.node(), () -> LOG.info("Attachment {} is {} after {} ms.", finished.name(), Kebab.of(finished.state()), finished.took().toMillis()));
+        scope.about(
+                finished.volume(),
+                finished.node(),
+                () -> LOG.info(
+                        "Attachment {} is {} after {} ms.",
+                        finished.name(),
+                        Kebab.of(finished.state()),
+                        finished.took().toMillis()));
         if (finished.state() != AttachmentView.State.FAILED) {
-            Timer.builder(finished.state() == AttachmentView.State.ATTACHED ? "berth.attach" : "berth.detach").description("From the request to the last call")
-                    .tags("cluster", scope.cluster().value(), "plugin", finished.plugin().value()).serviceLevelObjectives(BUCKETS).register(registry).record(finished.took());
+            Timer.builder(finished.state() == AttachmentView.State.ATTACHED ? "berth.attach" : "berth.detach")
+                    .description("From the request to the last call")
+                    .tags(
+                            "cluster",
+                            scope.cluster().value(),
+                            "plugin",
+                            finished.plugin().value())
+                    .serviceLevelObjectives(BUCKETS)
+                    .register(registry)
+                    .record(finished.took());
         }
     }
 }

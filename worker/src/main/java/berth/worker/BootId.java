@@ -1,11 +1,11 @@
 package berth.worker;
 
-import java.nio.file.Files;
+import berth.core.StartupException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
-import berth.core.StartupException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.function.Supplier;
 
 /** The host's boot ID. A change of it means that every mount is gone. */
@@ -17,7 +17,8 @@ final class BootId implements Supplier<String> {
     BootId(Path file) {
         this.file = file;
         if (get().isEmpty()) {
-            throw new StartupException("Cannot read a boot ID from " + file + ". Give --boot-id-file a file whose content changes at each boot.");
+            throw new StartupException("Cannot read a boot ID from " + file
+                    + ". Give --boot-id-file a file whose content changes at each boot.");
         }
     }
 

@@ -1,36 +1,27 @@
 package berth.worker;
 
-import berth.workflows.api.Attributes;
-import berth.workflows.api.AuditWorkflow;
-import java.time.temporal.ChronoUnit;
-import berth.core.id.ClusterId;
+import berth.activities.plugin.Plugin;
 import berth.core.ClusterSettings;
 import berth.core.ClusterState;
-import berth.workflows.api.ClusterWorkflow;
-import java.time.Duration;
-import berth.workflows.api.Entities;
-import java.util.HashMap;
-import berth.core.plugin.Health;
-import java.time.Instant;
-import java.util.List;
-import berth.workflows.api.Liveness;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
+import berth.core.id.ClusterId;
+import berth.core.id.PluginName;
 import berth.core.node.NodeClaim;
 import berth.core.node.NodeState;
+import berth.core.plugin.Health;
+import berth.core.plugin.PluginState;
+import berth.workflows.api.Attributes;
+import berth.workflows.api.AuditWorkflow;
+import berth.workflows.api.ClusterWorkflow;
+import berth.workflows.api.Entities;
+import berth.workflows.api.Liveness;
 import berth.workflows.api.NodeWorkflow;
 import berth.workflows.api.Payloads;
-import berth.activities.plugin.Plugin;
-import berth.core.id.PluginName;
-import berth.core.plugin.PluginState;
 import berth.workflows.api.PluginWorkflow;
 import berth.workflows.api.Rpcs;
-import io.grpc.Status;
 import berth.workflows.api.TemporalConnection;
 import berth.workflows.api.VolumeWorkflow;
 import berth.workflows.api.WorkflowIds;
-
+import io.grpc.Status;
 import io.temporal.api.enums.v1.ScheduleOverlapPolicy;
 import io.temporal.client.schedules.Schedule;
 import io.temporal.client.schedules.ScheduleActionStartWorkflow;
@@ -42,6 +33,14 @@ import io.temporal.client.schedules.ScheduleIntervalSpec;
 import io.temporal.client.schedules.ScheduleOptions;
 import io.temporal.client.schedules.SchedulePolicy;
 import io.temporal.client.schedules.ScheduleSpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Sets a cluster up in Temporal, and tells each plugin's workflow of its controller, on change only. */
 final class ClusterReporter implements Presence.Reporter {
@@ -59,7 +58,12 @@ final class ClusterReporter implements Presence.Reporter {
     private boolean configured;
     private boolean scheduled;
 
-    ClusterReporter(ClusterWorker.Settings settings, TemporalConnection temporal, String identity, List<Plugin> controllers, Runnable startPolling) {
+    ClusterReporter(
+            ClusterWorker.Settings settings,
+            TemporalConnection temporal,
+            String identity,
+            List<Plugin> controllers,
+            Runnable startPolling) {
         this.cluster = settings.cluster();
         this.settings = new ClusterSettings(settings.rpcTimeout(), Instant.now().truncatedTo(ChronoUnit.MILLIS));
         this.temporal = temporal;
@@ -74,7 +78,12 @@ final class ClusterReporter implements Presence.Reporter {
         ClusterState fresh = new ClusterState(cluster);
         fresh.configure(settings);
         entities.ensureRunning(ClusterWorkflow.TYPE, WorkflowIds.cluster(cluster), ClusterState.class, fresh, null);
-        controllers.forEach(plugin -> entities.ensureRunning(PluginWorkflow.TYPE, WorkflowIds.plugin(cluster, plugin.name()), PluginState.class, new PluginState(cluster, plugin.name()), plugin.name()));
+        controllers.forEach(plugin -> entities.ensureRunning(
+                PluginWorkflow.TYPE,
+                WorkflowIds.plugin(cluster, plugin.name()),
+                PluginState.class,
+                new PluginState(cluster, plugin.name()),
+                plugin.name()));
         startPolling.run();
         if (!configured) {
             configure();
@@ -91,7 +100,8 @@ final class ClusterReporter implements Presence.Reporter {
         for (Plugin plugin : controllers) {
             Health health = plugin.health().unlessLike(reported.get(plugin.name()));
             if (!health.equals(reported.get(plugin.name()))) {
-                Rpcs.run(() -> entities.running(PluginWorkflow.class, WorkflowIds.plugin(cluster, plugin.name())).controllerReported(new PluginState.ControllerReport(identity, health)));
+                Rpcs.run(() -> entities.running(PluginWorkflow.class, WorkflowIds.plugin(cluster, plugin.name()))
+                        .controllerReported(new PluginState.ControllerReport(identity, health)));
                 reported.put(plugin.name(), health);
             }
         }
@@ -106,21 +116,43 @@ final class ClusterReporter implements Presence.Reporter {
         if (entities.settings(cluster).rpcTimeout().equals(settings.rpcTimeout())) {
             return;
         }
-        entities.all(Attributes.living(NodeWorkflow.TYPE, cluster), NodeState.class).stream().flatMap(node -> node.state().claims().stream()).map(NodeClaim::volume).distinct()
-                .forEach(volume -> Rpcs.ifRunning(() -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(cluster, volume)).settingsChanged(settings)));
-        Rpcs.run(() -> entities.running(ClusterWorkflow.class, WorkflowIds.cluster(cluster)).configure(settings));
+        entities.all(Attributes.living(NodeWorkflow.TYPE, cluster), NodeState.class).stream()
+                .flatMap(node -> node.state().claims().stream())
+                .map(NodeClaim::volume)
+                .distinct()
+                .forEach(volume ->
+                        Rpcs.ifRunning(() -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(cluster, volume))
+                                .settingsChanged(settings)));
+        Rpcs.run(() -> entities.running(ClusterWorkflow.class, WorkflowIds.cluster(cluster))
+                .configure(settings));
     }
 
     private boolean scheduleAudit() {
         String id = WorkflowIds.auditSchedule(cluster);
         Schedule schedule = Schedule.newBuilder()
-                .setAction(ScheduleActionStartWorkflow.newBuilder().setWorkflowType(AuditWorkflow.Turn.class).setArguments(new AuditWorkflow.Request(cluster, false, false))
-                        .setOptions(Entities.options(cluster, id, null).build()).build())
+                .setAction(ScheduleActionStartWorkflow.newBuilder()
+                        .setWorkflowType(AuditWorkflow.Turn.class)
+                        .setArguments(new AuditWorkflow.Request(cluster, false, false))
+                        .setOptions(Entities.options(cluster, id, null).build())
+                        .build())
                 // The first comes a whole interval from now, and so the clusters of one Temporal do not audit at once.
-                .setSpec(ScheduleSpec.newBuilder().setIntervals(List.of(new ScheduleIntervalSpec(AUDIT_INTERVAL, Duration.ofSeconds((settings.since().getEpochSecond() - 1) % AUDIT_INTERVAL.toSeconds())))).build())
-                .setPolicy(SchedulePolicy.newBuilder().setOverlap(ScheduleOverlapPolicy.SCHEDULE_OVERLAP_POLICY_SKIP).setCatchupWindow(AUDIT_INTERVAL).build())
+                .setSpec(ScheduleSpec.newBuilder()
+                        .setIntervals(List.of(new ScheduleIntervalSpec(
+                                AUDIT_INTERVAL,
+                                Duration.ofSeconds(
+                                        (settings.since().getEpochSecond() - 1) % AUDIT_INTERVAL.toSeconds()))))
+                        .build())
+                .setPolicy(SchedulePolicy.newBuilder()
+                        .setOverlap(ScheduleOverlapPolicy.SCHEDULE_OVERLAP_POLICY_SKIP)
+                        .setCatchupWindow(AUDIT_INTERVAL)
+                        .build())
                 .build();
-        ScheduleClient client = ScheduleClient.newInstance(temporal.service(), ScheduleClientOptions.newBuilder().setNamespace(temporal.settings().namespace()).setDataConverter(Payloads.CONVERTER).build());
+        ScheduleClient client = ScheduleClient.newInstance(
+                temporal.service(),
+                ScheduleClientOptions.newBuilder()
+                        .setNamespace(temporal.settings().namespace())
+                        .setDataConverter(Payloads.CONVERTER)
+                        .build());
         return Rpcs.within(Liveness.INTERVAL, () -> {
             try {
                 client.createSchedule(id, schedule, ScheduleOptions.newBuilder().build());
@@ -128,7 +160,9 @@ final class ClusterReporter implements Presence.Reporter {
             } catch (ScheduleAlreadyRunningException existing) {
                 return true;
             } catch (ScheduleException e) {
-                LOG.warn("The audit's Schedule is not set up yet: {}", Status.fromThrowable(e).getDescription());
+                LOG.warn(
+                        "The audit's Schedule is not set up yet: {}",
+                        Status.fromThrowable(e).getDescription());
                 return false;
             }
         });

@@ -1,38 +1,35 @@
 package berth.worker;
 
-import java.util.ArrayList;
 import berth.activities.call.Caller;
-import berth.activities.cluster.ClusterChores;
-import berth.core.id.ClusterId;
-import java.util.concurrent.CompletableFuture;
-import berth.activities.controller.ControllerCalls;
-import java.time.Duration;
-import berth.workflows.api.Entities;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import berth.activities.call.LogScope;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import berth.workflows.api.Namespace;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import berth.activities.plugin.Plugin;
-import berth.core.id.PluginName;
-import berth.core.step.Queues;
-import berth.core.secret.SecretKeys;
-import java.util.Set;
-import berth.core.step.StepKind;
+import berth.activities.cluster.ClusterChores;
+import berth.activities.controller.ControllerCalls;
 import berth.activities.controller.StorageCalls;
-import java.util.stream.Stream;
-import berth.workflows.api.TemporalConnection;
+import berth.activities.plugin.Plugin;
 import berth.activities.secret.Vault;
+import berth.core.id.ClusterId;
+import berth.core.id.PluginName;
+import berth.core.secret.SecretKeys;
+import berth.core.step.Queues;
+import berth.core.step.StepKind;
+import berth.workflows.api.Entities;
+import berth.workflows.api.Namespace;
+import berth.workflows.api.TemporalConnection;
+import berth.workflows.entity.Workflows;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
-import berth.workflows.entity.Workflows;
-
-import java.net.InetAddress;
-import java.net.UnknownHostException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster's worker: it runs the workflows, and makes the calls to the controllers whose sockets it has. */
 public final class ClusterWorker implements AutoCloseable {
@@ -43,8 +40,15 @@ public final class ClusterWorker implements AutoCloseable {
      * @param serialControllers those that get one call at a time from this worker, whatever the volume
      * @param fenceAfter how long a node may be unreachable before it is fenced unasked; absent for never
      */
-    public record Settings(ClusterId cluster, Map<PluginName, Path> controllers, Set<PluginName> serialControllers, Duration rpcTimeout, @Nullable Duration fenceAfter,
-            Duration probeInterval, @Nullable Path secretsDir, SecretKeys keys) {}
+    public record Settings(
+            ClusterId cluster,
+            Map<PluginName, Path> controllers,
+            Set<PluginName> serialControllers,
+            Duration rpcTimeout,
+            @Nullable Duration fenceAfter,
+            Duration probeInterval,
+            @Nullable Path secretsDir,
+            SecretKeys keys) {}
 
     private final Crew crew;
 
@@ -58,18 +62,42 @@ public final class ClusterWorker implements AutoCloseable {
         Entities entities = temporal.entities();
         LogScope scope = new LogScope(cluster, null);
         String identity = ProcessHandle.current().pid() + "@" + hostName();
-        Crew crew = new Crew(temporal, WorkerFactoryOptions.newBuilder().setWorkflowCacheSize(CACHED_WORKFLOWS).setMaxWorkflowThreadCount(3 * CACHED_WORKFLOWS).build(), scope, registry, identity);
-        Presence presence = new Presence(temporal, identity, Stream.concat(Stream.of(Queues.cluster(cluster)), settings.controllers().keySet().stream().map(name -> Queues.controller(cluster, name))).toList());
+        Crew crew = new Crew(
+                temporal,
+                WorkerFactoryOptions.newBuilder()
+                        .setWorkflowCacheSize(CACHED_WORKFLOWS)
+                        .setMaxWorkflowThreadCount(3 * CACHED_WORKFLOWS)
+                        .build(),
+                scope,
+                registry,
+                identity);
+        Presence presence = new Presence(
+                temporal,
+                identity,
+                Stream.concat(
+                                Stream.of(Queues.cluster(cluster)),
+                                settings.controllers().keySet().stream().map(name -> Queues.controller(cluster, name)))
+                        .toList());
 
         Vault vault = new Vault(settings.keys(), settings.secretsDir());
         List<Plugin> controllers = new ArrayList<>();
         settings.controllers().forEach((name, socket) -> {
-            Plugin plugin = crew.watch(new Plugin.Settings(name, socket, StepKind.Side.CONTROLLER, settings.probeInterval(), driver -> Plugin.Need.NO), presence::nudge);
-            Caller caller = new Caller(plugin, vault, settings.serialControllers().contains(name), scope);
-            crew.serve(Queues.controller(cluster, name), crew.options(), new ControllerCalls(caller), new StorageCalls(caller, entities));
+            Plugin plugin = crew.watch(
+                    new Plugin.Settings(
+                            name, socket, StepKind.Side.CONTROLLER, settings.probeInterval(), driver -> Plugin.Need.NO),
+                    presence::nudge);
+            Caller caller =
+                    new Caller(plugin, vault, settings.serialControllers().contains(name), scope);
+            crew.serve(
+                    Queues.controller(cluster, name),
+                    crew.options(),
+                    new ControllerCalls(caller),
+                    new StorageCalls(caller, entities));
             controllers.add(plugin);
         });
-        Workflows.register(crew.serve(Queues.cluster(cluster), workflowOptions(crew), new ClusterChores(entities)), new AttachmentLog(scope, registry));
+        Workflows.register(
+                crew.serve(Queues.cluster(cluster), workflowOptions(crew), new ClusterChores(entities)),
+                new AttachmentLog(scope, registry));
 
         crew.spawn("presence", () -> {
             if (Namespace.awaitUsable(temporal)) {
@@ -99,7 +127,8 @@ public final class ClusterWorker implements AutoCloseable {
                 // How long a dead worker's workflows wait before another takes them.
                 .setStickyQueueScheduleToStartTimeout(Duration.ofSeconds(2))
                 // A task's timeout runs from when it is taken, so a worker takes no more than it can do at once.
-                .setMaxConcurrentWorkflowTaskExecutionSize(Math.max(16, 4 * Runtime.getRuntime().availableProcessors()))
+                .setMaxConcurrentWorkflowTaskExecutionSize(
+                        Math.max(16, 4 * Runtime.getRuntime().availableProcessors()))
                 .setMaxConcurrentWorkflowTaskPollers(8)
                 // The first task on a cold, busy machine loads its classes for more than the default second.
                 .setDefaultDeadlockDetectionTimeout(Duration.ofSeconds(10).toMillis());

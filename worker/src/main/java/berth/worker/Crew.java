@@ -1,27 +1,27 @@
 package berth.worker;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import io.micrometer.core.instrument.Gauge;
-import java.util.List;
 import berth.activities.call.LogScope;
-import io.micrometer.core.instrument.MeterRegistry;
-import berth.workflows.api.Pingable;
+import berth.activities.call.Pulse;
 import berth.activities.plugin.Plugin;
 import berth.core.ProblemCode;
-import berth.activities.call.Pulse;
-import io.grpc.StatusRuntimeException;
-import java.util.stream.Stream;
-import io.micrometer.core.instrument.Tags;
+import berth.workflows.api.Pingable;
 import berth.workflows.api.TemporalConnection;
 import berth.workflows.api.Threads;
-import java.util.concurrent.TimeUnit;
+import io.grpc.StatusRuntimeException;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** What the two kinds of worker share: plugins, pollers and background threads, started and stopped in order. */
 final class Crew {
@@ -45,7 +45,12 @@ final class Crew {
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
 
-    Crew(TemporalConnection temporal, WorkerFactoryOptions options, LogScope scope, MeterRegistry registry, String identity) {
+    Crew(
+            TemporalConnection temporal,
+            WorkerFactoryOptions options,
+            LogScope scope,
+            MeterRegistry registry,
+            String identity) {
         this.factory = WorkerFactory.newInstance(temporal.client(), options);
         this.scope = scope;
         this.registry = registry;
@@ -56,34 +61,50 @@ final class Crew {
     Plugin watch(Plugin.Settings settings, Runnable onChange) {
         Tags tags = Tags.of("cluster", scope.cluster().value());
         Plugin plugin = new Plugin(settings, registry, tags, onChange);
-        Gauge.builder("berth.plugin.healthy", plugin, watched -> watched.health().healthy() ? 1 : 0).description("Whether the plugin answers Probe as ready")
-                .tags(tags.and("plugin", settings.name().value(), "node", scope.node() == null ? "" : scope.node().value())).register(registry);
+        Gauge.builder(
+                        "berth.plugin.healthy",
+                        plugin,
+                        watched -> watched.health().healthy() ? 1 : 0)
+                .description("Whether the plugin answers Probe as ready")
+                .tags(tags.and(
+                        "plugin",
+                        settings.name().value(),
+                        "node",
+                        scope.node() == null ? "" : scope.node().value()))
+                .register(registry);
         plugins.add(plugin);
         plugin.start(scope::around);
         return plugin;
     }
 
     WorkerOptions.Builder options() {
-        return WorkerOptions.newBuilder().setIdentity(identity).setMaxConcurrentActivityExecutionSize(CALLS_PER_PLUGIN).setMaxConcurrentActivityTaskPollers(POLLERS_PER_PLUGIN)
+        return WorkerOptions.newBuilder()
+                .setIdentity(identity)
+                .setMaxConcurrentActivityExecutionSize(CALLS_PER_PLUGIN)
+                .setMaxConcurrentActivityTaskPollers(POLLERS_PER_PLUGIN)
                 // Each heartbeat that is sent can bring a cancellation back.
-                .setMaxHeartbeatThrottleInterval(Pulse.INTERVAL.dividedBy(2)).setAllowActivityHeartbeatDuringShutdown(true).setDisableEagerExecution(true);
+                .setMaxHeartbeatThrottleInterval(Pulse.INTERVAL.dividedBy(2))
+                .setAllowActivityHeartbeatDuringShutdown(true)
+                .setDisableEagerExecution(true);
     }
 
     Worker serve(String queue, WorkerOptions.Builder options, Object... activities) {
         Worker worker = factory.newWorker(queue, options.build());
         Pingable pong = () -> {};
-        worker.registerActivitiesImplementations(Stream.concat(Stream.of(pong), Stream.of(activities)).toArray());
+        worker.registerActivitiesImplementations(
+                Stream.concat(Stream.of(pong), Stream.of(activities)).toArray());
         return worker;
     }
 
     /** Throws {@link Refusal} while Temporal is away. Does nothing the second time. */
     void startPolling() {
         if (!factory.isStarted() && !factory.isShutdown()) {
-            
+
             try {
                 factory.start();
             } catch (StatusRuntimeException e) {
-                throw ProblemCode.UNAVAILABLE.refusal("Temporal answered %s.", e.getStatus().getCode());
+                throw ProblemCode.UNAVAILABLE.refusal(
+                        "Temporal answered %s.", e.getStatus().getCode());
             }
         }
     }
@@ -111,8 +132,10 @@ final class Crew {
     /** Takes no more tasks, and lets the calls that are out finish. Nothing is unmounted. */
     void close() {
         threads.forEach(Thread::interrupt);
-        factory.shutdown();
-        factory.awaitTermination(LONGEST_SHUTDOWN.toSeconds(), TimeUnit.SECONDS);
+        if (factory.isStarted()) {
+            factory.shutdown();
+            factory.awaitTermination(LONGEST_SHUTDOWN.toSeconds(), TimeUnit.SECONDS);
+        }
         plugins.forEach(Plugin::close);
     }
 }

@@ -1,32 +1,32 @@
 package berth.worker;
 
-import berth.workflows.api.Attributes;
-import berth.core.id.ClusterId;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import berth.core.text.Durations;
-import berth.workflows.api.Entities;
-import berth.core.csi.Feature;
-import berth.core.node.FencePolicy;
-import java.time.Instant;
-import java.util.List;
-import berth.workflows.api.Liveness;
 import berth.activities.call.LogScope;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import berth.core.node.NodeClaim;
+import berth.core.Refusal;
+import berth.core.Stamp;
+import berth.core.csi.Feature;
+import berth.core.id.ClusterId;
 import berth.core.id.NodeId;
+import berth.core.node.FencePolicy;
+import berth.core.node.NodeClaim;
 import berth.core.node.NodePlugin;
 import berth.core.node.NodeState;
-import berth.workflows.api.NodeWorkflow;
 import berth.core.plugin.PluginState;
 import berth.core.step.Queues;
-import berth.core.Refusal;
+import berth.core.text.Durations;
+import berth.workflows.api.Attributes;
+import berth.workflows.api.Entities;
+import berth.workflows.api.Liveness;
+import berth.workflows.api.NodeWorkflow;
 import berth.workflows.api.Rpcs;
-import berth.core.Stamp;
 import berth.workflows.api.Stored;
 import berth.workflows.api.Threads;
 import berth.workflows.api.WorkflowIds;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Fences nodes that stay unreachable, where {@link FencePolicy} allows it. The fence still pings first. */
 final class DeadNodeWatch implements Crew.Duty {
@@ -54,7 +54,10 @@ final class DeadNodeWatch implements Crew.Duty {
         while (Threads.pause(INTERVAL)) {
             try {
                 List<FencePolicy.Sighting> nodes = Rpcs.within(Duration.ofSeconds(4), this::sight);
-                policy.look(Duration.ofNanos(System.nanoTime()), nodes).stream().map(node -> CompletableFuture.runAsync(() -> fence(node), task -> Threads.start("fence", task))).toList()
+                policy.look(Duration.ofNanos(System.nanoTime()), nodes).stream()
+                        .map(node ->
+                                CompletableFuture.runAsync(() -> fence(node), task -> Threads.start("fence", task)))
+                        .toList()
                         .forEach(CompletableFuture::join);
             } catch (Refusal temporalIsAway) {
                 policy.blind();
@@ -63,30 +66,44 @@ final class DeadNodeWatch implements Crew.Duty {
     }
 
     private List<FencePolicy.Sighting> sight() {
-        
+
         Liveness liveness = Liveness.of(entities.client(), cluster);
-        return entities.all(Attributes.living(NodeWorkflow.TYPE, cluster), NodeState.class).stream().map(Stored::state).filter(node -> node.report().isPresent() && !node.fenced())
+        return entities.all(Attributes.living(NodeWorkflow.TYPE, cluster), NodeState.class).stream()
+                .map(Stored::state)
+                .filter(node -> node.report().isPresent() && !node.fenced())
                 .map(node -> {
                     boolean silent = !liveness.alive(Queues.host(cluster, node.name()));
                     return new FencePolicy.Sighting(node.name(), silent, silent && canBeCutOff(node.name()));
-                }).toList();
+                })
+                .toList();
     }
 
     /** A node that holds nothing needs no fence, and one that holds a node-only volume gains nothing from it. */
     private boolean canBeCutOff(NodeId name) {
-        NodeState node = entities.read(WorkflowIds.node(cluster, name), NodeState.class).orElseThrow().state();
-        return !node.claims().isEmpty() && node.claims().stream().map(NodeClaim::plugin).distinct().allMatch(plugin -> {
-            NodePlugin there = node.infoFor(plugin).plugin();
-            return there != null && !there.nodeOnly()
-                    && entities.read(WorkflowIds.plugin(cluster, plugin), PluginState.class).filter(found -> found.state().info().has(Feature.PUBLISH_UNPUBLISH_VOLUME)).isPresent();
-        });
+        NodeState node = entities.read(WorkflowIds.node(cluster, name), NodeState.class)
+                .orElseThrow()
+                .state();
+        return !node.claims().isEmpty()
+                && node.claims().stream().map(NodeClaim::plugin).distinct().allMatch(plugin -> {
+                    NodePlugin there = node.infoFor(plugin).plugin();
+                    return there != null
+                            && !there.nodeOnly()
+                            && entities.read(WorkflowIds.plugin(cluster, plugin), PluginState.class)
+                                    .filter(found -> found.state().info().has(Feature.PUBLISH_UNPUBLISH_VOLUME))
+                                    .isPresent();
+                });
     }
 
     private void fence(NodeId node) {
         Stamp stamp = new Stamp("--fence-after " + Durations.format(fenceAfter), Instant.now());
         try {
-            Rpcs.run(() -> entities.running(NodeWorkflow.class, WorkflowIds.node(cluster, node)).order(NodeWorkflow.Order.FENCE, stamp));
-            scope.about(null, node, () -> LOG.warn("Fenced node {}, which was unreachable for {}.", node, Durations.format(fenceAfter)));
+            Rpcs.run(() -> entities.running(NodeWorkflow.class, WorkflowIds.node(cluster, node))
+                    .order(NodeWorkflow.Order.FENCE, stamp));
+            scope.about(
+                    null,
+                    node,
+                    () -> LOG.warn(
+                            "Fenced node {}, which was unreachable for {}.", node, Durations.format(fenceAfter)));
         } catch (Refusal refusal) {
             scope.about(null, node, () -> LOG.warn("Did not fence node {}: {}", node, refusal.getMessage()));
         }

@@ -1,33 +1,33 @@
 package berth.worker;
 
-import java.time.temporal.ChronoUnit;
-import berth.core.id.ClusterId;
 import berth.activities.node.DataFolder;
-import berth.workflows.api.Entities;
-import java.time.Instant;
-import java.util.List;
-import berth.workflows.api.Liveness;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
+import berth.activities.plugin.Plugin;
+import berth.core.ProblemCode;
+import berth.core.StartupException;
+import berth.core.id.ClusterId;
+import berth.core.id.PluginName;
 import berth.core.node.NodePlugin;
 import berth.core.node.NodeReport;
 import berth.core.node.NodeState;
-import berth.workflows.api.NodeWorkflow;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import berth.activities.plugin.Plugin;
-import berth.core.id.PluginName;
 import berth.core.plugin.PluginState;
-import berth.workflows.api.PluginWorkflow;
-import berth.core.ProblemCode;
 import berth.core.step.Queues;
+import berth.workflows.api.Entities;
+import berth.workflows.api.Liveness;
+import berth.workflows.api.NodeWorkflow;
+import berth.workflows.api.PluginWorkflow;
 import berth.workflows.api.Rpcs;
-import berth.core.StartupException;
-import java.util.function.Supplier;
 import berth.workflows.api.Threads;
-import java.util.TreeMap;
 import berth.workflows.api.WorkflowIds;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Tells a node's workflow of its worker, on change only. */
 final class NodeReporter implements Presence.Reporter {
@@ -43,7 +43,13 @@ final class NodeReporter implements Presence.Reporter {
     private Instant presentSince = Instant.EPOCH;
     private @Nullable NodeReport reported;
 
-    NodeReporter(NodeWorker.Settings settings, Entities entities, DataFolder folder, Supplier<String> bootId, List<Plugin> plugins, Runnable startPolling) {
+    NodeReporter(
+            NodeWorker.Settings settings,
+            Entities entities,
+            DataFolder folder,
+            Supplier<String> bootId,
+            List<Plugin> plugins,
+            Runnable startPolling) {
         this.settings = settings;
         this.entities = entities;
         this.folder = folder;
@@ -56,16 +62,27 @@ final class NodeReporter implements Presence.Reporter {
     @Override
     public void enrol(boolean returned) {
         ClusterId cluster = settings.cluster();
-        Optional<NodeReport> stored = entities.living(workflowId, NodeState.class).flatMap(node -> node.state().report());
-        stored.map(NodeReport::workerId).filter(other -> !other.equals(folder.workerId())).ifPresent(other -> requireSilent(other, stored.get().dataDir()));
+        Optional<NodeReport> stored = entities.living(workflowId, NodeState.class)
+                .flatMap(node -> node.state().report());
+        stored.map(NodeReport::workerId)
+                .filter(other -> !other.equals(folder.workerId()))
+                .ifPresent(other -> requireSilent(other, stored.get().dataDir()));
         // A workflow cannot start another by Signal, so the node finds its plugins' workflows running.
-        plugins.forEach(plugin -> entities.ensureRunning(PluginWorkflow.TYPE, WorkflowIds.plugin(cluster, plugin.name()), PluginState.class, new PluginState(cluster, plugin.name()), plugin.name()));
-        entities.ensureRunning(NodeWorkflow.TYPE, workflowId, NodeState.class, new NodeState(cluster, settings.node()), null);
+        plugins.forEach(plugin -> entities.ensureRunning(
+                PluginWorkflow.TYPE,
+                WorkflowIds.plugin(cluster, plugin.name()),
+                PluginState.class,
+                new PluginState(cluster, plugin.name()),
+                plugin.name()));
+        entities.ensureRunning(
+                NodeWorkflow.TYPE, workflowId, NodeState.class, new NodeState(cluster, settings.node()), null);
         startPolling.run();
         if (presentSince.equals(Instant.EPOCH)) {
             LOG.info("Node {} of cluster {} is taking calls.", settings.node(), cluster);
         }
-        if (returned || stored.filter(report -> report.presentSince().equals(presentSince)).isEmpty()) {
+        if (returned
+                || stored.filter(report -> report.presentSince().equals(presentSince))
+                        .isEmpty()) {
             presentSince = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         }
     }
@@ -75,12 +92,20 @@ final class NodeReporter implements Presence.Reporter {
         Map<PluginName, NodePlugin> current = new TreeMap<>();
         for (Plugin plugin : plugins) {
             NodePlugin before = reported == null ? null : reported.plugins().get(plugin.name());
-            current.put(plugin.name(), new NodePlugin(plugin.health().unlessLike(before == null ? null : before.health()), settings.nodeOnly().contains(plugin.name()), plugin.identity()));
+            current.put(
+                    plugin.name(),
+                    new NodePlugin(
+                            plugin.health().unlessLike(before == null ? null : before.health()),
+                            settings.nodeOnly().contains(plugin.name()),
+                            plugin.identity()));
         }
-        NodeReport report = new NodeReport(folder.workerId(), folder.path().toString(), bootId.get(), presentSince, current);
+        NodeReport report =
+                new NodeReport(folder.workerId(), folder.path().toString(), bootId.get(), presentSince, current);
         if (!report.equals(reported)) {
-            if (!Rpcs.ifRunning(() -> entities.running(NodeWorkflow.class, workflowId).report(report))) {
-                throw ProblemCode.UNAVAILABLE.refusal("The workflow of node %s has ended, and is started again.", settings.node());
+            if (!Rpcs.ifRunning(
+                    () -> entities.running(NodeWorkflow.class, workflowId).report(report))) {
+                throw ProblemCode.UNAVAILABLE.refusal(
+                        "The workflow of node %s has ended, and is started again.", settings.node());
             }
             reported = report;
         }
@@ -90,12 +115,17 @@ final class NodeReporter implements Presence.Reporter {
     private void requireSilent(String otherWorker, String otherFolder) {
         String queue = Queues.host(settings.cluster(), settings.node());
         Liveness before = Liveness.of(entities.client(), settings.cluster());
-        if (before.lastBeat(queue, otherWorker).isEmpty() || !before.alive(queue, otherWorker) || !Threads.pause(Liveness.INTERVAL.plusSeconds(2))) {
+        if (before.lastBeat(queue, otherWorker).isEmpty()
+                || !before.alive(queue, otherWorker)
+                || !Threads.pause(Liveness.INTERVAL.plusSeconds(2))) {
             return;
         }
-        if (!Liveness.of(entities.client(), settings.cluster()).lastBeat(queue, otherWorker).equals(before.lastBeat(queue, otherWorker))) {
-            throw new StartupException("Another worker is already running for node %s of cluster %s, with the data folder %s. Stop that one, or give this one another --node."
-                    .formatted(settings.node(), settings.cluster(), otherFolder));
+        if (!Liveness.of(entities.client(), settings.cluster())
+                .lastBeat(queue, otherWorker)
+                .equals(before.lastBeat(queue, otherWorker))) {
+            throw new StartupException(
+                    "Another worker is already running for node %s of cluster %s, with the data folder %s. Stop that one, or give this one another --node."
+                            .formatted(settings.node(), settings.cluster(), otherFolder));
         }
     }
 }

@@ -1,43 +1,43 @@
 package berth.worker;
 
-import java.util.ArrayList;
 import berth.activities.call.Caller;
-import berth.core.id.ClusterId;
-import java.util.concurrent.CompletableFuture;
-import berth.core.plugin.ControllerInfo;
+import berth.activities.call.LogScope;
 import berth.activities.node.DataFolder;
-import java.time.Duration;
-import berth.workflows.api.Entities;
+import berth.activities.node.HostCalls;
+import berth.activities.node.MountWatch;
+import berth.activities.node.NodeCalls;
+import berth.activities.plugin.Plugin;
+import berth.activities.secret.Vault;
+import berth.core.Refusal;
 import berth.core.csi.Feature;
 import berth.core.csi.Fingerprint;
-import berth.activities.node.HostCalls;
-import java.util.List;
-import berth.activities.call.LogScope;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import berth.activities.node.MountWatch;
-import berth.workflows.api.Namespace;
-import berth.activities.node.NodeCalls;
+import berth.core.id.ClusterId;
 import berth.core.id.NodeId;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import berth.activities.plugin.Plugin;
 import berth.core.id.PluginName;
+import berth.core.plugin.ControllerInfo;
 import berth.core.plugin.PluginState;
-import berth.core.step.Queues;
-import berth.core.Refusal;
-import berth.workflows.api.Rpcs;
 import berth.core.secret.SecretKeys;
-import java.util.Set;
+import berth.core.step.Queues;
 import berth.core.step.StepKind;
+import berth.workflows.api.Entities;
+import berth.workflows.api.Namespace;
+import berth.workflows.api.Rpcs;
 import berth.workflows.api.TemporalConnection;
 import berth.workflows.api.Threads;
-import berth.activities.secret.Vault;
 import berth.workflows.api.VolumeWorkflow;
-import io.temporal.worker.WorkerFactoryOptions;
 import berth.workflows.api.WorkflowIds;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.temporal.worker.WorkerFactoryOptions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One host's worker: it makes the node calls there, and reports its plugins, its boot and its lost mounts. */
 public final class NodeWorker implements AutoCloseable {
@@ -45,8 +45,16 @@ public final class NodeWorker implements AutoCloseable {
     private static final Duration MOUNT_CHECK = Duration.ofSeconds(2);
 
     /** @param nodeOnly plugins to use without the controller that they advertise */
-    public record Settings(ClusterId cluster, NodeId node, Path dataDir, Map<PluginName, Path> plugins, Set<PluginName> nodeOnly, Path bootIdFile, Duration probeInterval,
-            @Nullable Path secretsDir, SecretKeys keys) {}
+    public record Settings(
+            ClusterId cluster,
+            NodeId node,
+            Path dataDir,
+            Map<PluginName, Path> plugins,
+            Set<PluginName> nodeOnly,
+            Path bootIdFile,
+            Duration probeInterval,
+            @Nullable Path secretsDir,
+            SecretKeys keys) {}
 
     private final Settings settings;
     private final Entities entities;
@@ -89,8 +97,18 @@ public final class NodeWorker implements AutoCloseable {
         Vault vault = new Vault(settings.keys(), settings.secretsDir());
         List<Plugin> plugins = new ArrayList<>();
         settings.plugins().forEach((name, socket) -> {
-            Plugin plugin = crew.watch(new Plugin.Settings(name, socket, StepKind.Side.NODE, settings.probeInterval(), driver -> needsNodeInfo(name, driver)), presence::nudge);
-            crew.serve(Queues.nodePlugin(settings.cluster(), settings.node(), name), crew.options(), new NodeCalls(new Caller(plugin, vault, false, scope), folder, mounts, bootId));
+            Plugin plugin = crew.watch(
+                    new Plugin.Settings(
+                            name,
+                            socket,
+                            StepKind.Side.NODE,
+                            settings.probeInterval(),
+                            driver -> needsNodeInfo(name, driver)),
+                    presence::nudge);
+            crew.serve(
+                    Queues.nodePlugin(settings.cluster(), settings.node(), name),
+                    crew.options(),
+                    new NodeCalls(new Caller(plugin, vault, false, scope), folder, mounts, bootId));
             plugins.add(plugin);
         });
         crew.serve(hostQueue, crew.options().setMaxConcurrentActivityTaskPollers(1), new HostCalls(folder));
@@ -114,9 +132,14 @@ public final class NodeWorker implements AutoCloseable {
             return Plugin.Need.NO;
         }
         try {
-            ControllerInfo controller = Rpcs.within(Duration.ofSeconds(1), () -> entities.read(WorkflowIds.plugin(settings.cluster(), name), PluginState.class))
-                    .map(plugin -> plugin.state().info()).orElse(ControllerInfo.UNKNOWN);
-            return controller.has(Feature.PUBLISH_UNPUBLISH_VOLUME) ? Plugin.Need.YES : controller.known() ? Plugin.Need.NO : Plugin.Need.NOT_KNOWN_YET;
+            ControllerInfo controller = Rpcs.within(
+                            Duration.ofSeconds(1),
+                            () -> entities.read(WorkflowIds.plugin(settings.cluster(), name), PluginState.class))
+                    .map(plugin -> plugin.state().info())
+                    .orElse(ControllerInfo.UNKNOWN);
+            return controller.has(Feature.PUBLISH_UNPUBLISH_VOLUME)
+                    ? Plugin.Need.YES
+                    : controller.known() ? Plugin.Need.NO : Plugin.Need.NOT_KNOWN_YET;
         } catch (Refusal temporalIsAway) {
             return Plugin.Need.NOT_KNOWN_YET;
         }
@@ -125,7 +148,9 @@ public final class NodeWorker implements AutoCloseable {
     private void lookAtMounts(MountWatch mounts) {
         try {
             mounts.look((volume, name) -> {
-                Rpcs.ifRunning(() -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(settings.cluster(), volume)).mountLost(settings.node(), name));
+                Rpcs.ifRunning(
+                        () -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(settings.cluster(), volume))
+                                .mountLost(settings.node(), name));
                 scope.about(volume, null, () -> LOG.warn("The mount of attachment {} has vanished.", name));
             });
         } catch (Refusal temporalIsAway) {

@@ -1,15 +1,15 @@
 package berth.worker;
 
+import berth.core.Refusal;
+import berth.workflows.api.Liveness;
+import berth.workflows.api.TemporalConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import berth.workflows.api.Liveness;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import berth.core.Refusal;
-import java.util.concurrent.Semaphore;
-import berth.workflows.api.TemporalConnection;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Keeps Temporal told that a worker is there, and of what has changed. A gap in its heartbeats is how the worker
@@ -73,7 +73,10 @@ final class Presence {
                 }
             } catch (Refusal away) {
                 if (!complained && !Thread.currentThread().isInterrupted()) {
-                    LOG.warn("Lost touch with Temporal at {}; mounts stay as they are. {}", temporal.settings().address(), away.getMessage());
+                    LOG.warn(
+                            "Lost touch with Temporal at {}; mounts stay as they are. {}",
+                            temporal.settings().address(),
+                            away.getMessage());
                 }
                 complained = true;
                 absent = true;

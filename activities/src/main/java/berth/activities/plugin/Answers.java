@@ -1,5 +1,7 @@
 package berth.activities.plugin;
 
+import java.io.IOException;
+
 import berth.core.csi.Code;
 import io.grpc.Status;
 
@@ -17,9 +19,12 @@ public final class Answers {
     /** Whole, since a secret must be struck before the text is cut. */
     public static String text(Status status) {
         String description = status.getDescription() == null ? "no message" : status.getDescription();
-        return status.getCause() == null
-                ? description
-                : description + " (" + status.getCause().getMessage() + ")";
+        Throwable cause = status.getCause();
+        if (cause instanceof IOException) {
+            return "the connection to its socket failed"
+                    + (cause.getMessage() == null ? "" : " (" + cause.getMessage() + ")");
+        }
+        return description;
     }
 
     static String describe(Status status) {

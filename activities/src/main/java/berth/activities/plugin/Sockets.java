@@ -4,6 +4,7 @@ import berth.workflows.api.Threads;
 import io.grpc.ClientInterceptor;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.epoll.EpollDomainSocketChannel;
@@ -27,6 +28,8 @@ final class Sockets {
                 .channelType(EpollDomainSocketChannel.class)
                 .eventLoopGroup(LOOP)
                 .usePlaintext()
+                // gRPC sets it by default, and a unix socket has no such option.
+                .withOption(ChannelOption.SO_KEEPALIVE, null)
                 // Plugins not written in Go reset the stream when the authority is a path.
                 .overrideAuthority("localhost")
                 // An idle channel would drop its connection, which looks like a restart of the plugin.

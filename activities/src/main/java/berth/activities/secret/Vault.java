@@ -1,18 +1,18 @@
 package berth.activities.secret;
 
-import berth.core.secret.Credentials;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import berth.core.step.MountOptions;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import berth.core.ProblemCode;
 import berth.core.Refusal;
+import berth.core.secret.Credentials;
 import berth.core.secret.SecretKeys;
+import berth.core.step.MountOptions;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a call's references to secrets into their values, afresh for each attempt. */
 public final class Vault {
@@ -32,16 +32,22 @@ public final class Vault {
     /** Throws {@link Refusal}, with no secret in it, if one cannot be read. */
     public Revealed reveal(Credentials credentials, MountOptions mount) {
         Map<String, String> secrets = credentials.ref() == null ? new TreeMap<>() : read(credentials.ref());
-        credentials.inline().forEach((key, sealed) -> secrets.put(key, keys.open(sealed)));
-        return new Revealed(secrets, mount.flags().stream().map(flag -> flag.sealed() == null ? flag.shown() : keys.open(flag.sealed())).toList());
+        credentials.inline().forEach((key, value) -> secrets.put(key, keys.open(value)));
+        return new Revealed(
+                secrets,
+                mount.flags().stream()
+                        .map(flag -> flag.sealed() == null ? flag.shown() : keys.open(flag.sealed()))
+                        .toList());
     }
 
     /** For a call that sends no secrets, and so must not fail for lack of them. */
     public Revealed revealWhatCan(Credentials credentials, MountOptions mount) {
-        Map<String, String> secrets = new TreeMap<>(tryReveal(new Credentials(credentials.ref(), Map.of()), MountOptions.NONE).secrets());
-        Revealed sealed = tryReveal(new Credentials(null, credentials.inline()), mount);
-        secrets.putAll(sealed.secrets());
-        return new Revealed(secrets, sealed.mountFlags());
+        Map<String, String> secrets =
+                new TreeMap<>(tryReveal(new Credentials(credentials.ref(), Map.of()), MountOptions.NONE)
+                        .secrets());
+        Revealed inline = tryReveal(new Credentials(null, credentials.inline()), mount);
+        secrets.putAll(inline.secrets());
+        return new Revealed(secrets, inline.mountFlags());
     }
 
     private Revealed tryReveal(Credentials credentials, MountOptions mount) {
@@ -54,19 +60,27 @@ public final class Vault {
 
     private Map<String, String> read(String ref) {
         if (folder == null) {
-            throw ProblemCode.NO_SECRET_KEY.refusal("secretsRef is %s, and this worker has no --secrets-dir. Start it with one.", ref);
+            throw ProblemCode.NO_SECRET_KEY.refusal(
+                    "secretsRef is %s, and this worker has no --secrets-dir. Start it with one.", ref);
         }
         Path named = folder.resolve(ref);
         Map<String, String> secrets = new TreeMap<>();
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(named, file -> KEY.matcher(file.getFileName().toString()).matches() && Files.isRegularFile(file))) {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(
+                named, file -> KEY.matcher(file.getFileName().toString()).matches() && Files.isRegularFile(file))) {
             for (Path file : files) {
                 if (secrets.size() == MOST_SECRETS || Files.size(file) > LARGEST_SECRET) {
-                    throw ProblemCode.NO_SECRET_KEY.refusal("%s may hold %d secrets of 64KiB each at most. Remove what is no secret.", named, MOST_SECRETS);
+                    throw ProblemCode.NO_SECRET_KEY.refusal(
+                            "%s may hold %d secrets of 64KiB each at most. Remove what is no secret.",
+                            named, MOST_SECRETS);
                 }
-                secrets.put(file.getFileName().toString(), Files.readString(file).replaceFirst("\\A\uFEFF", "").replaceFirst("\\r?\\n\\z", ""));
+                secrets.put(
+                        file.getFileName().toString(),
+                        Files.readString(file).replaceFirst("\\A\uFEFF", "").replaceFirst("\\r?\\n\\z", ""));
             }
         } catch (IOException e) {
-            throw ProblemCode.NO_SECRET_KEY.refusal("secretsRef %s cannot be read (%s). Make %s a folder that the worker can read, with one UTF-8 file for each key.", ref, e.getClass().getSimpleName(), named);
+            throw ProblemCode.NO_SECRET_KEY.refusal(
+                    "secretsRef %s cannot be read (%s). Make %s a folder that the worker can read, with one UTF-8 file for each key.",
+                    ref, e.getClass().getSimpleName(), named);
         }
         return secrets;
     }

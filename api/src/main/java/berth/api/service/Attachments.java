@@ -81,6 +81,8 @@ public final class Attachments {
             Change change, VolumeId volume, AttachmentName name, AttachmentWish wish) {
         OwnerClaim claim = new OwnerClaim(UUID.randomUUID().toString(), volume, name, wish.node());
         return changes.submit(() -> {
+            // First, so that a mistyped name leaves no claim behind.
+            directory.scene(change.cluster(), volume, wish.node(), false);
             AttachmentView accepted = wish.owner() == null
                     ? accept(change, claim, wish)
                     : owners.whileClaimed(change, wish.owner(), claim, () -> accept(change, claim, wish));

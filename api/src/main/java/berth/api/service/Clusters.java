@@ -65,12 +65,7 @@ public final class Clusters {
         ClusterId cluster = change.cluster();
         String workflowId = WorkflowIds.inquiry(cluster);
         return changes.submit(() -> {
-            if (entities.living(WorkflowIds.cluster(cluster), ClusterState.class)
-                    .isEmpty()) {
-                throw ProblemCode.UNKNOWN_CLUSTER.refusal(
-                        "No cluster worker has ever started in cluster %s. Check the name with berth cluster list.",
-                        cluster);
-            }
+            requireKnown(entities, cluster);
             Rpcs.run(() -> {
                 AuditWorkflow.Turn turn = entities.starting(AuditWorkflow.Turn.class, cluster, workflowId, null);
                 WorkflowClient.executeUpdateWithStart(
@@ -99,6 +94,15 @@ public final class Clusters {
                     listed -> resealed.addAndGet(resealSnapshot(listed) ? 1 : 0));
             return new Answer<>(resealed.get(), true);
         });
+    }
+
+    /** A workflow that is started in a mistyped cluster would wait for a worker for ever. */
+    static void requireKnown(Entities entities, ClusterId cluster) {
+        if (entities.living(WorkflowIds.cluster(cluster), ClusterState.class).isEmpty()) {
+            throw ProblemCode.UNKNOWN_CLUSTER.refusal(
+                    "No cluster worker has ever started in cluster %s. Check the name with berth cluster list.",
+                    cluster);
+        }
     }
 
     private CompletableFuture<Answer<AuditReport>> reportOf(String workflowId, Duration patience) {

@@ -121,6 +121,7 @@ public final class Owners {
     }
 
     private void start(ClusterId cluster, OwnerName name) {
+        Clusters.requireKnown(entities, cluster);
         entities.ensureRunning(
                 OwnerWorkflow.TYPE,
                 WorkflowIds.owner(cluster, name),

@@ -40,8 +40,8 @@ final class Storage {
     @Nullable
     Flight flight;
 
-    Capacity confirmedCapacity;
-    Map<String, String> confirmedMutable;
+    Capacity confirmedCapacity = Capacity.ANY;
+    Map<String, String> confirmedMutable = Map.of();
     /** No node has grown the file system yet, so the next to mount it must. */
     boolean fileSystemLags;
     /** Counts the changes asked for, so that a waiting PUT can tell whether a refusal is its own. */
@@ -56,11 +56,23 @@ final class Storage {
     boolean forced;
     final List<String> warnings = new ArrayList<>();
 
+    /** It derives nothing, since a field that is stored empty reads back as whatever is set here. */
     @JsonCreator
-    Storage(@JsonProperty("spec") VolumeSpec spec) {
+    private Storage(@JsonProperty("spec") VolumeSpec spec) {
         this.spec = spec;
-        this.confirmedCapacity = spec.capacity();
-        this.confirmedMutable = spec.mutableParameters();
+    }
+
+    static Storage askedFor(VolumeSpec spec) {
+        Storage storage = new Storage(spec);
+        storage.confirmedCapacity = spec.capacity();
+        storage.confirmedMutable = spec.mutableParameters();
+        if (storage.registered()) {
+            storage.externalId = spec.externalId();
+            storage.context = spec.context();
+            storage.topology = spec.topology().required();
+            storage.capacityBytes = spec.capacity().min();
+        }
+        return storage;
     }
 
     boolean registered() {

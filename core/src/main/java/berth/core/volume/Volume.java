@@ -63,14 +63,7 @@ public final class Volume extends Entity {
     }
 
     public static Volume create(Definition request, Instant now) {
-        VolumeSpec spec = request.spec();
-        Storage storage = new Storage(spec);
-        if (storage.registered()) {
-            storage.externalId = spec.externalId();
-            storage.context = spec.context();
-            storage.topology = spec.topology().required();
-            storage.capacityBytes = spec.capacity().min();
-        }
+        Storage storage = Storage.askedFor(request.spec());
         Volume volume = new Volume(
                 new VolumeState(request.cluster(), request.id(), request.uid(), storage, request.surroundings()));
         volume.note(

@@ -97,7 +97,7 @@ public final class Rpcs {
         return switch (status.getCode()) {
             case DEADLINE_EXCEEDED, CANCELLED ->
                 ProblemCode.UNAVAILABLE.refusal(
-                        "No answer came in time. Check that Temporal is up and that a cluster worker runs (berth worker cluster), then try again.");
+                        "No answer came in time. Check that Temporal is up and, for a change, that a cluster worker runs (berth worker cluster).");
             case UNAVAILABLE ->
                 ProblemCode.UNAVAILABLE.refusal(
                         "Temporal cannot be reached (%s). Start it, or correct --temporal.",

@@ -31,7 +31,7 @@ final class NodeRun implements NodeWorkflow {
 
     @Override
     public void checkOrder(Order order, Stamp stamp) {
-        Refusals.guard(() -> stamp.requireFresh(EntityLoop.now()));
+        Refusals.validate(() -> stamp.requireFresh(EntityLoop.now()));
     }
 
     @Override

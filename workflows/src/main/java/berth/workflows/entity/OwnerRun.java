@@ -27,7 +27,7 @@ final class OwnerRun implements OwnerWorkflow {
 
     @Override
     public void checkClaim(OwnerClaim claim, Stamp stamp) {
-        Refusals.guard(() -> owner.checkClaim(stamp, EntityLoop.now()));
+        Refusals.validate(() -> owner.checkClaim(stamp, EntityLoop.now()));
     }
 
     @Override
@@ -37,7 +37,7 @@ final class OwnerRun implements OwnerWorkflow {
 
     @Override
     public void checkRenew(@Nullable Duration lease, Stamp stamp) {
-        Refusals.guard(() -> owner.check(stamp, EntityLoop.now()));
+        Refusals.validate(() -> owner.check(stamp, EntityLoop.now()));
     }
 
     @Override

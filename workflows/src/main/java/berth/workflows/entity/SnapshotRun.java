@@ -24,7 +24,7 @@ final class SnapshotRun implements SnapshotWorkflow {
 
     @Override
     public void checkDefine(SnapshotRequest request) {
-        Refusals.guard(() -> {
+        Refusals.validate(() -> {
             if (snapshot.vacant()) {
                 SnapshotState.checkCreate(request, EntityLoop.now());
             } else {
@@ -42,7 +42,7 @@ final class SnapshotRun implements SnapshotWorkflow {
 
     @Override
     public void checkDelete(boolean force, Stamp stamp) {
-        Refusals.guard(() -> stamp.requireFresh(EntityLoop.now()));
+        Refusals.validate(() -> stamp.requireFresh(EntityLoop.now()));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package berth.workflows.entity;
 
+import berth.core.Refusal;
+
 import berth.core.ClusterSettings;
 import berth.core.entity.Notice;
 import berth.core.id.AttachmentName;
@@ -47,7 +49,7 @@ final class VolumeRun implements VolumeWorkflow {
 
     @Override
     public void checkDefine(Definition request) {
-        Refusals.guard(() -> {
+        Refusals.validate(() -> {
             if (volume.vacant()) {
                 Volume.checkCreate(request, EntityLoop.now());
             } else {
@@ -67,7 +69,7 @@ final class VolumeRun implements VolumeWorkflow {
 
     @Override
     public void checkDelete(Deletion request) {
-        Refusals.guard(() -> volume.entity().ifPresent(v -> v.checkDelete(request, EntityLoop.now())));
+        Refusals.validate(() -> volume.entity().ifPresent(v -> v.checkDelete(request, EntityLoop.now())));
     }
 
     @Override
@@ -77,7 +79,7 @@ final class VolumeRun implements VolumeWorkflow {
 
     @Override
     public void checkAttach(AttachRequest request) {
-        Refusals.guard(() -> volume.require().checkAttach(request, EntityLoop.now()));
+        Refusals.validate(() -> volume.require().checkAttach(request, EntityLoop.now()));
     }
 
     @Override
@@ -92,7 +94,7 @@ final class VolumeRun implements VolumeWorkflow {
 
     @Override
     public void checkForce(DetachRequest request) {
-        Refusals.guard(() -> request.stamp().requireFresh(EntityLoop.now()));
+        Refusals.validate(() -> request.stamp().requireFresh(EntityLoop.now()));
     }
 
     @Override
@@ -100,7 +102,11 @@ final class VolumeRun implements VolumeWorkflow {
         Mounts seen = volume.entity()
                 .flatMap(v -> v.inspectionFor(request).flatMap(target -> inspect(v.cluster(), target)))
                 .orElse(null);
-        Refusals.guard(() -> volume.apply((v, now) -> v.force(request, seen, now)));
+        try {
+            volume.apply((v, now) -> v.force(request, seen, now));
+        } catch (Refusal stillMounted) {
+            throw Refusals.toFailure(stillMounted);
+        }
     }
 
     @Override
