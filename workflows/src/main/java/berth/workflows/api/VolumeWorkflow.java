@@ -64,7 +64,7 @@ public interface VolumeWorkflow extends ControllerListener {
     void checkForce(DetachRequest request);
 
     @UpdateMethod
-    List<AuditReport.Finding> reconcile(Drift drift);
+    AuditReport reconcile(Drift drift);
 
     /** Swaps sealed secrets, by their texts, for the same secrets under another key. */
     @UpdateMethod

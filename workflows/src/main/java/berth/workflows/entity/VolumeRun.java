@@ -110,11 +110,11 @@ final class VolumeRun implements VolumeWorkflow {
     }
 
     @Override
-    public List<AuditReport.Finding> reconcile(Drift drift) {
-        return volume.entity().isEmpty() ? List.of() : volume.answer((v, now) -> v.drifted(drift, now));
-    }
+    public AuditReport reconcile(Drift drift) {
+return new AuditReport(volume.entity().isEmpty() ? List.of() : volume.answer((v, now) -> v.drifted(drift, now)), List.of());
+}
 
-    @Override
+@Override
     public void reseal(Map<String, Sealed> replacements) {
         volume.apply((v, now) -> v.reseal(replacements));
     }
