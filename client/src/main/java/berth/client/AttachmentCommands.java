@@ -31,7 +31,7 @@ final class AttachmentCommands extends CommandGroup {
                     .with("node", node)
                     .with("owner", owner)
                     .with("state", state);
-            return list(route, "There are no such attachments.", Views::attachments);
+            return list(route, clusterHasNo("such attachments."), Views::attachments);
         }
     }
 }

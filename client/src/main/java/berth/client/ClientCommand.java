@@ -110,6 +110,11 @@ abstract class ClientCommand extends LocalCommand {
         });
     }
 
+    /** Names the cluster, since a mistyped one has empty lists too. */
+    final String clusterHasNo(String things) {
+        return "Cluster " + api().cluster() + " has no " + things;
+    }
+
     final void section(String heading, Table table) {
         say("");
         say(heading);

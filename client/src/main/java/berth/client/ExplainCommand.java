@@ -87,7 +87,7 @@ final class ExplainCommand extends ClientCommand {
     private void describeVolume(JsonNode volume, List<JsonNode> attachments, Remedies remedies) {
         String holders = attachments.stream()
                 .filter(each -> List.of("attached", "detaching").contains(text(each, "state")))
-                .map(each -> text(each, "name") + " on " + text(each, "node"))
+                .map(each -> "attachment " + text(each, "name") + " on " + text(each, "node"))
                 .collect(Collectors.joining(", "));
         boolean waits =
                 volume.hasNonNull("waitingFor") || attachments.stream().anyMatch(each -> each.hasNonNull("waitingFor"));

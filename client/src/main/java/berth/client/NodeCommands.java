@@ -48,7 +48,7 @@ final class NodeCommands extends CommandGroup {
     static final class ListAll extends ClientCommand {
         @Override
         int run() {
-            return list(Route.of("nodes"), "There are no nodes. Start one with `berth worker node`.", ListAll::table);
+            return list(Route.of("nodes"), clusterHasNo("nodes. Start one with `berth worker node`."), ListAll::table);
         }
 
         private static Table table(List<JsonNode> nodes) {

@@ -29,7 +29,7 @@ final class OwnerCommands extends CommandGroup {
     static final class ListAll extends ClientCommand {
         @Override
         int run() {
-            return list(Route.of("owners"), "There are no owners.", ListAll::table);
+            return list(Route.of("owners"), clusterHasNo("owners."), ListAll::table);
         }
 
         private static Table table(List<JsonNode> owners) {

@@ -36,7 +36,7 @@ final class PluginCommands extends CommandGroup {
     static final class ListAll extends ClientCommand {
         @Override
         int run() {
-            return list(Route.of("plugins"), "There are no plugins. Workers bring them.", ListAll::table);
+            return list(Route.of("plugins"), clusterHasNo("plugins. Workers bring them."), ListAll::table);
         }
 
         private static Table table(List<JsonNode> plugins) {

@@ -106,9 +106,9 @@ final class Remedies {
                 .toList();
         List<Remedy> remedies = new ArrayList<>();
         for (JsonNode holder : others) {
-            String who = text(holder, "name") + " on " + text(holder, "node");
+            String who = "attachment " + text(holder, "name") + " on " + text(holder, "node");
             if (text(holder, "state").equals("detaching")) {
-                remedies.add(detach(who + " is already leaving. Resolve what holds it up, and wait for it", holder));
+                remedies.add(detach("Resolve what holds up the detach of " + who + ", and wait for it", holder));
             } else {
                 remedies.add(detach("Stop what uses " + who + ", then detach it", holder));
             }

@@ -58,7 +58,7 @@ final class SnapshotCommands extends CommandGroup {
     static final class ListAll extends ClientCommand {
         @Override
         int run() {
-            return list(Route.of("snapshots"), "There are no snapshots.", ListAll::table);
+            return list(Route.of("snapshots"), clusterHasNo("snapshots."), ListAll::table);
         }
 
         private static Table table(List<JsonNode> snapshots) {

@@ -21,7 +21,7 @@ final class VolumeReports {
     static final class ListAll extends ClientCommand {
         @Override
         int run() {
-            return list(Route.of("volumes"), "There are no volumes.", ListAll::table);
+            return list(Route.of("volumes"), clusterHasNo("volumes."), ListAll::table);
         }
 
         private static Table table(List<JsonNode> volumes) {

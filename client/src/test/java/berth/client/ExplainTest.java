@@ -30,7 +30,7 @@ class ExplainTest {
                           error: {code: 'UNAVAILABLE', message: 'no socket'}}]}""");
         Outcome outcome = api.run("explain db --last 2");
         assertThat(outcome.out().replace(api.address(), "URL")).isEqualTo("""
-                Volume db (plugin ebs) is ready. It is held by pg on n1.
+                Volume db (plugin ebs) is ready. It is held by attachment pg on n1.
 
                 Attachment pg is detaching on n1.
                   Since        2030-01-02T10:42:01Z

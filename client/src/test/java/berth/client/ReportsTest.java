@@ -38,7 +38,7 @@ class ReportsTest {
     @Test
     void anEmptyListLeavesStandardOutputToScripts() {
         api.on("GET /volumes", 200, "{items: []}");
-        assertThat(api.run("volume list")).isEqualTo(new Outcome(0, "", "There are no volumes.\n"));
+        assertThat(api.run("volume list")).isEqualTo(new Outcome(0, "", "Cluster default has no volumes.\n"));
         assertThat(api.run("volume list --json")).isEqualTo(new Outcome(0, "[]\n", ""));
     }
 
