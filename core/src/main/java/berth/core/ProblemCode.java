@@ -1,5 +1,7 @@
 package berth.core;
 
+import org.jspecify.annotations.Nullable;
+
 /** Each way to turn a request down, with its HTTP status. Users see the name in kebab case. */
 public enum ProblemCode {
     MALFORMED(400),
@@ -45,7 +47,7 @@ public enum ProblemCode {
 
     /** A refusal whose detail is formatted from the arguments. */
     @SuppressWarnings("AnnotateFormatMethod") // Its annotation would be a dependency of this module.
-    public Refusal refusal(String format, Object... arguments) {
+    public Refusal refusal(String format, @Nullable Object... arguments) {
         return new Refusal(new Problem(this, format.formatted(arguments)));
     }
 }

@@ -37,6 +37,8 @@ public final class ClusterWorker implements AutoCloseable {
     private static final int CACHED_WORKFLOWS = 600;
 
     /**
+     * What its flags say.
+     *
      * @param serialControllers those that get one call at a time from this worker, whatever the volume
      * @param fenceAfter how long a node may be unreachable before it is fenced unasked; absent for never
      */

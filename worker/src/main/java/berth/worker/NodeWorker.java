@@ -44,7 +44,7 @@ public final class NodeWorker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NodeWorker.class);
     private static final Duration MOUNT_CHECK = Duration.ofSeconds(2);
 
-    /** @param nodeOnly plugins to use without the controller that they advertise */
+    /** What its flags say. The plugins in {@code nodeOnly} are used without the controller that they advertise. */
     public record Settings(
             ClusterId cluster,
             NodeId node,

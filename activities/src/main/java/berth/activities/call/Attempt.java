@@ -113,8 +113,9 @@ public final class Attempt {
             }
         }
         // The last call stays the current one, so that whatever fails after it is put down to it.
-        if (finished + 1 < kind.rpcs().size()) {
-            finished++;
+        int next = finished + 1;
+        if (next < kind.rpcs().size()) {
+            finished = next;
             sent = false;
         }
     }

@@ -132,7 +132,8 @@ public final class ClusterChores implements ClusterActivities {
                                         .isPresent())
                                 .toList());
                 Rpcs.ifFound(() -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(cluster, suspect.volume()))
-                                .reconcile(drift)).ifPresent(checked -> findings.addAll(checked.findings()));
+                                .reconcile(drift))
+                        .ifPresent(checked -> findings.addAll(checked.findings()));
             }
             Instant deadline = Instant.now().plus(REPAIR_PATIENCE);
             return new AuditReport(

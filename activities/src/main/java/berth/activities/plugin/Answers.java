@@ -1,9 +1,8 @@
 package berth.activities.plugin;
 
-import java.io.IOException;
-
 import berth.core.csi.Code;
 import io.grpc.Status;
+import java.io.IOException;
 
 /** A driver's errors in berth's terms. */
 public final class Answers {

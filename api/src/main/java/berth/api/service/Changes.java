@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -26,22 +25,21 @@ final class Changes {
     private static final Duration RESEND_PAUSE = Duration.ofMillis(50);
 
     private final ExecutorService threads = new ThreadPoolExecutor(
-            0, MOST_AT_ONCE, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads.named("change"));
+            0, MOST_AT_ONCE, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads.named("change"), (task, full) -> {
+                throw ProblemCode.TOO_MANY.refusal(
+                        "%d changes are on their way to Temporal, which is the limit. Try again in a moment.",
+                        MOST_AT_ONCE);
+            });
     private final Striped<Semaphore> turns = Striped.lazyWeakSemaphore(1 << 16, UPDATES_PER_WORKFLOW);
 
     /** Runs {@code send}, which returns the wait for the work. A request that was overtaken or came late is sent afresh. */
     <T> CompletableFuture<T> submit(Supplier<CompletableFuture<T>> send) {
-        return background(() -> Rpcs.call(() -> resendWhileStale(send))).thenCompose(waiting -> waiting);
+        return CompletableFuture.completedFuture(send)
+                .thenComposeAsync(same -> Rpcs.call(() -> resendWhileStale(same)), threads);
     }
 
     <T> CompletableFuture<T> background(Supplier<T> work) {
-        try {
-            return CompletableFuture.supplyAsync(work, threads);
-        } catch (RejectedExecutionException e) {
-            throw ProblemCode.TOO_MANY.refusal(
-                    "%d changes are on their way to Temporal, which is the limit. Try again in a moment.",
-                    MOST_AT_ONCE);
-        }
+        return CompletableFuture.supplyAsync(work, threads);
     }
 
     /** Sends an Update in its turn. Empty if the workflow is not running. */

@@ -71,8 +71,7 @@ public final class Volumes {
 
     public List<TimelineEntry> timeline(ClusterId cluster, VolumeId id) {
         String workflowId = directory.volume(cluster, id).workflowId();
-        return Rpcs.call(
-                () -> entities.running(VolumeWorkflow.class, workflowId).timeline());
+        return Rpcs.call(entities.running(VolumeWorkflow.class, workflowId)::timeline);
     }
 
     public List<VolumeStats> stats(ClusterId cluster, VolumeId id) {

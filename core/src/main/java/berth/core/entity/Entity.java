@@ -5,7 +5,6 @@ import berth.core.step.Reply;
 import berth.core.step.Step;
 import berth.core.step.StepFailure;
 import berth.core.view.Phase;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +15,8 @@ import java.util.Optional;
  * time, and out come steps to run and notices to send. One loop drives every kind. Its fields are stored data.
  */
 public abstract class Entity {
-    @JsonProperty
+    /** For a later version to migrate by. */
+    @SuppressWarnings("UnusedVariable")
     private int schema = 1;
 
     private final transient List<Notice> notices = new ArrayList<>();

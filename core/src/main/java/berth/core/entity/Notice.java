@@ -19,7 +19,14 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Notice {
     record ClaimNode(NodeId node, NodeClaim claim) implements Notice {}
 
-    record LeaveNode(NodeId node, VolumeId volume, @Nullable Debt debt) implements Notice {}
+    /** {@code forced} if the controller never confirmed that the node has lost the volume. */
+    record LeaveNode(NodeId node, VolumeId volume, boolean forced) implements Notice {}
+
+    /** A fenced node takes over the calls that were skipped there. */
+    record HandOverDebt(NodeId node, Debt debt) implements Notice {}
+
+    /** The node has unmounted the volume, which a controller that refused to detach it may have been waiting for. */
+    record DebtPaid(VolumeId volume) implements Notice {}
 
     record TellVolume(VolumeId volume, NodeNews news) implements Notice {}
 

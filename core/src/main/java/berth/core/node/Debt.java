@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The node calls that a fence skipped for one volume. They are made before the node is used again.
  *
- * @param cutOff the controller confirmed that the host has lost the volume
+ * @param cutOff a controller takes the volume from the host
  */
 public record Debt(
         PluginName plugin,
@@ -31,8 +31,8 @@ public record Debt(
         targets = List.copyOf(targets);
     }
 
-    public Debt withCutOff(boolean confirmed) {
-        return new Debt(plugin, site, targets, confirmed, rpcTimeout, trouble);
+    Debt notCutOff() {
+        return new Debt(plugin, site, targets, false, rpcTimeout, trouble);
     }
 
     Debt with(@Nullable Trouble other) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import berth.core.csi.RetryTable;
 import berth.core.id.ClusterId;
 import berth.core.id.NodeId;
+import berth.core.id.VolumeId;
 import berth.core.step.Callee;
 import berth.core.step.Flight;
 import berth.core.step.Hold;
@@ -84,9 +85,17 @@ final class Debts {
         return Optional.empty();
     }
 
-    void paid() {
+    /** Returns the volume, if that was the last call owed for it. */
+    Optional<VolumeId> paid() {
         flight = null;
-        owed.remove(paying).remainder().ifPresent(rest -> owed.add(paying, rest));
+        Debt debt = owed.remove(paying);
+        Optional<Debt> rest = debt.remainder();
+        rest.ifPresent(remainder -> owed.add(paying, remainder));
+        return rest.isPresent() ? Optional.empty() : Optional.of(debt.site().volume());
+    }
+
+    void notCutOff(VolumeId volume) {
+        owed.replaceAll(debt -> debt.site().volume().equals(volume) ? debt.notCutOff() : debt);
     }
 
     void failed(StepFailure failure, Instant now) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class FencePolicy {
     private static final Duration LONGEST_GAP = Duration.ofSeconds(6);
 
-    /** @param enforceable the controller can cut it off from every volume that it holds */
+    /** One node at one look. It is {@code enforceable} if controllers can cut it off from all that it holds. */
     public record Sighting(NodeId node, boolean silent, boolean enforceable) {}
 
     private final Duration fenceAfter;

@@ -110,11 +110,16 @@ public final class NodeState extends Entity {
         }
     }
 
-    public void left(VolumeId volume, @Nullable Debt debt) {
+    public void left(VolumeId volume, boolean forced) {
         claims.remove(volume);
-        if (debt != null) {
-            debts.add(debt);
+        if (forced) {
+            debts.notCutOff(volume);
         }
+        changed();
+    }
+
+    public void owe(Debt debt) {
+        debts.add(debt);
         changed();
     }
 
@@ -204,7 +209,7 @@ public final class NodeState extends Entity {
 
     @Override
     public void succeeded(Step step, Reply reply, Instant now) {
-        debts.paid();
+        debts.paid().filter(claims.volumes()::contains).ifPresent(volume -> send(new Notice.DebtPaid(volume)));
         changed();
     }
 

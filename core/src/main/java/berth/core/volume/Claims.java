@@ -7,7 +7,6 @@ import berth.core.view.Phase;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Keeps nodes, and the plugin's workflow, told of what this volume needs from them. */
 final class Claims {
@@ -44,9 +43,9 @@ final class Claims {
         if (!mustLeave && (inUse || lane.claim != null)) {
             claim(lane);
         } else if (lane.claim != null) {
-            volume.send(new Notice.LeaveNode(lane.node(), state.id, lane.debt));
+            volume.send(new Notice.LeaveNode(lane.node(), state.id, lane.forced));
             lane.claim = null;
-            lane.debt = null;
+            lane.forced = false;
             lane.hasSlot = false;
             volume.changed();
         }
@@ -78,10 +77,6 @@ final class Claims {
     private boolean needsControllerNews() {
         boolean awaited = !state.controller().known()
                 && (volume.planner.owedByVolume(state).isPresent() || !state.attachments.isEmpty());
-        return awaited
-                || Stream.concat(
-                                state.storage.effects(),
-                                state.lanes.values().stream().map(lane -> lane.controller))
-                        .anyMatch(effect -> effect.trouble() != null);
+        return awaited || state.controllerEffects().anyMatch(effect -> effect.trouble() != null);
     }
 }

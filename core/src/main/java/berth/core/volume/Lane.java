@@ -1,7 +1,6 @@
 package berth.core.volume;
 
 import berth.core.id.NodeId;
-import berth.core.node.Debt;
 import berth.core.node.NodeClaim;
 import berth.core.node.NodeInfo;
 import berth.core.step.Effect;
@@ -42,9 +41,8 @@ final class Lane {
     final LateCalls lateAtNode = new LateCalls();
     /** The host came back as another machine, so all is undone and done again. */
     boolean rebuilding;
-    /** Node calls that a fence skipped, until the node takes them over. */
-    @Nullable
-    Debt debt;
+    /** An operator gave up on an undo call here. */
+    boolean forced;
 
     /** What the node was last told. */
     @Nullable

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import berth.core.csi.Code;
 import berth.core.csi.Feature;
+import berth.core.entity.Notice;
 import berth.core.id.AttachmentName;
 import berth.core.node.Debt;
 import berth.core.node.NodeInfo;
@@ -88,13 +89,14 @@ final class LaneUpkeep {
                 .filter(each -> each.target.needsUndo())
                 .map(each -> each.name)
                 .toList();
-        lane.debt = new Debt(
+        Debt debt = new Debt(
                 state.plugin(),
                 state.site(lane).inAnyBoot(lane.stage.needsUndo()),
                 targets,
                 lane.controller.needsUndo(),
                 state.surroundings.settings().rpcTimeout(),
                 null);
+        volume.send(new Notice.HandOverDebt(lane.node(), debt));
         state.mountEffects(lane).forEach(effect -> effect.set(Fact.NO));
         volume.note("Skipped the node's undo calls, which it owes once it returns", lane.node(), null, now);
     }
@@ -107,7 +109,7 @@ final class LaneUpkeep {
                         .filter(effect -> effect.trouble(true) != null)
                         .findFirst()
                         .ifPresent(effect -> effect.set(Fact.NO));
-                lane.debt = lane.debt == null ? null : lane.debt.withCutOff(false);
+                lane.forced = true;
                 state.storage.warn("On %s a detach from node %s was forced past this: %s"
                         .formatted(Times.format(now), lane.node(), error));
                 volume.note("Gave up on " + error.rpc(), lane.node(), null, now);

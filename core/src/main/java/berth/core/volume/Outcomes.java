@@ -74,7 +74,7 @@ final class Outcomes {
             expectLateCall();
         }
         if (lane != null && failure.bootId() != null) {
-            new NodeEvents(volume, now).booted(lane, failure.bootId());
+            volume.news(now).booted(lane, failure.bootId());
         }
         doubtIfRebooted();
         RetryTable.Action action = failure.action(step.kind());

@@ -43,7 +43,8 @@ public final class VolumeState {
     // Within the limits of the drivers that have one, with room for the suffix.
     private static final int LONGEST_NAME_STEM = 40;
 
-    @JsonProperty
+    /** For a later version to migrate by. */
+    @SuppressWarnings("UnusedVariable")
     private int schema = 1;
 
     final ClusterId cluster;
@@ -148,7 +149,8 @@ public final class VolumeState {
     }
 
     public boolean troubled() {
-        return effects().anyMatch(effect -> effect.trouble() != null);
+        return Stream.concat(controllerEffects(), lanes.values().stream().flatMap(this::nodeEffects))
+                .anyMatch(effect -> effect.trouble() != null);
     }
 
     ControllerInfo controller() {
@@ -202,10 +204,8 @@ public final class VolumeState {
         return Stream.concat(mountEffects(lane), Stream.ofNullable(lane.growth));
     }
 
-    Stream<Effect> effects() {
-        return Stream.concat(
-                storage.effects(),
-                lanes.values().stream().flatMap(lane -> Stream.concat(Stream.of(lane.controller), nodeEffects(lane))));
+    Stream<Effect> controllerEffects() {
+        return Stream.concat(storage.effects(), lanes.values().stream().map(lane -> lane.controller));
     }
 
     boolean hasEffects(Lane lane) {

@@ -9,7 +9,7 @@ import io.temporal.workflow.WorkflowMethod;
 /** One comparison of a cluster with its storage. Its workflow ID is fixed, so two never overlap. */
 @WorkflowInterface
 public interface AuditWorkflow {
-    /** @param byOperator it also retries what is stuck, and waits for a running audit instead of yielding to it */
+    /** One {@code byOperator} also retries what is stuck, and waits for a running audit instead of yielding to it. */
     record Request(ClusterId cluster, boolean byOperator, boolean detachStrays) {}
 
     @WorkflowMethod(name = "Audit")

@@ -2,6 +2,7 @@ package berth.workflows.api;
 
 import berth.core.Stamp;
 import berth.core.entity.Notice;
+import berth.core.node.Debt;
 import berth.core.node.NodeClaim;
 import berth.core.node.NodeReport;
 import berth.core.node.NodeState;
@@ -43,6 +44,9 @@ public interface NodeWorkflow {
 
     @SignalMethod
     void leave(Notice.LeaveNode notice);
+
+    @SignalMethod
+    void owe(Debt debt);
 
     @SignalMethod(name = Retriable.SIGNAL)
     void retryNow();

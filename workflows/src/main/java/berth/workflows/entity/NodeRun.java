@@ -3,6 +3,7 @@ package berth.workflows.entity;
 import berth.core.ProblemCode;
 import berth.core.Stamp;
 import berth.core.entity.Notice;
+import berth.core.node.Debt;
 import berth.core.node.NodeClaim;
 import berth.core.node.NodeReport;
 import berth.core.node.NodeState;
@@ -64,7 +65,12 @@ final class NodeRun implements NodeWorkflow {
 
     @Override
     public void leave(Notice.LeaveNode notice) {
-        loop.apply(now -> node.left(notice.volume(), notice.debt()));
+        loop.apply(now -> node.left(notice.volume(), notice.forced()));
+    }
+
+    @Override
+    public void owe(Debt debt) {
+        loop.apply(now -> node.owe(debt));
     }
 
     @Override

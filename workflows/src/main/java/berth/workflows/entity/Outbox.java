@@ -9,11 +9,13 @@ import berth.workflows.api.ControllerListener;
 import berth.workflows.api.NodeWorkflow;
 import berth.workflows.api.OwnerWorkflow;
 import berth.workflows.api.PluginWorkflow;
+import berth.workflows.api.Retriable;
 import berth.workflows.api.VolumeWorkflow;
 import berth.workflows.api.WorkflowIds;
 import io.temporal.workflow.Async;
 import io.temporal.workflow.Promise;
 import io.temporal.workflow.Workflow;
+import io.temporal.workflow.unsafe.WorkflowUnsafe;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -59,7 +61,7 @@ final class Outbox {
                 Letter letter = address(notice);
                 queued.computeIfAbsent(letter.workflowId(), id -> new ArrayDeque<>())
                         .add(letter);
-            } else if (!Workflow.isReplaying()) {
+            } else if (!WorkflowUnsafe.isReplaying()) {
                 observer.accept(finished);
             }
         }
@@ -117,6 +119,20 @@ final class Outbox {
                     WorkflowIds.node(cluster, n.node()),
                     null,
                     node -> Async.procedure(node::leave, n));
+        } else if (notice instanceof Notice.HandOverDebt n) {
+            return to(
+                    n,
+                    NodeWorkflow.class,
+                    WorkflowIds.node(cluster, n.node()),
+                    null,
+                    node -> Async.procedure(node::owe, n.debt()));
+        } else if (notice instanceof Notice.DebtPaid n) {
+            return to(
+                    n,
+                    Retriable.class,
+                    WorkflowIds.volume(cluster, n.volume()),
+                    null,
+                    volume -> Async.procedure(volume::retryNow));
         } else if (notice instanceof Notice.TellVolume n) {
             return to(
                     n,

@@ -1,8 +1,7 @@
 package berth.workflows.entity;
 
-import berth.core.Refusal;
-
 import berth.core.ClusterSettings;
+import berth.core.Refusal;
 import berth.core.entity.Notice;
 import berth.core.id.AttachmentName;
 import berth.core.id.ClusterId;
@@ -53,7 +52,7 @@ final class VolumeRun implements VolumeWorkflow {
             if (volume.vacant()) {
                 Volume.checkCreate(request, EntityLoop.now());
             } else {
-                volume.require().checkChange(request, EntityLoop.now());
+                volume.require().requests(EntityLoop.now()).checkChange(request);
             }
         });
     }
@@ -64,32 +63,34 @@ final class VolumeRun implements VolumeWorkflow {
             volume.create(Volume.create(request, EntityLoop.now()));
             return new Defined(request.uid(), 0);
         }
-        return volume.answer((v, now) -> new Defined(v.memo().uid(), v.change(request, now)));
+        return volume.answer(
+                (v, now) -> new Defined(v.memo().uid(), v.requests(now).change(request)));
     }
 
     @Override
     public void checkDelete(Deletion request) {
-        Refusals.validate(() -> volume.entity().ifPresent(v -> v.checkDelete(request, EntityLoop.now())));
+        Refusals.validate(() ->
+                volume.entity().ifPresent(v -> v.requests(EntityLoop.now()).checkDelete(request)));
     }
 
     @Override
     public void delete(Deletion request) {
-        volume.delete((v, now) -> v.delete(request, now));
+        volume.delete((v, now) -> v.requests(now).delete(request));
     }
 
     @Override
     public void checkAttach(AttachRequest request) {
-        Refusals.validate(() -> volume.require().checkAttach(request, EntityLoop.now()));
+        Refusals.validate(() -> volume.require().requests(EntityLoop.now()).checkAttach(request));
     }
 
     @Override
     public AttachmentView attach(AttachRequest request) {
-        return volume.answer((v, now) -> v.attach(request, now));
+        return volume.answer((v, now) -> v.requests(now).attach(request));
     }
 
     @Override
     public void detach(DetachRequest request) {
-        volume.apply((v, now) -> v.detach(request, now));
+        volume.apply((v, now) -> v.requests(now).detach(request));
     }
 
     @Override
@@ -100,10 +101,12 @@ final class VolumeRun implements VolumeWorkflow {
     @Override
     public void force(DetachRequest request) {
         Mounts seen = volume.entity()
-                .flatMap(v -> v.inspectionFor(request).flatMap(target -> inspect(v.cluster(), target)))
+                .flatMap(v -> v.requests(EntityLoop.now())
+                        .inspectionFor(request)
+                        .flatMap(target -> inspect(v.cluster(), target)))
                 .orElse(null);
         try {
-            volume.apply((v, now) -> v.force(request, seen, now));
+            volume.apply((v, now) -> v.requests(now).force(request, seen));
         } catch (Refusal stillMounted) {
             throw Refusals.toFailure(stillMounted);
         }
@@ -111,42 +114,46 @@ final class VolumeRun implements VolumeWorkflow {
 
     @Override
     public AuditReport reconcile(Drift drift) {
-return new AuditReport(volume.entity().isEmpty() ? List.of() : volume.answer((v, now) -> v.drifted(drift, now)), List.of());
-}
+        return new AuditReport(
+                volume.entity().isEmpty()
+                        ? List.of()
+                        : volume.answer((v, now) -> v.news(now).drifted(drift)),
+                List.of());
+    }
 
-@Override
+    @Override
     public void reseal(Map<String, Sealed> replacements) {
-        volume.apply((v, now) -> v.reseal(replacements));
+        volume.apply((v, now) -> v.requests(now).reseal(replacements));
     }
 
     @Override
     public void release(Notice.Release request) {
-        volume.apply((v, now) -> v.release(request, now));
+        volume.apply((v, now) -> v.requests(now).release(request));
     }
 
     @Override
     public void nodeChanged(NodeNews news) {
-        volume.apply((v, now) -> v.nodeChanged(news, now));
+        volume.apply((v, now) -> v.news(now).nodeChanged(news));
     }
 
     @Override
     public void mountLost(NodeId node, AttachmentName name) {
-        volume.apply((v, now) -> v.mountLost(node, name, now));
+        volume.apply((v, now) -> v.news(now).mountLost(node, name));
     }
 
     @Override
     public void controllerChanged(ControllerInfo info) {
-        volume.apply((v, now) -> v.controllerChanged(info, now));
+        volume.apply((v, now) -> v.news(now).controllerChanged(info));
     }
 
     @Override
     public void settingsChanged(ClusterSettings settings) {
-        volume.apply((v, now) -> v.settingsChanged(settings, now));
+        volume.apply((v, now) -> v.news(now).settingsChanged(settings));
     }
 
     @Override
     public void retryNow() {
-        volume.apply(Volume::retryNow);
+        volume.apply((v, now) -> v.news(now).retryNow());
     }
 
     @Override

@@ -1,10 +1,16 @@
 package berth.core.volume;
 
+import berth.core.ClusterSettings;
 import berth.core.id.AttachmentName;
 import berth.core.id.CsiNodeId;
+import berth.core.id.NodeId;
 import berth.core.node.NodeInfo;
+import berth.core.node.NodeNews;
+import berth.core.plugin.ControllerInfo;
+import berth.core.plugin.Surroundings;
 import berth.core.step.Effect;
 import berth.core.step.Fact;
+import berth.core.step.Flight;
 import berth.core.step.StepKind;
 import berth.core.step.Wake;
 import berth.core.view.AuditReport;
@@ -15,17 +21,50 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
-/** What news of a node, or of the storage's view of it, does to a volume. Mostly it turns YES to MAYBE. */
-final class NodeEvents {
+/** What news does to a volume. Mostly it turns YES to MAYBE, or cuts a wait short. */
+public final class News {
     private final Volume volume;
     private final VolumeState state;
     private final Instant now;
 
-    NodeEvents(Volume volume, Instant now) {
+    News(Volume volume, Instant now) {
         this.volume = volume;
         this.state = volume.state;
         this.now = now;
+    }
+
+    public void nodeChanged(NodeNews news) {
+        Lane lane = state.lanes.get(news.info().node());
+        if (lane != null) {
+            learn(lane, news.info());
+            lane.hasSlot |= lane.claim != null && lane.claim.serial() == news.slotFor();
+        }
+    }
+
+    public void controllerChanged(ControllerInfo info) {
+        state.awaitingController = false;
+        learn(state.surroundings.with(info));
+    }
+
+    public void settingsChanged(ClusterSettings settings) {
+        learn(new Surroundings(settings, state.controller()));
+    }
+
+    /** Makes every waiting or parked step due. */
+    public void retryNow() {
+        wakeController(Wake.RENEWED);
+        state.lanes.values().forEach(lane -> wakeNode(lane, Wake.RENEWED));
+    }
+
+    void learn(Surroundings news) {
+        Surroundings before = state.surroundings;
+        state.surroundings = before.merge(news);
+        if (state.controller().version() > before.controller().version()) {
+            wakeController(state.controller().wakeSince(before.controller()));
+            volume.changed();
+        }
     }
 
     void learn(Lane lane, NodeInfo info) {
@@ -48,7 +87,7 @@ final class NodeEvents {
             lane.rebuilding = true;
             volume.note("The node has a new CSI node ID, so the volume is attached afresh", lane.node(), null, now);
         }
-        info.wakeSince(before).ifPresent(wake -> volume.wake(StepKind.Side.NODE, lane, wake, now));
+        info.wakeSince(before).ifPresent(wake -> wakeNode(lane, wake));
     }
 
     void booted(Lane lane, String bootId) {
@@ -60,21 +99,21 @@ final class NodeEvents {
             state.mountEffects(lane).forEach(Effect::doubt);
             volume.note("The node rebooted", lane.node(), null, now);
         }
-        volume.wake(StepKind.Side.NODE, lane, Wake.RENEWED, now);
+        wakeNode(lane, Wake.RENEWED);
     }
 
-    void mountLost(Lane lane, AttachmentName name) {
-        state.admittedOn(lane).stream()
-                .filter(each -> each.name.equals(name) && each.target.done())
+    public void mountLost(NodeId node, AttachmentName name) {
+        state.attachments.stream()
+                .filter(each -> each.name.equals(name) && each.spec.node().equals(node) && each.target.done())
                 .forEach(each -> {
                     each.target.doubt();
-                    lane.stage.doubt();
-                    volume.note("The mount of " + name + " vanished", lane.node(), null, now);
+                    state.laneOf(each).stage.doubt();
+                    volume.note("The mount of " + name + " vanished", node, null, now);
                 });
     }
 
     /** Checks a listing against the state, which alone knows what has happened since, and starts the repairs. */
-    List<AuditReport.Finding> drifted(Drift drift) {
+    public List<AuditReport.Finding> drifted(Drift drift) {
         if (state.phase() != Phase.READY) {
             return List.of();
         }
@@ -116,5 +155,20 @@ final class NodeEvents {
             }
         }
         return false;
+    }
+
+    private void wakeNode(Lane lane, Wake wake) {
+        state.nodeEffects(lane).forEach(effect -> effect.wake(wake, now));
+        lane.flight = woken(lane.flight, StepKind.Side.NODE, wake);
+    }
+
+    private void wakeController(Wake wake) {
+        state.controllerEffects().forEach(effect -> effect.wake(wake, now));
+        state.lanes.values().forEach(lane -> lane.flight = woken(lane.flight, StepKind.Side.CONTROLLER, wake));
+        state.storage.flight = woken(state.storage.flight, StepKind.Side.CONTROLLER, wake);
+    }
+
+    private static @Nullable Flight woken(@Nullable Flight flight, StepKind.Side side, Wake wake) {
+        return flight != null && flight.kind().side() == side ? flight.woken(wake) : flight;
     }
 }
