@@ -1,0 +1,59 @@
+package berth.activities.controller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.csi.v1.ListVolumesResponse;
+import io.grpc.Status;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+class ListingTest {
+    @Test
+    void tokensThatNeverEndStopAtThePageThatAddsNothing() {
+        AtomicInteger calls = new AtomicInteger();
+        Listing listing = Listing.read(request -> page("t" + calls.incrementAndGet(), entry("a"), entry("b")));
+        assertThat(listing.entries()).containsOnlyKeys("a", "b");
+        assertThat(calls).hasValue(2);
+        assertThat(listing.flaw()).isPresent();
+    }
+
+    @Test
+    void aStaleTokenStartsTheListingOver() {
+        AtomicBoolean stale = new AtomicBoolean(true);
+        Listing listing = Listing.read(request -> {
+            if (request.getStartingToken().isEmpty()) {
+                return page("more", entry("a"));
+            }
+            if (stale.getAndSet(false)) {
+                throw Status.ABORTED.asRuntimeException();
+            }
+            return page("", entry("b"));
+        });
+        assertThat(listing.entries()).containsOnlyKeys("a", "b");
+        assertThat(listing.flaw()).isEmpty();
+    }
+
+    @Test
+    void anEntryThatComesTwiceHasTheNodesOfBoth() {
+        Listing listing = Listing.read(request ->
+                request.getStartingToken().isEmpty() ? page("more", entry("a", "i-1")) : page("", entry("a", "i-2")));
+        assertThat(listing.entries().get("a").getStatus().getPublishedNodeIdsList())
+                .containsExactly("i-1", "i-2");
+    }
+
+    private static ListVolumesResponse page(String next, ListVolumesResponse.Entry... entries) {
+        return ListVolumesResponse.newBuilder()
+                .setNextToken(next)
+                .addAllEntries(List.of(entries))
+                .build();
+    }
+
+    private static ListVolumesResponse.Entry entry(String id, String... nodes) {
+        ListVolumesResponse.Entry.Builder entry = ListVolumesResponse.Entry.newBuilder();
+        entry.getVolumeBuilder().setVolumeId(id);
+        entry.getStatusBuilder().addAllPublishedNodeIds(List.of(nodes));
+        return entry.build();
+    }
+}

@@ -1,0 +1,102 @@
+package berth.activities.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.activities.call.Withheld;
+import berth.core.StartupException;
+import berth.core.id.AttachmentName;
+import berth.core.id.ClusterId;
+import berth.core.id.ExternalVolumeId;
+import berth.core.id.NodeId;
+import berth.core.id.VolumeId;
+import berth.core.secret.Credentials;
+import berth.core.step.MountOptions;
+import berth.core.step.Site;
+import berth.workflows.api.Payloads;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DataFolderTest {
+    private static final ClusterId CLUSTER = new ClusterId("default");
+    private static final NodeId N1 = new NodeId("n1");
+    private static final VolumeId DB = new VolumeId("db");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aFolderOfTheFirstFormatOpensWithItsWorkerIdAndItsWatchedMounts() throws IOException {
+        Files.writeString(
+                folder.resolve("node.json"),
+                "{\"format\":1,\"cluster\":\"default\",\"node\":\"n1\",\"workerId\":\"w-1\"}");
+        Files.writeString(
+                Files.createDirectories(folder.resolve("volumes/db/held")).resolve("pg"),
+                "{\"format\":1,\"volume\":\"db\",\"name\":\"pg\",\"bootId\":\"boot-1\",\"since\":\"2026-01-01T00:00:00Z\"}");
+        try (DataFolder data = DataFolder.open(folder, CLUSTER, N1)) {
+            assertThat(data.workerId()).isEqualTo("w-1");
+            assertThat(data.of(DB).target(new AttachmentName("pg"))).isEqualTo(folder.resolve("volumes/db/at/pg"));
+            assertThat(data.of(DB).stage()).isEqualTo(folder.resolve("volumes/db/stage"));
+            List<String> lost = new ArrayList<>();
+            new MountWatch(data, () -> "boot-2").look((volume, name) -> lost.add("after a reboot"));
+            MountWatch watch = new MountWatch(data, () -> "boot-1");
+            watch.look((volume, name) -> lost.add(volume + "/" + name));
+            watch.look((volume, name) -> lost.add("again"));
+            assertThat(lost).containsExactly("db/pg");
+        }
+    }
+
+    @Test
+    void aFolderServesOneWorkerOfOneNode() {
+        try (DataFolder first = DataFolder.open(folder, CLUSTER, N1)) {
+            assertThatThrownBy(() -> DataFolder.open(first.path(), CLUSTER, N1))
+                    .isInstanceOf(StartupException.class)
+                    .hasMessageContaining("Another worker");
+        }
+        assertThatThrownBy(() -> DataFolder.open(folder, CLUSTER, new NodeId("n2")))
+                .hasMessageContaining("belongs to node n1");
+    }
+
+    @Test
+    void aStepCannotNameAnotherFolder() {
+        try (DataFolder data = DataFolder.open(folder, CLUSTER, N1)) {
+            Site elsewhere = new Site(
+                    DB, new ExternalVolumeId("vol-1"), "/etc", null, true, MountOptions.NONE, Credentials.NONE);
+            assertThatThrownBy(() -> data.of(elsewhere))
+                    .isInstanceOf(Withheld.class)
+                    .hasMessageContaining("--data-dir");
+        }
+        assertThatThrownBy(() -> Payloads.JSON.readValue("{\"volume\":\"../../etc\"}", Site.class))
+                .hasMessageContaining("not a valid name");
+    }
+
+    @Test
+    void theLongestNamesStayWithinWhatEveryDriverMustTake() {
+        Path volumes = Path.of("/" + "d".repeat(39), "volumes");
+        assertThat(new VolumePaths(volumes, volumes, new VolumeId("v".repeat(128)))
+                        .target(new AttachmentName("a".repeat(128)))
+                        .toString())
+                .hasSizeLessThanOrEqualTo(128);
+    }
+
+    @Test
+    void tidyingLeavesWhatIsNotEmpty() throws IOException {
+        VolumePaths paths = new VolumePaths(folder, folder, DB);
+        Path data = Files.writeString(Files.createDirectories(paths.stage()).resolve("row"), "kept");
+        paths.tidyStage();
+        assertThat(data).hasContent("kept");
+    }
+
+    @Test
+    void theMountTableIsReadWithItsEscapes() {
+        MountTable table = new MountTable("36 35 98:0 / /var/my\\040data/stage/dev rw - ext4 /dev/sda rw\n");
+        assertThat(table.has(Path.of("/var/my data/stage/dev"))).isTrue();
+        assertThat(table.hasAtOrBelow(Path.of("/var/my data/stage"))).isTrue();
+        assertThat(table.hasAtOrBelow(Path.of("/var/my data/stag"))).isFalse();
+    }
+}

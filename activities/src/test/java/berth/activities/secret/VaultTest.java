@@ -1,0 +1,62 @@
+package berth.activities.secret;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.core.Refusal;
+import berth.core.secret.Credentials;
+import berth.core.secret.SecretKeys;
+import berth.core.step.MountOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class VaultTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aFolderIsReadAfreshAsPeopleAndKubernetesWriteIt() throws IOException {
+        Path ceph = Files.createDirectories(folder.resolve("ceph/..data")).getParent();
+        Files.writeString(ceph.resolve("userKey"), "\uFEFFline one\nline two\r\n");
+        Files.writeString(ceph.resolve(".userKey.swp"), "junk");
+        Vault vault = new Vault(SecretKeys.none(), folder);
+        Credentials byName = new Credentials("ceph", Map.of());
+        assertThat(vault.reveal(byName, MountOptions.NONE).secrets())
+                .isEqualTo(Map.of("userKey", "line one\nline two"));
+        Files.writeString(ceph.resolve("userKey"), "two newlines\n\n");
+        assertThat(vault.reveal(byName, MountOptions.NONE).secrets()).isEqualTo(Map.of("userKey", "two newlines\n"));
+    }
+
+    @Test
+    void aMissingFolderFailsOnlyTheCallsThatSendSecrets() {
+        Vault vault = new Vault(SecretKeys.none(), folder);
+        Credentials byName = new Credentials("typo", Map.of());
+        assertThatThrownBy(() -> vault.reveal(byName, MountOptions.NONE))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("secretsRef typo");
+        assertThat(vault.revealWhatCan(byName, MountOptions.NONE).secrets()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "login with a \"b\" c failed|login with *** failed",
+                "bad {\"k\":\"a \\\"b\\\" c\"}|bad {\"k\":\"***\"}",
+                "GET /?k=a+%22b%22+c|GET /?k=***",
+                "Basic YSAiYiIgYw==|Basic ***==",
+                "mount -o user=me,password=x,y failed|mount -o user=me,password=*** failed",
+                "was password=former, rw|was password=***, rw"
+            })
+    void secretsAreStruckInTheSpellingsThatDriversEcho(String text, String scrubbed) {
+        assertThat(new Revealed(Map.of("k", "a \"b\" c"), List.of("user=me,password=x,y")).scrub(text))
+                .isEqualTo(scrubbed);
+    }
+}
