@@ -8,6 +8,8 @@ import berth.cli.server.LocalPluginCommand;
 import berth.cli.server.TokenCommand;
 import berth.cli.server.WorkerCommand;
 import berth.client.ClientCommands;
+import berth.client.docker.DockerPluginCommand;
+import berth.client.run.RunCommand;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,8 @@ final class CommandTree {
         if (plugins != null) {
             commands.put("plugin", () -> withLocalPlugin(plugins.get(), args));
         }
+        commands.put("run", () -> new RunCommand());
+        commands.put("docker-plugin", () -> new DockerPluginCommand());
         commands.put("api", () -> new ApiCommand());
         commands.put("worker", () -> new WorkerCommand());
         commands.put("token", () -> new TokenCommand());

@@ -1,0 +1,210 @@
+package berth.client.run;
+
+import berth.client.output.Text;
+import berth.client.rest.ApiClient;
+import berth.client.rest.ApiException;
+import berth.client.rest.ApiOptions;
+import berth.core.text.Durations;
+import berth.core.text.InvalidInputException;
+import berth.core.text.Names;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code berth run}. */
+@Command(
+        name = "run",
+        description = "Attach volumes under a lease, run a command, and detach them.",
+        customSynopsis = "berth run --volume ID[:ro]... [OPTIONS] -- COMMAND...",
+        modelTransformer = RunCommand.OptionsComeFirst.class,
+        sortOptions = false,
+        usageHelpWidth = 100,
+        parameterListHeading = "%n",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  berth run --volume db --node node-1 -- sh -c 'date >> \"$BERTH_VOLUME_DB/log\"'",
+            "  berth run --volume db --volume seeds:ro --node node-2 --queue -- ./serve"
+        })
+public final class RunCommand implements Callable<Integer> {
+    private static final Duration SHORTEST_LEASE = Duration.ofSeconds(5);
+    private static final Duration LONGEST_LEASE = Duration.ofHours(24);
+    private static final Duration BUSY_AT_START = Duration.ofSeconds(15);
+    private static final Duration RECONNECT = Duration.ofSeconds(1);
+
+    @Option(
+            names = {"-v", "--volume"},
+            paramLabel = "ID[:ro]",
+            required = true,
+            order = 1,
+            description = "A volume, whose path the command finds in BERTH_VOLUME_<ID>. Repeatable.")
+    private List<String> volumes = new ArrayList<>();
+
+    @Option(
+            names = "--node",
+            paramLabel = "NODE",
+            order = 2,
+            defaultValue = "${env:BERTH_NODE}",
+            description = "This host's node (BERTH_NODE).")
+    private @Nullable String node;
+
+    @Option(names = "--queue", order = 3, description = "Be a standby: start when the volumes' holder leaves.")
+    private boolean queue;
+
+    @Option(
+            names = "--lease",
+            paramLabel = "DURATION",
+            order = 4,
+            description = "From 5s to 24h (20s). The command outlives an outage of three quarters of it; after a kill"
+                    + " the volumes are free within it and 10s more.")
+    private String lease = "20s";
+
+    @Option(
+            names = "--wait",
+            paramLabel = "DURATION",
+            order = 5,
+            description = "Give up if the volumes are not attached by then (10m; with --queue, never).")
+    private @Nullable String wait;
+
+    @Parameters(paramLabel = "COMMAND", arity = "1..*", description = "The program and its arguments.")
+    private List<String> command = new ArrayList<>();
+
+    @Mixin
+    private final ApiOptions connection = new ApiOptions();
+
+    @Option(
+            names = {"-h", "--help"},
+            order = 99,
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    @Spec
+    CommandSpec spec;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Tenancy.Wish wish = wish();
+        ApiClient api = connection.connect();
+        Runnable inTime = deadline();
+        try {
+            Programs.requireRunnable(command.get(0));
+            try (Supervisor supervisor = new Supervisor(Programs.launchLine(command), this::note)) {
+                Signals.catchAll(supervisor::onSignal);
+                return run(api, wish, supervisor, () -> {
+                    supervisor.requireWanted();
+                    inTime.run();
+                });
+            }
+        } catch (RunFailure e) {
+            note(e.getMessage());
+            return e.exitCode();
+        } catch (ApiException e) {
+            note(e.getMessage() + (e.status() == 401 ? " Give a token with BERTH_TOKEN or --token." : ""));
+            return ExitCode.SOFTWARE;
+        }
+    }
+
+    private int run(ApiClient api, Tenancy.Wish wish, Supervisor supervisor, Runnable stillWanted)
+            throws InterruptedException {
+        // No answer at all is most likely a wrong address, which should be said at once.
+        long giveUpAt = System.nanoTime() + BUSY_AT_START.toNanos();
+        Tenancy next =
+                open(api, wish, stillWanted, e -> e.status() != 0 && (queue || System.nanoTime() - giveUpAt < 0));
+        while (true) {
+            try (Tenancy tenancy = next) {
+                Map<String, String> paths = null;
+                try {
+                    paths = tenancy.attach(stillWanted);
+                } catch (RunFailure e) {
+                    stillWanted.run();
+                    if (!queue || !tenancy.lease().hasLapsed()) {
+                        throw e;
+                    }
+                    // A standby has nothing to stop, and is needed most after an outage.
+                    note(e.getMessage() + " This standby joins the queue again once the API answers.");
+                }
+                if (paths != null) {
+                    return supervisor.run(tenancy.owner(), tenancy.lease(), paths);
+                }
+            }
+            next = open(api, wish, stillWanted, e -> true);
+        }
+    }
+
+    private Tenancy open(ApiClient api, Tenancy.Wish wish, Runnable stillWanted, Predicate<ApiException> retry)
+            throws InterruptedException {
+        String said = "";
+        while (true) {
+            try {
+                return new Tenancy(api, wish, err());
+            } catch (ApiException e) {
+                if (!e.isTransient() || !retry.test(e)) {
+                    throw e;
+                }
+                if (!e.getMessage().equals(said)) {
+                    said = e.getMessage();
+                    note(said + " Trying again.");
+                }
+                Thread.sleep(RECONNECT.toMillis());
+                stillWanted.run();
+            }
+        }
+    }
+
+    private Tenancy.Wish wish() {
+        if (node == null || node.isEmpty()) {
+            throw new InvalidInputException("Name this host's node with --node or BERTH_NODE.");
+        }
+        Duration term = Durations.parse(lease, "--lease");
+        if (term.compareTo(SHORTEST_LEASE) < 0 || term.compareTo(LONGEST_LEASE) > 0) {
+            throw new InvalidInputException("--lease must be from 5s to 24h.");
+        }
+        return new Tenancy.Wish(VolumeUse.parseAll(volumes), Names.require(node, "--node"), term, queue);
+    }
+
+    /** Throws once {@code --wait} has passed. */
+    private Runnable deadline() {
+        if (wait == null && queue) {
+            return () -> {};
+        }
+        Duration limit = wait == null ? ApiClient.LONGEST_WAIT : Durations.parse(wait, "--wait");
+        long start = System.nanoTime();
+        return () -> {
+            if (Duration.ofNanos(System.nanoTime() - start).compareTo(limit) > 0) {
+                throw new RunFailure("The volumes were not attached within " + Durations.format(limit)
+                        + ", so the command was not run. Give --wait more time.");
+            }
+        };
+    }
+
+    private PrintWriter err() {
+        return spec.commandLine().getErr();
+    }
+
+    private void note(String line) {
+        err().println("berth: " + Text.printable(line));
+        err().flush();
+    }
+
+    /** So that the command's own options are never taken for berth's, even without {@code --}. */
+    static final class OptionsComeFirst implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec run) {
+            run.parser().stopAtPositional(true);
+            return run;
+        }
+    }
+}
