@@ -1,0 +1,50 @@
+package berth.cli.hosts;
+
+import berth.cli.install.Outcome;
+import berth.testkit.os.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** One host's Podman, with a store of its own, whose containers run BusyBox from a folder and have no network. */
+final class Podman {
+    static final Path BUSYBOX = Path.of("/bin/busybox");
+
+    private final Path folder;
+    private final Path configuration;
+
+    Podman(Path folder, Plugin plugin) throws IOException {
+        this.folder = folder;
+        Files.copy(BUSYBOX, Folders.create(folder.resolve("rootfs")).resolve("busybox"));
+        configuration = Folders.write(folder.resolve("containers.conf"), """
+                [engine]
+                cgroup_manager = "cgroupfs"
+                events_logger = "none"
+                lock_type = "file"
+                volume_plugin_timeout = 120
+                [engine.volume_plugins]
+                berth = "%s"
+                """.formatted(plugin.socket()));
+    }
+
+    Outcome call(String... words) {
+        List<String> command = new ArrayList<>(List.of("podman", "--runtime=runc", "--storage-driver=vfs"));
+        for (String place : List.of("root", "runroot", "tmpdir")) {
+            command.add("--" + place + "=" + folder.resolve(place));
+        }
+        command.addAll(List.of(words));
+        return Outcome.of(Map.of("CONTAINERS_CONF", configuration.toString()), command);
+    }
+
+    /** Runs a script in a container that has the volume at /data. */
+    Outcome run(String volume, String script, String... flags) {
+        List<String> words = new ArrayList<>(List.of("run", "--network=none", "--volume=" + volume + ":/data"));
+        words.addAll(List.of("--ulimit=nofile=1024:1024", "--ulimit=nproc=1024:1024"));
+        words.addAll(List.of(flags));
+        words.addAll(List.of("--rootfs", folder.resolve("rootfs").toString(), "/busybox", "sh", "-c", script));
+        return call(words.toArray(String[]::new));
+    }
+}
