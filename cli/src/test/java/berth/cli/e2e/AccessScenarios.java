@@ -22,9 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class AccessScenarios extends Scenarios {
     private final Shared shared = Shared.get();
 
-    @ParameterizedTest
-    @CsvSource(useHeadersInDisplayName = true, textBlock = """
-                    mode,                      same node, reader elsewhere, writer elsewhere
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(textBlock = """
+                    # mode,                    same node, reader elsewhere, writer elsewhere
                     single-node-writer,        409,       409,              409
                     single-node-reader-only,   409,       409,              409
                     single-node-single-writer, 409,       409,              409

@@ -32,7 +32,7 @@ abstract class AuditScenarios extends Scenarios {
     @BeforeAll
     void startCluster() {
         synchronized (Stacks.STARTING) {
-            twin.startWorker(List.of(disk), Stacks.FAST_PROBES);
+            twin.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS);
             twin.startNode("n1", List.of(disk), Stacks.FAST_PROBES);
             twin.awaitReady();
         }

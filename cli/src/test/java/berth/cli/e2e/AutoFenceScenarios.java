@@ -19,11 +19,11 @@ import org.junit.jupiter.api.Test;
 
 /** {@code --fence-after}, and two of the cases in which it must hold back. The third is in {@link OutageScenarios}. */
 abstract class AutoFenceScenarios extends Scenarios {
-    static final Duration FENCE_AFTER = Duration.ofSeconds(15);
+    static final Duration FENCE_AFTER = Duration.ofSeconds(10);
     static final String FLAG = "--fence-after=" + FENCE_AFTER.toSeconds() + "s";
 
     /** Longer than it takes to notice that a node is gone and to wait out the flag. */
-    static final Duration LONG_ENOUGH = FENCE_AFTER.plusSeconds(25);
+    static final Duration LONG_ENOUGH = FENCE_AFTER.plusSeconds(22);
 
     @Test
     void aLoneNodeIsFencedButNotForTimeThatNobodyWatchedNorWithANodeOnlyPlugin() {
@@ -35,7 +35,7 @@ abstract class AutoFenceScenarios extends Scenarios {
         Machine lone;
         Machine unfenceable;
         synchronized (Stacks.STARTING) {
-            worker = cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, FLAG);
+            worker = cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS, FLAG);
             lone = cluster.startNode("lone", List.of(disk), Stacks.FAST_PROBES);
             unfenceable = cluster.startNode("nfs", List.of(nfs), Stacks.FAST_PROBES);
             Stream.of("a", "b", "c").forEach(name -> cluster.startNode(name, List.of(disk)));
@@ -51,7 +51,7 @@ abstract class AutoFenceScenarios extends Scenarios {
         lone.worker().freeze();
         unfenceable.worker().freeze();
         disk.backstage().fenced("lone", true);
-        Patience.letPass(FENCE_AFTER.plusSeconds(5));
+        Patience.letPass(LONG_ENOUGH);
         Instant watchedFrom = Instant.now();
         worker.start();
 
@@ -72,7 +72,7 @@ abstract class AutoFenceScenarios extends Scenarios {
         StrictDriver disk = stack().driver("disk", Feature.usual());
         List<Machine> machines;
         synchronized (Stacks.STARTING) {
-            cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, FLAG);
+            cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS, FLAG);
             machines = Stream.of("a", "b", "c")
                     .map(name -> cluster.startNode(name, List.of(disk), Stacks.FAST_PROBES))
                     .toList();

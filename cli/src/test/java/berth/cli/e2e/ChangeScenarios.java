@@ -50,7 +50,7 @@ abstract class ChangeScenarios extends Scenarios {
         Volume db = volume(shared.offline).apply(SMALL);
         db.attach("app", "n1");
 
-        db.put("?wait=2s", LARGE).expect(202, 409);
+        assertThat(db.put("", LARGE).expect(409).text("detail")).contains("app", "n1");
 
         assertSteps(db, up("n1"));
         db.detach("app");
@@ -64,13 +64,15 @@ abstract class ChangeScenarios extends Scenarios {
 
     @Test
     void mutableParametersAreChangedInPlace() {
-        Volume db = created("'mutableParameters':{'iops':'3000','tier':'gold'}");
+        Volume db = created();
         db.attach("app", "n1");
 
+        db.apply("'mutableParameters':{'iops':'3000','tier':'gold'}");
+        assertThat(disk.backstage().settings(db.id())).containsEntry("iops", "3000");
         db.apply("'mutableParameters':{'iops':'6000','tier':'gold'}");
 
         assertThat(disk.backstage().settings(db.id())).isEqualTo(Map.of("iops", "6000", "tier", "gold"));
-        assertSteps(db, up("n1"), "ControllerModifyVolume");
+        assertSteps(db, up("n1"), "ControllerModifyVolume", "ControllerModifyVolume");
     }
 
     @Test

@@ -43,7 +43,7 @@ abstract class HostScenarios extends Scenarios {
         host.worker().start();
 
         created().attach("app", "h1");
-        awaitProbes(3);
+        awaitProbes(5);
         assertThat(db.changes()).hasSize(calls);
         assertNote(path);
     }

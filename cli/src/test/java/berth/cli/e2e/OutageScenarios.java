@@ -39,7 +39,8 @@ abstract class OutageScenarios extends Scenarios {
             stack = Stacks.start();
             cluster = stack.cluster("main");
             disk = stack.driver("disk", Feature.usual());
-            worker = cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, AutoFenceScenarios.FLAG);
+            worker =
+                    cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS, AutoFenceScenarios.FLAG);
             machines = Stream.of("n1", "n2", "n3")
                     .map(name -> cluster.startNode(name, List.of(disk), Stacks.FAST_PROBES))
                     .toList();
@@ -79,7 +80,7 @@ abstract class OutageScenarios extends Scenarios {
         slowToReturn.freeze();
         pause.lift();
         cluster.api().get(leased.route()).expectProblem(503, "unavailable");
-        Patience.letPass(Duration.ofSeconds(10 + 10 + 2));
+        Patience.letPass(AutoFenceScenarios.LONG_ENOUGH);
         stack.temporal().start();
 
         api().put("/owners/job", "{'lease':'10m'}").expect(200);

@@ -36,7 +36,7 @@ class PartitionIT {
     private static void partition(Stack stack, RemoteNetwork east, RemoteNetwork west) {
         StrictDriver disk = stack.driver("disk", Feature.usual());
         Cluster cluster = stack.cluster("main");
-        cluster.startWorker(List.of(disk));
+        cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS);
         Machine cutOff = cluster.startNode("east", List.of(disk), east.wrapper(), east.address());
         cluster.startNode("west", List.of(disk), west.wrapper(), west.address());
         Rest api = cluster.awaitReady().api().insisting();

@@ -54,7 +54,7 @@ final class Shared {
         zoned.node(new Host("n1", Map.of("zone", "a"), 0));
         zoned.node(new Host("n2", Map.of("zone", "b"), 1));
         headless.controller().stop();
-        cluster.startWorker(List.of(disk, plain, offline, zoned, flaky), Stacks.FAST_PROBES);
+        cluster.startWorker(List.of(disk, plain, offline, zoned, flaky), Stacks.FAST_PROBES, Stacks.SHORT_CALLS);
         for (String node : List.of("n1", "n2")) {
             List<StrictDriver> plugins = List.of(disk, plain, offline, zoned, flaky, nodeOnly, headless);
             cluster.startNode(node, plugins, Stacks.FAST_PROBES, "--node-only=headless");

@@ -8,6 +8,9 @@ import java.nio.file.Path;
 public final class Stacks {
     static final String FAST_PROBES = "--probe-interval=1s";
 
+    /** After an attempt is lost, as on a starved machine, its undo waits this long. The default outlasts a test. */
+    static final String SHORT_CALLS = "--rpc-timeout=15s";
+
     /** Held while processes start, a few at a time, so that scenarios which are already running keep some CPU. */
     static final Object STARTING = new Object();
 

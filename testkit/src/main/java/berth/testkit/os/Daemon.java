@@ -30,6 +30,7 @@ public final class Daemon {
     private final List<String> command;
     private final Path log;
     private @Nullable Process process;
+    private boolean retired;
 
     public Daemon(String name, List<String> command, Path log) {
         this.name = name;
@@ -54,6 +55,9 @@ public final class Daemon {
 
     /** Does nothing if it is running. */
     public synchronized Daemon start() {
+        if (retired) {
+            throw new IllegalStateException(name + " has been retired");
+        }
         if (!alive()) {
             List<String> line = new ArrayList<>(DIE_WITH_PARENT);
             line.addAll(command);
@@ -85,6 +89,12 @@ public final class Daemon {
             process.destroyForcibly().onExit().join();
             children.forEach(ProcessHandle::destroyForcibly);
         }
+    }
+
+    /** Kills it for good, so that a test thread which is still running cannot bring it back after the clean-up. */
+    public synchronized void retire() {
+        retired = true;
+        kill();
     }
 
     /** SIGTERM, without waiting. */

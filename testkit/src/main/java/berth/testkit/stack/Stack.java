@@ -171,7 +171,7 @@ public final class Stack implements AutoCloseable {
             return;
         }
         closed = true;
-        daemons.forEach(Daemon::kill);
+        daemons.forEach(Daemon::retire);
         if (keep) {
             keepEvidence();
         }
