@@ -1,0 +1,37 @@
+package berth.cli.bench;
+
+import berth.testkit.os.Commands;
+import berth.testkit.os.Daemon;
+import berth.testkit.os.Folders;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What a client command costs from launch to exit, and what it loads. */
+final class ClientSection implements Section {
+    private static final List<String> SERVER_PACKAGES =
+            List.of("io.temporal.", "io.grpc.", "io.dropwizard.", "org.eclipse.jetty.", "berth.api.", "berth.worker.");
+
+    @Override
+    public void run(Rig rig, Figures figures) {
+        int volumes = rig.volumes(rig.scaled(100)).size();
+        List<String> command = List.of(
+                rig.stack.launcher().toString(),
+                "volume",
+                "list",
+                "--api=" + rig.stack.api().base(),
+                "--cluster=" + rig.cluster.name());
+        Samples runs = Samples.of(rig.scaled(9), () -> Commands.run(Daemon.isolated(command)));
+        figures.add("berth volume list, " + volumes + " volumes, median", runs.median(), "ms", 500);
+
+        Path log = rig.stack.folder().resolve("classes.txt");
+        ProcessBuilder traced = Daemon.isolated(command);
+        traced.environment().put("BERTH_JAVA_OPTS", "-Xlog:class+load:file=" + log + ":none");
+        Commands.run(traced);
+        List<String> classes = Folders.read(log).lines().toList();
+        long ofServers = classes.stream()
+                .filter(line -> SERVER_PACKAGES.stream().anyMatch(line::startsWith))
+                .count();
+        figures.add("classes loaded", classes.size(), "");
+        figures.add("server classes among them", ofServers, "", 0);
+    }
+}

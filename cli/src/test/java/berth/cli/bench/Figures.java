@@ -1,0 +1,85 @@
+package berth.cli.bench;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What has been measured, by section. */
+final class Figures {
+    /** {@code atMost} is the target, where there is one. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record Figure(
+            String section,
+            String name,
+            double value,
+            String unit,
+            @Nullable Double atMost) {
+        String row() {
+            String verdict = atMost == null
+                    ? ""
+                    : "at most %s: %s".formatted(number(atMost), value <= atMost ? "met" : "MISSED");
+            return "%-8s %-58s %9s %-5s %s"
+                    .formatted(section, name, number(value), unit, verdict)
+                    .stripTrailing();
+        }
+    }
+
+    /** A line of the chart: milliseconds by a growing count. */
+    record Curve(String panel, String name, SortedMap<Integer, Double> points) {}
+
+    private final List<Figure> figures = new ArrayList<>();
+    private final Map<String, Curve> curves = new LinkedHashMap<>();
+    private final Consumer<String> progress;
+    private String section = "";
+
+    Figures(Consumer<String> progress) {
+        this.progress = progress;
+    }
+
+    static String number(double value) {
+        int decimals = value == Math.rint(value) || value >= 100 ? 0 : value >= 10 ? 1 : 2;
+        return String.format(Locale.ROOT, "%,." + decimals + "f", value);
+    }
+
+    void enter(String name) {
+        section = name;
+    }
+
+    void add(String name, double value, String unit) {
+        add(new Figure(section, name, value, unit, null));
+    }
+
+    void add(String name, double value, String unit, double atMost) {
+        add(new Figure(section, name, value, unit, atMost));
+    }
+
+    private void add(Figure figure) {
+        figures.add(figure);
+        progress.accept(figure.row());
+    }
+
+    void plot(String panel, String name, int count, double millis) {
+        curves.computeIfAbsent(panel + name, absent -> new Curve(panel, name, new TreeMap<>()))
+                .points()
+                .put(count, millis);
+    }
+
+    /** Grouped by section, in the given order. */
+    List<Figure> all(List<String> sections) {
+        return figures.stream()
+                .sorted(Comparator.comparing(figure -> sections.indexOf(figure.section())))
+                .toList();
+    }
+
+    List<Curve> curves() {
+        return List.copyOf(curves.values());
+    }
+}

@@ -1,0 +1,67 @@
+package berth.cli.bench;
+
+import berth.testkit.driver.Call;
+import berth.testkit.driver.Rpc;
+import berth.testkit.stack.Patience;
+import berth.testkit.stack.Volume;
+import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** What a cluster with attached volumes does when nobody asks for anything. */
+final class IdleSection implements Section {
+    /** Long enough for the timers that a request leaves behind to fire. */
+    private static final Duration SETTLING = Duration.ofSeconds(3);
+
+    @Override
+    public void run(Rig rig, Figures figures) {
+        List<Volume> volumes = rig.volumes(rig.scaled(100));
+        int seconds = Math.max(11, rig.scaled(25));
+        rig.attachAll(volumes);
+        Patience.letPass(SETTLING);
+        Map<String, Long> eventsBefore = historyLengths(rig, volumes);
+        int callsBefore = rig.disk.calls().size();
+
+        Patience.letPass(Duration.ofSeconds(seconds));
+
+        List<Rpc> calls =
+                rig.disk.calls().stream().skip(callsBefore).map(Call::rpc).toList();
+        long events = historyLengths(rig, volumes).entrySet().stream()
+                .mapToLong(run -> run.getValue() - eventsBefore.getOrDefault(run.getKey(), 0L))
+                .sum();
+        long probes = calls.stream().filter(Rpc.PROBE::equals).count();
+        long audits = calls.stream().filter(Rpc.LIST_VOLUMES::equals).count();
+        figures.add("history events of %d attached volumes in %d s".formatted(volumes.size(), seconds), events, "", 0);
+        figures.add("Probes in that time", probes, "");
+        figures.add("CSI calls other than Probe and the audit's", calls.size() - probes - audits, "", 0);
+        rig.detachAll(volumes);
+    }
+
+    /** By run ID, so that a run which continues as new counts in full. */
+    private static Map<String, Long> historyLengths(Rig rig, List<Volume> volumes) {
+        WorkflowServiceStubs temporal = WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
+                .setTarget(rig.stack.temporal().address())
+                .build());
+        try {
+            return volumes.stream()
+                    .map(volume -> describe(temporal, "volume/" + rig.cluster.name() + "/" + volume.id()))
+                    .collect(Collectors.toMap(
+                            run -> run.getExecution().getRunId(), WorkflowExecutionInfo::getHistoryLength));
+        } finally {
+            temporal.shutdown();
+        }
+    }
+
+    private static WorkflowExecutionInfo describe(WorkflowServiceStubs temporal, String workflowId) {
+        var request = DescribeWorkflowExecutionRequest.newBuilder().setNamespace("default");
+        request.getExecutionBuilder().setWorkflowId(workflowId);
+        return temporal.blockingStub()
+                .describeWorkflowExecution(request.build())
+                .getWorkflowExecutionInfo();
+    }
+}

@@ -1,0 +1,123 @@
+package berth.cli.bench;
+
+import berth.testkit.driver.Feature;
+import berth.testkit.driver.Mounter;
+import berth.testkit.driver.StrictDriver;
+import berth.testkit.os.Daemon;
+import berth.testkit.stack.Cluster;
+import berth.testkit.stack.Machine;
+import berth.testkit.stack.Rest;
+import berth.testkit.stack.Stack;
+import berth.testkit.stack.Volume;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * What the sections share: a stack with one cluster, a node worker process, and volumes that are registered once. The
+ * driver makes symbolic links, so that its own cost is next to nothing.
+ */
+final class Rig {
+    static final String NODE = "n1";
+    static final String ATTACHMENT = "app";
+
+    /** Enough requests at once to keep the server busy, and too few to time any out. */
+    private static final int SET_UP_THREADS = 16;
+
+    record Cycles(Samples attach, Samples detach) {}
+
+    final Stack stack;
+    final Cluster cluster;
+    final Rest api;
+    final StrictDriver disk;
+
+    /** A second plugin, for calls that hang. */
+    final StrictDriver sick;
+
+    final Daemon clusterWorker;
+    final Machine machine;
+
+    /** The volume on which latency is measured. */
+    final Volume probe;
+
+    private final double scale;
+    private final Consumer<String> progress;
+    private final List<Volume> pool = new ArrayList<>();
+
+    Rig(Stack stack, double scale, Consumer<String> progress) {
+        this.stack = stack;
+        this.scale = scale;
+        this.progress = progress;
+        cluster = stack.cluster("bench");
+        api = cluster.api();
+        disk = stack.driver("disk", Feature.usual(), Mounter.SYMBOLIC_LINKS);
+        sick = stack.driver("sick", Feature.usual(), Mounter.SYMBOLIC_LINKS);
+        clusterWorker = cluster.startWorker(List.of(disk, sick));
+        machine = cluster.startNode(NODE, List.of(disk, sick));
+        cluster.awaitReady();
+        probe = new Volume(api, disk, "probe").register();
+    }
+
+    /** A count of the full benchmark, at this run's scale. */
+    int scaled(int full) {
+        return Math.max(2, (int) Math.round(full * scale));
+    }
+
+    void say(String news) {
+        progress.accept(news);
+    }
+
+    /** The first so many of the shared volumes. A section gives them back detached. */
+    List<Volume> volumes(int count) {
+        int had = pool.size();
+        IntStream.range(had, count).forEach(i -> pool.add(new Volume(api.insisting(), disk, "v%05d".formatted(i))));
+        forEach("registering", pool.subList(had, pool.size()), Volume::register);
+        return List.copyOf(pool.subList(0, count));
+    }
+
+    Cycles cycle(Volume volume, int count) {
+        Cycles cycles = new Cycles(new Samples(), new Samples());
+        for (int i = 0; i < count; i++) {
+            cycles.attach().take(() -> volume.attach(ATTACHMENT, NODE));
+            cycles.detach().take(() -> volume.detach(ATTACHMENT));
+        }
+        return cycles;
+    }
+
+    void attachAll(List<Volume> volumes) {
+        forEach("attaching", volumes, volume -> volume.attach(ATTACHMENT, NODE));
+    }
+
+    void detachAll(List<Volume> volumes) {
+        forEach("detaching", volumes, volume -> volume.detach(ATTACHMENT));
+    }
+
+    /** Set-up work, done side by side. */
+    <T> void forEach(String doing, List<T> items, Consumer<T> work) {
+        AtomicInteger done = new AtomicInteger();
+        inParallel(SET_UP_THREADS, items, item -> {
+            work.accept(item);
+            int count = done.incrementAndGet();
+            if (count % 250 == 0) {
+                say(doing + ": " + count + " of " + items.size());
+            }
+        });
+    }
+
+    static <T> void inParallel(int threads, List<T> items, Consumer<T> work) {
+        ExecutorService executor = Executors.newFixedThreadPool(threads);
+        try {
+            items.stream()
+                    .map(item -> CompletableFuture.runAsync(() -> work.accept(item), executor))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        } finally {
+            executor.shutdownNow();
+        }
+    }
+}
