@@ -33,6 +33,9 @@ final class Attachment {
     /** What users were last told. */
     boolean ready;
 
+    /** It was published again after its mount was lost. */
+    boolean restored;
+
     boolean forced;
 
     @Nullable

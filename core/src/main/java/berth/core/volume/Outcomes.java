@@ -77,6 +77,14 @@ final class Outcomes {
             volume.news(now).booted(lane, failure.bootId());
         }
         doubtIfRebooted();
+        if (lane != null
+                && failure.cause() == StepFailure.Cause.ANSWERED
+                && step.kind().rpcs().get(failure.finished()) == CsiRpc.NODE_UNSTAGE_VOLUME) {
+            // Some drivers count publishes, and unstage only after an unpublish for each, a restore included.
+            state.admittedOn(lane).stream()
+                    .filter(each -> each.restored && each.leaving())
+                    .forEach(each -> each.target.set(Fact.MAYBE));
+        }
         RetryTable.Action action = failure.action(step.kind());
         if (failure.blameless() || (action == RetryTable.Action.FAIL && endsInRefusal(failure))) {
             return;
@@ -124,7 +132,9 @@ final class Outcomes {
         if (reply instanceof Reply.Published published) {
             lane.publishContext = Ordered.copy(published.publishContext());
         } else if (reply instanceof Reply.Mounted mounted) {
-            requireNonNull(task.attachment()).path = mounted.path();
+            Attachment attachment = requireNonNull(task.attachment());
+            attachment.path = mounted.path();
+            attachment.restored = attachment.everReady;
             doubtIfRebooted();
         } else if (step.call() instanceof Call.NodeExpand call && reply instanceof Reply.Expanded expanded) {
             storage.capacityBytes = Math.max(storage.capacityBytes, expanded.capacityBytes());

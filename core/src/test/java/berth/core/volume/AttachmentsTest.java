@@ -1,5 +1,8 @@
 package berth.core.volume;
 
+import berth.core.id.AttachmentName;
+import berth.core.step.CallError;
+
 import static berth.core.step.StepKind.CONTROLLER_PUBLISH;
 import static berth.core.step.StepKind.CONTROLLER_UNPUBLISH;
 import static berth.core.step.StepKind.STAGE_AND_PUBLISH;
@@ -135,6 +138,24 @@ class AttachmentsTest {
         db.pass(Duration.ofHours(1));
         assertThat(db.finish()).containsExactly(STAGE_AND_PUBLISH);
         assertThat(db.view("a").state()).isEqualTo(AttachmentView.State.ATTACHED);
+    }
+
+    @Test
+    void aRefusedUnstageOfARestoredMountIsRetriedWithItsUnpublish() {
+        HandDriven db = HandDriven.ready();
+        db.attach("a", "n1");
+        db.finish();
+        db.volume.news(db.now).mountLost(N1, new AttachmentName("a"));
+        db.finish();
+        db.detach("a");
+        CallError stillPublished = new CallError("NodeUnstageVolume", Code.INTERNAL, "still published", db.now);
+        db.volume.failed(
+                db.next().orElseThrow(),
+                new StepFailure(StepFailure.Cause.ANSWERED, stillPublished, 3, 1, 2, false, null),
+                db.now);
+        assertThat(db.finish()).isEmpty();
+        db.pass(Duration.ofSeconds(1));
+        assertThat(db.finish()).containsExactly(UNPUBLISH_AND_UNSTAGE, CONTROLLER_UNPUBLISH);
     }
 
     @Test

@@ -60,12 +60,11 @@ final class Descriptions {
                 ? StepReports.in(Payloads.CONVERTER.failureToException(activity.getLastFailure()))
                         .orElse(null)
                 : null;
-        int finished = activity.getHeartbeatDetails().getPayloadsCount() == 0
-                ? 0
-                : Payloads.CONVERTER
-                        .fromPayload(
-                                activity.getHeartbeatDetails().getPayloads(0), StepProgress.class, StepProgress.class)
-                        .finished();
+        int finished = activity.getHeartbeatDetails().getPayloadsList().stream()
+                .findFirst()
+                .map(details -> Payloads.CONVERTER.fromPayload(details, StepProgress.class, StepProgress.class))
+                .map(StepProgress::finished)
+                .orElse(0);
         return StepKind.ofActivityType(activity.getActivityType().getName())
                 .map(kind -> new Pending(
                         kind,
