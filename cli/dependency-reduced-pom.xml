@@ -86,13 +86,13 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>${java.home}/bin/java</executable>
+                  <executable>/usr/lib/jvm/java-17-openjdk-amd64/bin/java</executable>
                   <arguments>
                     <argument>-jar</argument>
-                    <argument>${berth.jar}</argument>
+                    <argument>/tmp/wt/ops/cli/target/berth.jar</argument>
                     <argument>completion</argument>
                   </arguments>
-                  <outputFile>${project.build.directory}/berth.bash</outputFile>
+                  <outputFile>/tmp/wt/ops/cli/target/berth.bash</outputFile>
                 </configuration>
               </execution>
             </executions>
@@ -110,7 +110,7 @@
                   <descriptors>
                     <descriptor>../packaging/archive.xml</descriptor>
                   </descriptors>
-                  <finalName>berth-${project.version}</finalName>
+                  <finalName>berth-0.1.0</finalName>
                   <appendAssemblyId>false</appendAssemblyId>
                   <attach>false</attach>
                   <overrideUid>0</overrideUid>

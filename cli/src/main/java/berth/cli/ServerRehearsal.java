@@ -24,10 +24,11 @@ import java.util.regex.Pattern;
 /** Starts the API and a worker against a Temporal that answers every call with an empty message. */
 final class ServerRehearsal {
     // What runs only once there are workflows and a plugin.
-    private static final Pattern SERVER_CLASSES = Pattern.compile("berth/(core|workflows|activities|worker|api|cli)/.*"
-            + "|berth/csi/.*"
-            + "|io/temporal/(internal/(sync|statemachines|replay|activity|client|common|worker)|workflow|activity|failure)/.*"
-            + "|io/temporal/api/(history|command|common|failure|update|protocol|sdk|taskqueue|worker)/.*");
+    private static final Pattern SERVER_CLASSES = Pattern.compile(
+            "berth/(core|workflows|activities|worker|api|cli)/.*"
+                    + "|berth/csi/.*"
+                    + "|io/temporal/(internal/(sync|statemachines|replay|activity|client|common|worker)|workflow|activity|failure)/.*"
+                    + "|io/temporal/api/(enums|workflow|history|command|common|failure|update|protocol|sdk|taskqueue|worker)/.*");
     private static final int POLLS = 600;
 
     private ServerRehearsal() {}

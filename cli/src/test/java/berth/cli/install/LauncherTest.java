@@ -127,6 +127,24 @@ class LauncherTest {
     }
 
     @Test
+    void classDataIsMadeWithoutLambdasIfTheJvmCrashesOnThem() throws IOException {
+        variables.put("BERTH_JAVA_OPTS", "");
+        script(folder.resolve("bin/java"), """
+                #!/bin/sh
+                for argument; do
+                  case $argument in
+                    -XX:DumpLoadedClassList=*) printf 'A\\n@lambda-proxy A\\nB\\nhalf' > "${argument#*=}" ;;
+                    -XX:SharedClassListFile=*) list=${argument#*=}; ! grep -q lambda "$list" || exit 134 ;;
+                    -XX:SharedArchiveFile=*) if [ -n "$list" ]; then cp "$list" "${argument#*=}"; else cat "${argument#*=}"; fi ;;
+                  esac
+                done
+                """);
+        launch("prepare").succeeded();
+
+        assertThat(launch("gc").succeeded()).isEqualTo("A\nB\n");
+    }
+
+    @Test
     void aMissingJavaIsOneLine() {
         variables.put("JAVA_HOME", "/nowhere");
 
