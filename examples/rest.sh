@@ -11,10 +11,15 @@ volume=${BERTH_API:-http://127.0.0.1:7070}/v1/clusters/${BERTH_CLUSTER:-default}
 call() {
   expected=$1 method=$2 url=$3
   echo "$method $url ${4:-}" >&2
-  answer=$(echo "${BERTH_TOKEN:+Authorization: Bearer $BERTH_TOKEN}" |
-    curl --silent --show-error --header @- --header 'Content-Type: application/json' \
-      --request "$method" --data "${4:-}" --write-out '\n%{http_code}' "$url")
-  [ "$(printf '%s\n' "$answer" | tail -n 1)" = "$expected" ] || { printf '%s\n' "$answer" >&2 && exit 1; }
+  for pause in 1 2 4 8 0; do
+    answer=$(echo "${BERTH_TOKEN:+Authorization: Bearer $BERTH_TOKEN}" |
+      curl --silent --show-error --header @- --header 'Content-Type: application/json' \
+        --request "$method" --data "${4:-}" --write-out '\n%{http_code}' "$url")
+    status=$(printf '%s\n' "$answer" | tail -n 1)
+    [ "$status" = 503 ] || break # A 503 means "ask again".
+    sleep $pause
+  done
+  [ "$status" = "$expected" ] || { printf '%s\n' "$answer" >&2 && exit 1; }
   printf '%s\n' "$answer" | sed '$d'
 }
 

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** {@code berth docker-plugin}. */
 abstract class DockerScenarios extends Scenarios {
     @Test
-    void aPodmanContainerWritesOnOneNodeAndAnotherReadsOnTheSecond() throws IOException {
+    void aPodmanContainerWritesOnOneNodeAndAnotherReadsOnTheSecond() {
         List.of("podman", "runc").forEach(Project::tool);
         need(Files.exists(Podman.BUSYBOX), "busybox-static");
         assumeTrue(System.getProperty("user.name").equals("root"), "Podman needs root");

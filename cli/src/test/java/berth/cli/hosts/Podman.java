@@ -2,23 +2,23 @@ package berth.cli.hosts;
 
 import berth.cli.install.Outcome;
 import berth.testkit.os.Folders;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** One host's Podman, with a store of its own, whose containers run BusyBox from a folder and have no network. */
+/** One host's Podman, with a store of its own, whose containers run BusyBox and have no network. */
 final class Podman {
     static final Path BUSYBOX = Path.of("/bin/busybox");
+
+    private static final String IMAGE = "localhost/busybox";
 
     private final Path folder;
     private final Path configuration;
 
-    Podman(Path folder, Plugin plugin) throws IOException {
+    Podman(Path folder, Plugin plugin) {
         this.folder = folder;
-        Files.copy(BUSYBOX, Folders.create(folder.resolve("rootfs")).resolve("busybox"));
+        String archive = Folders.create(folder).resolve("image.tar").toString();
         configuration = Folders.write(folder.resolve("containers.conf"), """
                 [engine]
                 cgroup_manager = "cgroupfs"
@@ -28,6 +28,10 @@ final class Podman {
                 [engine.volume_plugins]
                 berth = "%s"
                 """.formatted(plugin.socket()));
+        // An image, since Podman never unmounts the volumes of a container that runs from --rootfs.
+        Outcome.of("tar", "-C", BUSYBOX.getParent().toString(), "-cf", archive, "busybox")
+                .succeeded();
+        call("import", archive, IMAGE).succeeded();
     }
 
     Outcome call(String... words) {
@@ -44,7 +48,7 @@ final class Podman {
         List<String> words = new ArrayList<>(List.of("run", "--network=none", "--volume=" + volume + ":/data"));
         words.addAll(List.of("--ulimit=nofile=1024:1024", "--ulimit=nproc=1024:1024"));
         words.addAll(List.of(flags));
-        words.addAll(List.of("--rootfs", folder.resolve("rootfs").toString(), "/busybox", "sh", "-c", script));
+        words.addAll(List.of("--pull=never", IMAGE, "/busybox", "sh", "-c", script));
         return call(words.toArray(String[]::new));
     }
 }
