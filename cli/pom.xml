@@ -94,6 +94,7 @@
             </goals>
             <configuration>
               <outputFile>${berth.jar}</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
