@@ -46,6 +46,7 @@ final class FrontDoor extends Handler.Wrapper {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The callbacks answer a failure.
     public boolean handle(Request request, Response response, Callback callback) {
         Exchange exchange = new Exchange();
         request.setAttribute(Exchange.ATTRIBUTE, exchange);
@@ -54,11 +55,11 @@ final class FrontDoor extends Handler.Wrapper {
         try {
             admit(request, exchange);
         } catch (ProblemException e) {
-            var unused = Upload.discard(request)
+            Upload.discard(request)
                     .whenComplete((body, failure) -> JettyProblems.send(e.problem(), request, response, callback));
             return true;
         }
-        var unused = Upload.receive(request).whenComplete((body, failure) -> {
+        Upload.receive(request).whenComplete((body, failure) -> {
             if (failure instanceof ProblemException e) {
                 JettyProblems.send(e.problem(), request, response, callback);
             } else {

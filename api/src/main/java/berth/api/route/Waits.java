@@ -4,6 +4,7 @@ import berth.api.json.Problem;
 import berth.api.json.ProblemException;
 import jakarta.ws.rs.core.Response;
 import java.lang.reflect.InvocationHandler;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The requests whose resource method returned a future. They hold no thread until it completes. */
 public final class Waits implements ResourceMethodInvocationHandlerProvider {
     private final Executor writers;
-    private final Set<CompletableFuture<?>> open = ConcurrentHashMap.newKeySet();
+    private final Set<Runnable> dismissals = ConcurrentHashMap.newKeySet();
 
     /** Answers are written on {@code writers}, so that a slow client never blocks whoever completes the future. */
     public Waits(Executor writers) {
@@ -32,18 +33,19 @@ public final class Waits implements ResourceMethodInvocationHandlerProvider {
 
     /** Tells every waiting caller to ask again. The work itself goes on. */
     public void abandon() {
-        for (CompletableFuture<?> reply : open) {
-            open.remove(reply);
-            writers.execute(() -> reply.completeExceptionally(new ProblemException(Problem.stopping())));
-        }
+        List<Runnable> due = List.copyOf(dismissals);
+        dismissals.clear();
+        due.forEach(writers::execute);
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback passes a failure on.
     private CompletableFuture<Object> follow(CompletableFuture<?> work) {
         CompletableFuture<Object> reply = new CompletableFuture<>();
-        open.add(reply);
-        var unused = work.whenCompleteAsync(
+        Runnable dismissal = () -> reply.completeExceptionally(new ProblemException(Problem.stopping()));
+        dismissals.add(dismissal);
+        work.whenCompleteAsync(
                 (result, failure) -> {
-                    open.remove(reply);
+                    dismissals.remove(dismissal);
                     if (failure == null) {
                         reply.complete(result instanceof Outcome<?> outcome ? answer(outcome) : result);
                     } else {
