@@ -57,19 +57,19 @@ abstract class LifeCycleScenarios extends Scenarios {
         String sameDisk =
                 "{'plugin':'disk','externalId':'%s'}".formatted(disk.backstage().externalId(db.id()));
         Volume alias = volume(disk);
-        api().put(alias.route(), sameDisk).expect(409);
+        api().put(alias.route() + Volume.UNTIL_DONE, sameDisk).expect(409);
 
-        api().delete(db.route()).expect(200);
+        api().delete(db.route() + Volume.UNTIL_DONE).expect(200);
 
         assertThat(db.calls(Rpc.VALIDATE)).isNotEmpty();
         assertThat(db.changes()).isEmpty();
-        api().put(alias.route(), sameDisk).expect(200);
+        api().put(alias.route() + Volume.UNTIL_DONE, sameDisk).expect(200);
     }
 
     @Test
     void aRefusedRegistrationLeavesNothing() {
         Volume db = volume(disk);
-        Answer refusal = api().put(db.route(), "{'plugin':'disk','externalId':'disk-typo'}")
+        Answer refusal = api().put(db.route() + Volume.UNTIL_DONE, "{'plugin':'disk','externalId':'disk-typo'}")
                 .expect(422);
 
         assertThat(refusal.text("detail")).contains("disk-typo");

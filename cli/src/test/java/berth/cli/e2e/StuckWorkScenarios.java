@@ -107,7 +107,7 @@ abstract class StuckWorkScenarios extends Scenarios {
         api().post(db.route() + "/recover").expect(200);
         assertThat(db.awaitAttached("app")).isEqualTo(path);
         assertNote(path);
-        db.putAttachment("other", "n2", "").expectProblem(409, "attachment-conflict");
+        db.putAttachment("other", "n2", "").expectProblem(409, "volume-in-use");
         db.detach("app");
         assertThat(db.steps()).endsWith(down("n1").toArray(String[]::new));
     }
