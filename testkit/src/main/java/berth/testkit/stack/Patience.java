@@ -15,7 +15,8 @@ public final class Patience {
                 .dontCatchUncaughtExceptions()
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(250))
+                // Many tests poll at once, and at a fixed short interval they would starve what they wait for.
+                .pollInterval((count, previous) -> Duration.ofMillis(Math.min(1000, 100L * count)))
                 .atMost(LIMIT);
     }
 
