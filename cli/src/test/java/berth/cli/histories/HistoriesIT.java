@@ -1,0 +1,177 @@
+package berth.cli.histories;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.cli.e2e.Stacks;
+import berth.testkit.driver.Fault;
+import berth.testkit.driver.Feature;
+import berth.testkit.driver.Rpc;
+import berth.testkit.driver.StrictDriver;
+import berth.testkit.stack.Cluster;
+import berth.testkit.stack.Machine;
+import berth.testkit.stack.Patience;
+import berth.testkit.stack.Rest;
+import berth.testkit.stack.Stack;
+import berth.testkit.stack.Volume;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.grpc.Status;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+/** Takes every kind of workflow through its paces on a real server, and saves the histories for the replay test. */
+@EnabledIfSystemProperty(named = "berth.record", matches = ".+", disabledReason = "it records; see docs/upgrading.md")
+class HistoriesIT {
+    private final Path folder = Path.of(System.getProperty("berth.root"), "workflows/src/test/resources/histories")
+            .resolve(System.getProperty("berth.record"));
+    private Stack stack;
+    private StrictDriver disk;
+    private Rest api;
+
+    @Test
+    void recordEveryWorkflowType() throws IOException {
+        assertThat(folder).as("recorded histories are never replaced").doesNotExist();
+        try (Stack started = Stacks.start()) {
+            stack = started;
+            disk = stack.driver("disk", Feature.usual());
+            Cluster cluster = stack.cluster("default");
+            cluster.startWorker(List.of(disk), "--rpc-timeout=20s");
+            Machine n1 = cluster.startNode("n1", List.of(disk));
+            cluster.startNode("n2", List.of(disk));
+            api = cluster.awaitReady().api();
+
+            wholeLife();
+            unfinished();
+            operatorsExits();
+            deadHost(n1);
+            save("node", "node/default/n1");
+            save("plugin", "plugin/default/disk");
+            save("cluster", "cluster/default");
+            for (String type :
+                    List.of("ExternalId", "Audit", "AuditTurn", "VolumeStats", "StorageCapacity", "ForeignVolumes")) {
+                JsonNode ended = stack.temporal()
+                        .json(
+                                "workflow",
+                                "list",
+                                "--query=WorkflowType = '" + type + "' AND ExecutionStatus = 'Completed'");
+                save(type, ended.at("/0/execution/workflowId").asText());
+            }
+            assertThat(stack.breaches()).isEmpty();
+        }
+    }
+
+    private void wholeLife() throws IOException {
+        Volume db = volume("whole-life").apply("'capacity':{'min':'1GiB'}", "'secrets':{'key':'example'}");
+        api.put("/owners/job", "{'lease':'1h'}").expect(200);
+        db.attach("first", "n1", "'owner':'job'");
+        db.beginAttach("second", "n2", "'queue':true");
+        db.apply("'capacity':{'min':'2GiB'}", "'mutableParameters':{'iops':'100'}");
+        api.get(db.route() + "/stats").expect(200);
+        api.get("/plugins/disk/capacity").expect(200);
+        api.get("/plugins/disk/volumes").expect(200);
+        api.put("/snapshots/nightly", "{'volume':'whole-life'}").expect(200);
+        api.delete("/snapshots/nightly").expect(200);
+        save("snapshot", "snapshot/default/nightly");
+        api.delete("/owners/job").expect(200);
+        save("owner", "owner/default/job");
+        db.awaitAttached("second");
+        disk.backstage().dropAttachment(db.id(), "n2");
+        assertThat(api.post("/gc").expect(200).list("findings")).isNotEmpty();
+        db.detach("second");
+        db.destroy();
+        save(db);
+    }
+
+    private void unfinished() throws IOException {
+        Volume db = volume("mid-attach").register();
+        Fault hang = disk.on(Rpc.NODE_STAGE).of(db.id()).hold();
+        db.beginAttach("a", "n2");
+        hang.awaitHits(1);
+        save(db);
+        api.delete(db.route("a") + Volume.NO_WAIT).expect(202);
+        Patience.await("the call is cancelled")
+                .until(() -> history(db).toString().contains("\"CANCELLED\"")
+                        || !db.calls(Rpc.NODE_UNSTAGE).isEmpty());
+        hang.lift();
+        db.awaitDetached("a");
+        save("volume-cancelled", "volume/default/mid-attach");
+
+        Volume stuck = volume("stuck-detach").register();
+        stuck.attach("a", "n2");
+        disk.node("n2").stop();
+        stuck.beginDetach("a");
+        api.await(
+                stuck.route("a"),
+                "a third round",
+                answer -> answer.at("attempts").asInt() >= 3);
+        save(stuck);
+        disk.node("n2").start();
+        stuck.awaitDetached("a");
+    }
+
+    private void operatorsExits() throws IOException {
+        Volume db = volume("forced").register();
+        disk.on(Rpc.NODE_PUBLISH).of(db.id()).times(1).fail(Status.Code.INVALID_ARGUMENT);
+        db.putAttachment("a", "n2", Volume.UNTIL_DONE).expect(422);
+        db.attach("a", "n2");
+        disk.on(Rpc.CONTROLLER_UNPUBLISH).of(db.id()).fail(Status.Code.UNIMPLEMENTED);
+        db.beginDetach("a");
+        db.await("a", "waitingFor", "operator");
+        api.delete(db.route("a") + "?force=true").expect(200);
+        save(db);
+
+        Volume ended = volume("recovered").register();
+        ended.attach("a", "n2");
+        stack.temporal().cli("workflow", "terminate", "--workflow-id=volume/default/recovered");
+        api.post(ended.route() + "/recover").expect(200);
+        ended.detach("a");
+        save(ended);
+    }
+
+    private void deadHost(Machine n1) throws IOException {
+        Volume db = volume("fenced").register();
+        db.attach("a", "n1");
+        n1.reboot();
+        Patience.await("the mount is back")
+                .until(() -> db.calls(Rpc.NODE_PUBLISH).size() == 2);
+        db.awaitAttached("a");
+        n1.worker().kill();
+        db.beginDetach("a");
+        disk.backstage().fenced("n1", true);
+        api.put("/nodes/n1/fence" + Volume.UNTIL_DONE, "").expect(200);
+        n1.worker().start();
+        api.delete("/nodes/n1/fence" + Volume.UNTIL_DONE).expect(200);
+        api.put("/nodes/n1/drain", "").expect(200);
+        save(db);
+    }
+
+    private Volume volume(String id) {
+        return new Volume(api, disk, id);
+    }
+
+    private JsonNode history(Volume volume) {
+        return stack.temporal().history("volume/default/" + volume.id());
+    }
+
+    private void save(Volume volume) throws IOException {
+        save("volume-" + volume.id(), "volume/default/" + volume.id());
+    }
+
+    /** Identities name the recording machine, and replay does not read them. */
+    private void save(String name, String workflowId) throws IOException {
+        JsonNode history = stack.temporal().history(workflowId);
+        history.findParents("identity").forEach(parent -> ((ObjectNode) parent).remove("identity"));
+        history.findParents("normalName").forEach(sticky -> ((ObjectNode) sticky).put("name", "sticky"));
+        try (OutputStream out = new GZIPOutputStream(
+                Files.newOutputStream(Files.createDirectories(folder).resolve(name + ".json.gz")))) {
+            out.write(history.toString().getBytes(StandardCharsets.UTF_8));
+        }
+    }
+}
