@@ -6,6 +6,11 @@
     <property name="max" value="450"/>
     <property name="fileExtensions" value="java"/>
   </module>
+  <!-- Error Prone's way to say that a result is dropped on purpose. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="UnusedLocalVariable"/>
+    <property name="message" value="'unused'"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>

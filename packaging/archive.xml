@@ -41,5 +41,9 @@
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>../examples</directory>
+      <outputDirectory>examples</outputDirectory>
+    </fileSet>
   </fileSets>
 </assembly>

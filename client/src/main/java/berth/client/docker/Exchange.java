@@ -23,6 +23,7 @@ import java.util.TreeMap;
 final class Exchange {
     private static final int LARGEST_REQUEST_KIB = 256;
 
+    @SuppressWarnings("ArrayRecordComponent") // It is read once, and never compared.
     record Request(String method, String path, byte[] body) {}
 
     private final SocketChannel channel;

@@ -1,8 +1,5 @@
 package berth.core.volume;
 
-import berth.core.id.AttachmentName;
-import berth.core.step.CallError;
-
 import static berth.core.step.StepKind.CONTROLLER_PUBLISH;
 import static berth.core.step.StepKind.CONTROLLER_UNPUBLISH;
 import static berth.core.step.StepKind.STAGE_AND_PUBLISH;
@@ -14,11 +11,13 @@ import berth.core.Refusal;
 import berth.core.csi.AccessMode;
 import berth.core.csi.Capability;
 import berth.core.csi.Code;
+import berth.core.id.AttachmentName;
 import berth.core.id.CsiNodeId;
 import berth.core.id.NodeId;
 import berth.core.node.NodeInfo;
 import berth.core.node.NodeNews;
 import berth.core.step.Call;
+import berth.core.step.CallError;
 import berth.core.step.Step;
 import berth.core.step.StepFailure;
 import berth.core.step.StepKind;

@@ -1,11 +1,8 @@
 package berth.workflows.api;
 
-import io.temporal.workflow.SignalMethod;
+/** Any workflow that can be stuck has this Signal, for callers that do not care which kind it is. */
+public final class Retriable {
+    public static final String SIGNAL = "retryNow";
 
-/** Any workflow that can be stuck, for callers that do not care which kind it is. */
-public interface Retriable {
-    String SIGNAL = "retryNow";
-
-    @SignalMethod(name = SIGNAL)
-    void retryNow();
+    private Retriable() {}
 }
