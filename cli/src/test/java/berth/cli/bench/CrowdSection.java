@@ -36,7 +36,10 @@ final class CrowdSection implements Section {
             addWaiters(rig, patients, waiting, Math.min(BATCH, waiters - waiting.size()));
         }
         bystander(rig, figures, "those and " + waiters + " waiting requests");
-        pastTheLimit(rig, figures, patients, new ArrayList<>(waiting));
+        // The API's limit does not shrink with the scale, and reaching it takes thousands of requests.
+        if (waiters >= 1000) {
+            pastTheLimit(rig, figures, patients, new ArrayList<>(waiting));
+        }
 
         double millis = Samples.time(() -> {
             hang.lift();

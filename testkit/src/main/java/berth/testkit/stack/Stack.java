@@ -154,6 +154,10 @@ public final class Stack implements AutoCloseable {
 
     /** Keeps the logs, the drivers' calls and Temporal's database after the stack closes, and returns where. */
     public synchronized Path keepEvidence() {
+        if (closed && !keep) {
+            // An interrupted run fails after its clean-up, when there is nothing left to keep.
+            return folder;
+        }
         keep = true;
         for (int i = 0; i < drivers.size(); i++) {
             StrictDriver driver = drivers.get(i);
