@@ -28,7 +28,9 @@ final class Crew {
     /** Calls that may block in one plugin at once. Each holds a thread; more wait in the task queue. */
     static final int CALLS_PER_PLUGIN = 512;
 
-    private static final int POLLERS_PER_PLUGIN = 4;
+    /** Two for each of a queue's four partitions. With one, it and its task are both forwarded to the first partition. */
+    private static final int POLLERS_PER_PLUGIN = 8;
+
     /** The default deadline of a call, and some. */
     private static final Duration LONGEST_SHUTDOWN = Duration.ofSeconds(135);
 

@@ -84,14 +84,19 @@ public final class Clusters {
     public CompletableFuture<Answer<Integer>> reseal(Change change) {
         return changes.background(() -> {
             AtomicInteger resealed = new AtomicInteger();
-            entities.scan(
-                    Attributes.living(VolumeWorkflow.TYPE, change.cluster()),
-                    VolumeState.class,
-                    listed -> resealed.addAndGet(resealVolume(listed) ? 1 : 0));
-            entities.scan(
-                    Attributes.living(SnapshotWorkflow.TYPE, change.cluster()),
-                    SnapshotState.class,
-                    listed -> resealed.addAndGet(resealSnapshot(listed) ? 1 : 0));
+            // A workflow that begins a new run moves in the list, and a pass can miss it.
+            int before;
+            do {
+                before = resealed.get();
+                entities.scan(
+                        Attributes.living(VolumeWorkflow.TYPE, change.cluster()),
+                        VolumeState.class,
+                        listed -> resealed.addAndGet(resealVolume(listed) ? 1 : 0));
+                entities.scan(
+                        Attributes.living(SnapshotWorkflow.TYPE, change.cluster()),
+                        SnapshotState.class,
+                        listed -> resealed.addAndGet(resealSnapshot(listed) ? 1 : 0));
+            } while (resealed.get() > before);
             return new Answer<>(resealed.get(), true);
         });
     }

@@ -1,19 +1,18 @@
 package berth.core.entity;
 
-import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tables for the web UI, in which a driver's text stays text. */
+/** Text for the web UI, in which a driver's text stays text. */
 public final class Markdown {
     private static final int MOST_ROWS = 20;
 
     private Markdown() {}
 
-    public static String table(List<String> header, Stream<List<String>> rows) {
-        return row(header) + "|---".repeat(header.size()) + "|\n"
-                + rows.limit(MOST_ROWS).map(Markdown::row).collect(Collectors.joining());
+    /** The UI's panel is too narrow for a table. */
+    public static String list(Stream<String> lines) {
+        return lines.limit(MOST_ROWS).map(line -> "- " + text(line) + "\n").collect(Collectors.joining());
     }
 
     public static String text(@Nullable String text) {
@@ -26,9 +25,5 @@ public final class Markdown {
             escaped.append(Character.isISOControl(c) ? ' ' : c);
         }
         return escaped.toString();
-    }
-
-    private static String row(List<String> cells) {
-        return cells.stream().map(Markdown::text).collect(Collectors.joining(" | ", "| ", " |\n"));
     }
 }

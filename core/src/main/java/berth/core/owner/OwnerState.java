@@ -195,13 +195,8 @@ public final class OwnerState extends Entity {
                         Markdown.text(name.value()),
                         Kebab.of(view.state()),
                         Markdown.text(view.reason()),
-                        Markdown.table(
-                                List.of("Volume", "Attachment", "Node"),
-                                claims.stream()
-                                        .map(claim -> List.of(
-                                                claim.volume().value(),
-                                                claim.name().value(),
-                                                claim.node().value()))));
+                        Markdown.list(claims.stream()
+                                .map(claim -> claim.name() + " of volume " + claim.volume() + " on " + claim.node())));
     }
 
     /** A released owner stays for as long as a request sent before its release could still be delivered. */

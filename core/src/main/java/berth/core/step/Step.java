@@ -16,10 +16,14 @@ public record Step(
         return new Callee(kind.side(), plugin, node);
     }
 
-    /** A line for the web UI. */
+    /** For the web UI, which shows it after the activity's type. */
     public String summary() {
-        return kind.activityType()
-                + (node == null ? "" : (kind.side() == StepKind.Side.NODE ? " on " : " for ") + node)
-                + (round > 1 ? ", round " + round : "");
+        String where = node == null ? "plugin " + plugin : (kind.side() == StepKind.Side.NODE ? "on " : "for ") + node;
+        return round > 1 ? where + ", round " + round : where;
+    }
+
+    @Override
+    public String toString() {
+        return kind.activityType() + " " + summary();
     }
 }

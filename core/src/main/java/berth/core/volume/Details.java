@@ -7,7 +7,6 @@ import berth.core.view.AttachmentView;
 import berth.core.view.Progress;
 import berth.core.view.VolumeView;
 import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
 
 /** A volume at a glance, for the web UI. */
@@ -27,21 +26,18 @@ final class Details {
         if (volume.attachments().isEmpty()) {
             return heading;
         }
-        return heading + "\n\n"
-                + Markdown.table(
-                        List.of("Attachment", "Node", "State", "Step", "Waiting for", "Reason"),
-                        volume.attachments().stream().map(Details::row));
+        return heading + "\n\n" + Markdown.list(volume.attachments().stream().map(Details::line));
     }
 
-    private static List<String> row(AttachmentView attachment) {
+    private static String line(AttachmentView attachment) {
         Progress progress = attachment.progress();
-        return List.of(
-                attachment.name().value(),
-                attachment.spec().node().value(),
-                Kebab.of(attachment.state()),
-                Objects.toString(progress.step(), ""),
-                progress.waitingFor() == null ? "" : Kebab.of(progress.waitingFor()),
-                Objects.toString(progress.reason(), ""));
+        return "%s on %s is %s%s. %s"
+                .formatted(
+                        attachment.name(),
+                        attachment.spec().node(),
+                        Kebab.of(attachment.state()),
+                        progress.step() == null ? "" : ", at " + progress.step(),
+                        Objects.toString(progress.reason(), ""));
     }
 
     static String ofTimer(VolumeState state, Planner planner, Instant at, Instant now) {

@@ -222,6 +222,6 @@ class AttachmentsTest {
                 .containsExactly(false);
         assertThat(db.finish()).isEmpty();
         db.volume.news(db.now).drifted(new Drift(both, db.now, List.of(HandDriven.node("n2", 1, "i-n2", "boot-1"))));
-        assertThat(db.finishSteps()).extracting(Step::summary).containsExactly("ControllerUnpublishVolume for n2");
+        assertThat(db.finishSteps()).extracting(Step::toString).containsExactly("ControllerUnpublishVolume for n2");
     }
 }

@@ -66,7 +66,7 @@ final class SimulatedWorkers {
                 ? window.sendBy()
                 : window.sendBy().plus(window.rpcTimeout());
         int calls = agenda.below(step.kind().rpcs().size() + 1);
-        agenda.log("  " + step.summary() + " is lost");
+        agenda.log("  " + step + " is lost");
         agenda.within(Duration.between(agenda.now(), latest), () -> {
             if (!rebooted(step, host)) {
                 step.kind().rpcs().subList(0, calls).forEach(rpc -> storage.apply(rpc, step.call(), host));

@@ -83,11 +83,10 @@ final class SimulatedWorkflow<E extends Entity> {
 
     private void start(Step step) {
         int startedIn = run;
-        agenda.log("start " + step.summary());
+        agenda.log("start " + step);
         workers.schedule(step, () -> run != startedIn || entity.stillWants(step), (reply, failure) -> {
             if (run == startedIn) {
-                agenda.log("end " + step.summary()
-                        + (failure == null ? "" : ": " + failure.cause() + " " + failure.error()));
+                agenda.log("end " + step + (failure == null ? "" : ": " + failure.cause() + " " + failure.error()));
                 apply((current, now) -> {
                     if (failure == null) {
                         current.succeeded(step, reply, now);

@@ -11,6 +11,8 @@ import berth.core.id.ClusterId;
 import berth.core.id.PluginName;
 import berth.core.step.Queues;
 import berth.core.view.Observation;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -43,6 +45,9 @@ public final class Entities {
     private static final int SCAN_PAGE = 500;
 
     private final WorkflowClient client;
+    /** Making a stub reflects over its whole interface, which would cost each request a millisecond. */
+    private final Cache<String, Object> stubs =
+            CacheBuilder.newBuilder().maximumSize(256).build();
 
     public Entities(WorkflowClient client) {
         this.client = client;
@@ -118,7 +123,7 @@ public final class Entities {
 
     /** A stub for a workflow that is running. */
     public <W> W running(Class<W> type, String workflowId) {
-        return client.newWorkflowStub(type, workflowId);
+        return type.cast(stubs.asMap().computeIfAbsent(workflowId, id -> client.newWorkflowStub(type, id)));
     }
 
     /** A stub that starts the workflow unless it is running. */

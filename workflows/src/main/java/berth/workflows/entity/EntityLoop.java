@@ -141,7 +141,10 @@ final class EntityLoop<E extends Entity> {
         Optional<Instant> own = entity.nextWake(now);
         Times.earliestAfter(
                         now,
-                        Stream.of(own.orElse(null), drainUntil, lastEventAt == null ? null : lastEventAt.plus(QUIET)))
+                        Stream.of(
+                                own.orElse(null),
+                                drainUntil,
+                                lastEventAt == null || !steps.idle() ? null : lastEventAt.plus(QUIET)))
                 .ifPresent(at -> alarm.ringBy(
                         at,
                         now,

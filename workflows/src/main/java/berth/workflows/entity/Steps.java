@@ -96,8 +96,8 @@ final class Steps {
     private void cancel(Running entry) {
         entry.cancelling = true;
         String queue = Queues.of(entity.cluster(), entry.step.callee());
-        Pingable worker = Workflow.newActivityStub(
-                Pingable.class, Policies.forPing(queue, "Before cancelling " + entry.step.summary()));
+        Pingable worker =
+                Workflow.newActivityStub(Pingable.class, Policies.forPing(queue, "Before cancelling " + entry.step));
         Async.procedure(worker::ping).handle((answered, silence) -> {
             if (silence == null && running.contains(entry)) {
                 requireNonNull(entry.scope).cancel();
