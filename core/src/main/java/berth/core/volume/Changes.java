@@ -83,8 +83,9 @@ final class Changes {
         VolumeSpec merged = old.with(
                 mutable, mount, capacity, mergeSecrets(old.credentials(), asked.credentials(), request.keepSecrets()));
         requireNothingMasked(merged);
-        // A stuck deletion can be given the secret that it lacks.
-        if (merged.credentials().equals(old.credentials()) || state.phase() == Phase.DELETED) {
+        // A stuck deletion can be given the secret that it lacks, and a repeated PUT shares its first one's refusal.
+boolean joinsDeletion = !merged.credentials().equals(old.credentials()) || state.storage.refusal != null;
+if (!joinsDeletion || state.phase() == Phase.DELETED) {
             requireAlive(state);
         }
         return asked.labels().isEmpty() ? merged : merged.withLabels(asked.labels());

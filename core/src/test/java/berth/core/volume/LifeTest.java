@@ -60,6 +60,15 @@ class LifeTest {
     }
 
     @Test
+    void aPutThatIsRepeatedWhileItsRefusalIsBeingUndoneGetsThatRefusal() {
+        VolumeSpec typo = Samples.spec(Samples.EXTERNAL, null);
+        HandDriven db = new HandDriven(typo, HandDriven.FULL);
+        db.answer(Reply.Verdict.YES);
+        db.refuse(Code.NOT_FOUND);
+        assertThat(db.volume.memo().refusalSince(db.put(typo)).orElseThrow().detail()).contains("NOT_FOUND");
+    }
+
+    @Test
     void dataUnderAChosenNameIsNeverDeletedForARefusal() {
         HandDriven db = new HandDriven(Samples.spec(null, "mine"), HandDriven.FULL);
         db.refuse(Code.DATA_LOSS);

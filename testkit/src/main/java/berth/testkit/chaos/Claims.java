@@ -74,8 +74,9 @@ final class Claims {
         }
     }
 
+    /** While it is being undone, {@code lastError} may be that of an undo call. */
     private static boolean refused(JsonNode attachment) {
-        return attachment.at("/lastError/code").asText().equals(DriverWeather.REFUSAL.name());
+        return attachment.path("reason").asText().matches("(?s).* refused \\w+ of .* with " + DriverWeather.REFUSAL + ".*");
     }
 
     private void use(Claim claim, Path path) {
