@@ -84,8 +84,8 @@ final class Changes {
                 mutable, mount, capacity, mergeSecrets(old.credentials(), asked.credentials(), request.keepSecrets()));
         requireNothingMasked(merged);
         // A stuck deletion can be given the secret that it lacks, and a repeated PUT shares its first one's refusal.
-boolean joinsDeletion = !merged.credentials().equals(old.credentials()) || state.storage.refusal != null;
-if (!joinsDeletion || state.phase() == Phase.DELETED) {
+        boolean joinsDeletion = !merged.credentials().equals(old.credentials()) || state.storage.refusal != null;
+        if (!joinsDeletion || state.phase() == Phase.DELETED) {
             requireAlive(state);
         }
         return asked.labels().isEmpty() ? merged : merged.withLabels(asked.labels());

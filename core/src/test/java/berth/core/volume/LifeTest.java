@@ -65,7 +65,8 @@ class LifeTest {
         HandDriven db = new HandDriven(typo, HandDriven.FULL);
         db.answer(Reply.Verdict.YES);
         db.refuse(Code.NOT_FOUND);
-        assertThat(db.volume.memo().refusalSince(db.put(typo)).orElseThrow().detail()).contains("NOT_FOUND");
+        assertThat(db.volume.memo().refusalSince(db.put(typo)).orElseThrow().detail())
+                .contains("NOT_FOUND");
     }
 
     @Test

@@ -76,7 +76,10 @@ final class Claims {
 
     /** While it is being undone, {@code lastError} may be that of an undo call. */
     private static boolean refused(JsonNode attachment) {
-        return attachment.path("reason").asText().matches("(?s).* refused \\w+ of .* with " + DriverWeather.REFUSAL + ".*");
+        return attachment
+                .path("reason")
+                .asText()
+                .matches("(?s).* refused \\w+ of .* with " + DriverWeather.REFUSAL + ".*");
     }
 
     private void use(Claim claim, Path path) {
