@@ -3,6 +3,7 @@ package berth.cli.bench;
 import berth.testkit.driver.Fault;
 import berth.testkit.driver.Rpc;
 import berth.testkit.stack.Answer;
+import berth.testkit.stack.Patience;
 import berth.testkit.stack.Volume;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,6 +98,12 @@ final class CrowdSection implements Section {
                 "requests open at the first 429",
                 open.stream().filter(answer -> !answer.isDone()).count(),
                 "");
+        // The request that paced the last batch has given its place back.
+        IntStream.range(0, BATCH)
+                .forEach(i ->
+                        open.add(rig.api.begin("PUT", patients.get(i).route(Rig.ATTACHMENT) + LONG_WAIT, ON_NODE)));
+        Patience.await("the API is full")
+                .until(() -> rig.api.put(route, ON_NODE).status() == 429);
         Samples refusals = Samples.of(20, () -> {
             Answer answer = rig.api.put(route, ON_NODE).expect(429);
             if (!answer.headers().containsKey("Retry-After")) {

@@ -15,8 +15,8 @@ import java.util.stream.Collectors;
 
 /** What a cluster with attached volumes does when nobody asks for anything. */
 final class IdleSection implements Section {
-    /** Long enough for the timers that a request leaves behind to fire. */
-    private static final Duration SETTLING = Duration.ofSeconds(3);
+    /** A detach leaves a timer behind, which lets go of the node a minute later. */
+    private static final Duration SETTLING = Duration.ofSeconds(63);
 
     @Override
     public void run(Rig rig, Figures figures) {
