@@ -5,6 +5,7 @@ import berth.api.json.Problem;
 import berth.api.route.Exchange;
 import berth.core.text.InvalidInputException;
 import java.nio.ByteBuffer;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -29,6 +30,8 @@ final class JettyProblems implements Request.Handler {
                         "The request's URI or headers cannot be read: " + cause + ". Send HTTP/1.1, and"
                                 + " keep slashes and percent signs out of names.");
         };
+        // Where Jetty could not read the request's first line, it would hang up unannounced, on the next request.
+        response.getHeaders().put(HttpFields.CONNECTION_CLOSE);
         send(problem, request, response, callback);
         return true;
     }
@@ -36,6 +39,9 @@ final class JettyProblems implements Request.Handler {
     static void send(Problem problem, Request request, Response response, Callback callback) {
         if (request.getAttribute(Exchange.ATTRIBUTE) instanceof Exchange exchange) {
             exchange.refused(problem.code());
+        }
+        if (!request.consumeAvailable()) {
+            response.getHeaders().put(HttpFields.CONNECTION_CLOSE);
         }
         response.setStatus(problem.status());
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, Problem.MEDIA_TYPE);

@@ -10,10 +10,12 @@ import berth.api.testing.Servers;
 import berth.api.testing.Wire;
 import berth.core.StartupException;
 import java.net.InetSocketAddress;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RequestsTest {
@@ -139,6 +141,41 @@ class RequestsTest {
             Reply reply = ask(verb + " " + DB, "").assertProblem(405, "method-not-allowed");
             assertThat(reply.headers().get("Allow")).contains("GET", "PUT", "DELETE");
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource("refusedRequests")
+    void aRefusalSaysThatItsConnectionEndsOrServesTheNextRequest(String request) {
+        try (Wire wire = new Wire(SERVER.uri())) {
+            Reply refusal = wire.write(request.replace("|", "\r\n")).reply();
+            assertThat(refusal.status()).isGreaterThanOrEqualTo(400);
+            if (!refusal.headers().contains("Connection", "close")) {
+                wire.request("GET " + DB, "").reply().assertOk();
+            }
+        }
+    }
+
+    static Stream<String> refusedRequests() {
+        String version = " HTTP/1.1|Host: localhost|";
+        String body = "Content-Length: 2||{}";
+        Stream<String> paths = Stream.of("%00", "%2Fb", "%zz", "%ff", " b", "/../../../../..", "x".repeat(9000))
+                .map(odd -> "PUT " + DB + odd + version + body);
+        Stream<String> headers = Stream.of(
+                        "X-Padding: " + "x".repeat(9000) + "||",
+                        "Content-Length: lots||",
+                        "Content-Length: 99999999999||",
+                        "Expect: 100-continue|Content-Length: 300000||",
+                        "Expect: a-miracle|" + body,
+                        "Transfer-Encoding: chunked||zz|",
+                        "Origin: http://elsewhere.example|" + body,
+                        "Origin: http://elsewhere.example|Expect: 100-continue|Content-Length: 2||")
+                .map(odd -> "PUT " + DB + version + odd);
+        Stream<String> others = Stream.of(
+                "PUT " + DB + " HTTP/7.0|Host: localhost||",
+                "PUT " + DB + " HTTP/1.1||",
+                "PUT /nothing" + version + body,
+                "GET /bug" + version + "|");
+        return Stream.of(paths, headers, others).flatMap(each -> each);
     }
 
     @Test
