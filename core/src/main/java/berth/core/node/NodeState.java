@@ -3,47 +3,41 @@ package berth.core.node;
 import static java.util.Objects.requireNonNull;
 
 import berth.core.entity.Entity;
-import berth.core.entity.Markdown;
 import berth.core.entity.Notice;
 import berth.core.id.ClusterId;
 import berth.core.id.NodeId;
 import berth.core.id.PluginName;
 import berth.core.id.VolumeId;
-import berth.core.step.Hold;
 import berth.core.step.Reply;
 import berth.core.step.Step;
 import berth.core.step.StepFailure;
-import berth.core.step.WaitingFor;
-import berth.core.text.Kebab;
 import berth.core.view.NodeView;
 import berth.core.view.Observation;
-import berth.core.view.Progress;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One host: what its worker reported, whether it takes volumes, and the volumes that claim it. */
 public final class NodeState extends Entity {
-    private static final int MOST_NAMED = 5;
-
     private final ClusterId cluster;
     private final NodeId name;
-    private @Nullable NodeReport report;
+
+    @Nullable
+    NodeReport report;
+
     private long version;
-    private boolean draining;
-    private boolean retiring;
+    boolean draining;
+    boolean retiring;
     private boolean deleted;
     private @Nullable Instant fencedAt;
-    private boolean lifting;
-    private final NodeClaims claims = new NodeClaims();
-    private final Debts debts = new Debts();
+    boolean lifting;
+    final NodeClaims claims = new NodeClaims();
+    final Debts debts = new Debts();
 
     @JsonCreator
     public NodeState(@JsonProperty("cluster") ClusterId cluster, @JsonProperty("name") NodeId name) {
@@ -157,26 +151,7 @@ public final class NodeState extends Entity {
     }
 
     public NodeView view(boolean reachable, Observation seen) {
-        NodeView.State state = deleted
-                ? NodeView.State.DELETED
-                : fenced()
-                        ? NodeView.State.FENCED
-                        : draining || retiring
-                                ? NodeView.State.DRAINING
-                                : reachable ? NodeView.State.READY : NodeView.State.UNREACHABLE;
-        Optional<Progress> progress = unfinished(seen).map(seen::overrule);
-        Progress resting = reachable || deleted
-                ? Progress.NONE
-                : Progress.held(
-                        new Hold(WaitingFor.NODE, "The worker of node " + name + " has stopped sending heartbeats."));
-        return new NodeView(
-                name,
-                state,
-                report == null ? Map.of() : report.plugins(),
-                claims.volumes(),
-                progress.isEmpty(),
-                progress.orElse(resting),
-                debts.warnings(name));
+        return new NodeViews(this, seen).view(reachable);
     }
 
     @Override
@@ -255,36 +230,7 @@ public final class NodeState extends Entity {
 
     @Override
     public String details(Instant now) {
-        NodeView view = view(true, Observation.at(now));
-        return "**%s** is %s. %s\n\nVolumes: %s"
-                .formatted(
-                        Markdown.text(name.value()),
-                        Kebab.of(view.state()),
-                        Markdown.text(view.progress().reason()),
-                        Markdown.text(named(view.volumes())));
-    }
-
-    private Optional<Progress> unfinished(Observation seen) {
-        if (!claims.isEmpty() && (fenced() || draining || retiring)) {
-            List<VolumeId> unheard =
-                    claims.volumes().stream().filter(claims::isUnheard).toList();
-            return Optional.of(Progress.held(
-                    unheard.isEmpty()
-                            ? new Hold(
-                                    WaitingFor.VOLUME,
-                                    "Volumes that have yet to leave node " + name + ": " + named(claims.volumes())
-                                            + ".")
-                            : new Hold(
-                                    WaitingFor.OPERATOR,
-                                    "The workflows of these volumes were terminated: " + named(unheard)
-                                            + ". For each, run: berth volume recover ID")));
-        }
-        return lifting || (retiring && !deleted) ? Optional.of(debts.progress(cluster, name, seen)) : Optional.empty();
-    }
-
-    private static String named(List<VolumeId> volumes) {
-        String first = volumes.stream().limit(MOST_NAMED).map(VolumeId::value).collect(Collectors.joining(", "));
-        return volumes.size() > MOST_NAMED ? first + " and " + (volumes.size() - MOST_NAMED) + " more" : first;
+        return new NodeViews(this, Observation.at(now)).details();
     }
 
     /** Versions follow the clock, so that they also grow across a node's deletion and return. */

@@ -8,7 +8,6 @@ import berth.core.csi.CsiRpc;
 import berth.core.csi.Feature;
 import berth.core.csi.RetryTable;
 import berth.core.entity.Entity;
-import berth.core.entity.Markdown;
 import berth.core.entity.Notice;
 import berth.core.id.ClusterId;
 import berth.core.id.VolumeId;
@@ -22,7 +21,6 @@ import berth.core.step.Fact;
 import berth.core.step.Flight;
 import berth.core.step.Hold;
 import berth.core.step.LateCalls;
-import berth.core.step.Queues;
 import berth.core.step.Reply;
 import berth.core.step.Step;
 import berth.core.step.StepFailure;
@@ -31,10 +29,8 @@ import berth.core.step.Trouble;
 import berth.core.step.WaitingFor;
 import berth.core.step.Wake;
 import berth.core.step.Window;
-import berth.core.text.Kebab;
 import berth.core.view.Observation;
 import berth.core.view.Phase;
-import berth.core.view.Progress;
 import berth.core.view.SnapshotView;
 import berth.core.volume.VolumeState;
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -42,7 +38,6 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -53,11 +48,11 @@ public final class SnapshotState extends Entity {
     private final SnapshotRequest request;
     private Credentials credentials;
     private Surroundings surroundings;
-    private Phase phase = Phase.CREATING;
-    private final Effect exists = new Effect();
+    Phase phase = Phase.CREATING;
+    final Effect exists = new Effect();
     private final LateCalls late = new LateCalls();
     private @Nullable Flight flight;
-    private Reply.@Nullable Snapshotted answer;
+    Reply.@Nullable Snapshotted answer;
     private int polls;
     private @Nullable Instant pollAt;
     private @Nullable Problem refusal;
@@ -126,24 +121,7 @@ public final class SnapshotState extends Entity {
     }
 
     public SnapshotView view(Observation seen) {
-        Progress progress = Progress.NONE;
-        StepKind kind = owed();
-        if (kind != null) {
-            Trouble trouble = exists.trouble(kind.undoes());
-            Progress waiting = Progress.waiting(kind, callee(), trouble);
-            progress = seen.overrule(seen.on(Queues.of(cluster(), callee()))
-                    .map(pending -> Progress.running(pending, callee(), trouble, seen.now()))
-                    .orElseGet(() -> hold(kind, seen.now()).map(waiting::heldBy).orElse(waiting)));
-        }
-        return new SnapshotView(
-                request.name(),
-                request.volume(),
-                request.plugin(),
-                answer == null ? null : answer.snapshotId(),
-                phase,
-                answer == null ? 0 : answer.sizeBytes(),
-                answer == null ? null : answer.createdAt(),
-                refusal == null ? progress : progress.prefaced(refusal.detail(), null));
+        return new SnapshotViews(this, seen).view();
     }
 
     @Override
@@ -271,15 +249,11 @@ public final class SnapshotState extends Entity {
 
     @Override
     public String details(Instant now) {
-        return Markdown.text("%s of volume %s is %s. %s"
-                .formatted(
-                        request.name(),
-                        request.volume(),
-                        Kebab.of(phase),
-                        Objects.toString(view(Observation.at(now)).progress().reason(), "")));
+        return new SnapshotViews(this, Observation.at(now)).details();
     }
 
-    private @Nullable StepKind owed() {
+    @Nullable
+    StepKind owed() {
         return switch (phase) {
             case CREATING -> StepKind.CREATE_SNAPSHOT;
             case DELETING -> answer == null ? StepKind.CREATE_SNAPSHOT : StepKind.DELETE_SNAPSHOT;
@@ -287,7 +261,7 @@ public final class SnapshotState extends Entity {
         };
     }
 
-    private Optional<Hold> hold(StepKind kind, Instant now) {
+    Optional<Hold> hold(StepKind kind, Instant now) {
         Trouble trouble = exists.trouble(kind.undoes());
         if (!surroundings.controller().known()) {
             return Optional.of(ControllerInfo.awaited(request.plugin()));
@@ -317,7 +291,7 @@ public final class SnapshotState extends Entity {
         changed();
     }
 
-    private Callee callee() {
+    Callee callee() {
         return new Callee(StepKind.Side.CONTROLLER, request.plugin(), null);
     }
 }

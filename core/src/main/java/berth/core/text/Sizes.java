@@ -31,7 +31,11 @@ public final class Sizes {
 
     /** For people: binary units, to one decimal. */
     public static String format(long bytes) {
-        int power = bytes < 1024 ? 0 : (63 - Long.numberOfLeadingZeros(bytes)) / 10;
+        int power = 0;
+        // Judged after rounding, or a size just under 1GiB would read 1024MiB.
+        while (bytes / Math.pow(1024, power) >= 1023.95) {
+            power++;
+        }
         BigDecimal value = BigDecimal.valueOf(bytes)
                 .divide(BigDecimal.valueOf(1024).pow(power), 1, RoundingMode.HALF_UP)
                 .stripTrailingZeros();

@@ -33,6 +33,12 @@ class TextTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"0,0B", "1023,1023B", "1024,1KiB", "1536,1.5KiB", "1073741823,1GiB", "9223372036854775807,8EiB"})
+    void sizesAreShownInTheLargestUnitThatFits(long bytes, String text) {
+        assertThat(Sizes.format(bytes)).isEqualTo(text);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"", "lots", "-1", "8EiB", "1e3", "1,5GB", "10 G B", "99999999999999999999"})
     void otherSizesAreRefusedByFieldName(String text) {
         assertThatThrownBy(() -> Sizes.parse(text, "capacity.min"))
