@@ -27,11 +27,6 @@ import org.jspecify.annotations.Nullable;
  * happen only when the workflow's history grows.
  */
 final class Waits {
-    private static final Duration FIRST_LOOK = Duration.ofMillis(15);
-    /** Spaces the polls of many workflows, so that together they leave Temporal most of its time. */
-    private static final Duration PER_WATCHED = Duration.ofMillis(10);
-
-    private static final Duration SLOWEST_POLL = Duration.ofMillis(400);
     private static final Duration READ_LIMIT = Duration.ofSeconds(2);
 
     private final Entities entities;
@@ -83,7 +78,7 @@ final class Waits {
         Watch<T> watch = (Watch<T>) watches.computeIfAbsent(workflowId, id -> new Watch<>(id, type));
         watch.waiters.add(waiter);
         watch.joinedAt = Instant.now();
-        watch.lookAfter(FIRST_LOOK.plus(PER_WATCHED.multipliedBy(Math.min(watches.size() - 1, 20))));
+        watch.lookAfter(Pace.beforeFirstRead(watch.othersPolled()));
         return watch;
     }
 
@@ -132,6 +127,13 @@ final class Waits {
         Watch(String workflowId, Class<T> type) {
             this.workflowId = workflowId;
             this.type = type;
+        }
+
+        /** Those that only listen cost nothing, and so slow nobody down. */
+        long othersPolled() {
+            return watches.values().stream()
+                    .filter(other -> other != this && other.bell == null)
+                    .count();
         }
 
         void lookAfter(Duration delay) {
@@ -186,19 +188,17 @@ final class Waits {
                     bell.close();
                     bell = null;
                 }
-                Duration poll = Duration.between(joinedAt, Instant.now())
-                        .dividedBy(8)
-                        .plus(PER_WATCHED.multipliedBy(watches.size()).dividedBy(2));
                 if (waiters.isEmpty()) {
                     watches.remove(workflowId, this);
                 } else if (readAgain) {
                     look();
                 } else if (runId == null) {
-                    lookAfter(SLOWEST_POLL);
-                } else if (bell == null && poll.compareTo(SLOWEST_POLL) < 0) {
-                    lookAfter(poll);
+                    lookAfter(Pace.SLOWEST);
                 } else if (bell == null) {
-                    bell = new HistoryBell(entities.client(), workflowId, runId, this::look);
+                    Pace.beforeNextRead(Duration.between(joinedAt, Instant.now()), othersPolled())
+                            .ifPresentOrElse(
+                                    this::lookAfter,
+                                    () -> bell = new HistoryBell(entities.client(), workflowId, runId, this::look));
                 }
             }
         }
