@@ -6,15 +6,12 @@ import berth.core.ClusterState;
 import berth.core.id.ClusterId;
 import berth.core.id.PluginName;
 import berth.core.node.NodeClaim;
-import berth.core.node.NodeState;
 import berth.core.plugin.Health;
 import berth.core.plugin.PluginState;
-import berth.workflows.api.Attributes;
 import berth.workflows.api.AuditWorkflow;
 import berth.workflows.api.ClusterWorkflow;
 import berth.workflows.api.Entities;
 import berth.workflows.api.Liveness;
-import berth.workflows.api.NodeWorkflow;
 import berth.workflows.api.Payloads;
 import berth.workflows.api.PluginWorkflow;
 import berth.workflows.api.Rpcs;
@@ -116,8 +113,8 @@ final class ClusterReporter implements Presence.Reporter {
         if (entities.settings(cluster).rpcTimeout().equals(settings.rpcTimeout())) {
             return;
         }
-        entities.all(Attributes.living(NodeWorkflow.TYPE, cluster), NodeState.class).stream()
-                .flatMap(node -> node.state().claims().stream())
+        entities.nodes(cluster).stream()
+                .flatMap(node -> node.claims().stream())
                 .map(NodeClaim::volume)
                 .distinct()
                 .forEach(volume ->

@@ -13,12 +13,10 @@ import berth.core.node.NodeState;
 import berth.core.plugin.PluginState;
 import berth.core.step.Queues;
 import berth.core.text.Durations;
-import berth.workflows.api.Attributes;
 import berth.workflows.api.Entities;
 import berth.workflows.api.Liveness;
 import berth.workflows.api.NodeWorkflow;
 import berth.workflows.api.Rpcs;
-import berth.workflows.api.Stored;
 import berth.workflows.api.Threads;
 import berth.workflows.api.WorkflowIds;
 import java.time.Duration;
@@ -68,8 +66,7 @@ final class DeadNodeWatch implements Crew.Duty {
     private List<FencePolicy.Sighting> sight() {
 
         Liveness liveness = Liveness.of(entities.client(), cluster);
-        return entities.all(Attributes.living(NodeWorkflow.TYPE, cluster), NodeState.class).stream()
-                .map(Stored::state)
+        return entities.nodes(cluster).stream()
                 .filter(node -> node.report().isPresent() && !node.fenced())
                 .map(node -> {
                     boolean silent = !liveness.alive(Queues.host(cluster, node.name()));

@@ -5,7 +5,6 @@ import berth.core.csi.Feature;
 import berth.core.id.ClusterId;
 import berth.core.id.VolumeId;
 import berth.core.node.NodeInfo;
-import berth.core.node.NodeState;
 import berth.core.plugin.PluginState;
 import berth.core.step.Call;
 import berth.core.step.Reply;
@@ -16,7 +15,6 @@ import berth.workflows.api.Attributes;
 import berth.workflows.api.ClusterActivities;
 import berth.workflows.api.Entities;
 import berth.workflows.api.Inquiries;
-import berth.workflows.api.NodeWorkflow;
 import berth.workflows.api.PluginWorkflow;
 import berth.workflows.api.Retriable;
 import berth.workflows.api.Rpcs;
@@ -116,8 +114,7 @@ public final class ClusterChores implements ClusterActivities {
         return Pulse.during(() -> {
             List<NodeInfo> nodes = !detachStrays
                     ? List.of()
-                    : entities.all(Attributes.living(NodeWorkflow.TYPE, cluster), NodeState.class).stream()
-                            .map(Stored::state)
+                    : entities.nodes(cluster).stream()
                             .filter(node -> node.report().isPresent())
                             .map(node -> node.infoFor(subject.plugin()))
                             .toList();

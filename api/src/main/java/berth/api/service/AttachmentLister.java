@@ -12,7 +12,6 @@ import berth.core.view.VolumeView;
 import berth.core.volume.VolumeState;
 import berth.workflows.api.Attributes;
 import berth.workflows.api.Entities;
-import berth.workflows.api.NodeWorkflow;
 import berth.workflows.api.Page;
 import berth.workflows.api.Stored;
 import berth.workflows.api.VolumeWorkflow;
@@ -69,12 +68,12 @@ final class AttachmentLister {
                     .map(OwnerClaim::volume)
                     .collect(Collectors.toCollection(TreeSet::new));
         }
-        List<Stored<NodeState>> nodes = filter.node() == null
-                ? entities.all(Attributes.living(NodeWorkflow.TYPE, cluster), NodeState.class)
-                : entities.living(WorkflowIds.node(cluster, filter.node()), NodeState.class).stream()
+        List<NodeState> nodes = filter.node() == null
+                ? entities.nodes(cluster)
+                : entities.living(WorkflowIds.node(cluster, filter.node()), NodeState.class).map(Stored::state).stream()
                         .toList();
         return nodes.stream()
-                .flatMap(node -> node.state().claims().stream())
+                .flatMap(node -> node.claims().stream())
                 .map(NodeClaim::volume)
                 .collect(Collectors.toCollection(TreeSet::new));
     }

@@ -81,11 +81,7 @@ public final class Attachments {
             Change change, VolumeId volume, AttachmentName name, AttachmentWish wish) {
         OwnerClaim claim = new OwnerClaim(UUID.randomUUID().toString(), volume, name, wish.node());
         return changes.submit(() -> {
-            // First, so that a mistyped name leaves no claim behind.
-            directory.scene(change.cluster(), volume, wish.node(), false);
-            AttachmentView accepted = wish.owner() == null
-                    ? accept(change, claim, wish)
-                    : owners.whileClaimed(change, wish.owner(), claim, () -> accept(change, claim, wish));
+            AttachmentView accepted = claimAndAccept(change, claim, wish);
             AtomicReference<AttachmentView> lastSeen = new AtomicReference<>(accepted);
             return waits.until(
                     WorkflowIds.volume(change.cluster(), volume),
@@ -124,6 +120,15 @@ public final class Attachments {
             return waits.until(
                     workflowId, VolumeState.class, change.patience(), detaching.judge(first), detaching::judge);
         });
+    }
+
+    private AttachmentView claimAndAccept(Change change, OwnerClaim claim, AttachmentWish wish) {
+        if (wish.owner() == null) {
+            return accept(change, claim, wish);
+        }
+        // First, so that a mistyped name leaves no claim behind.
+        directory.scene(change.cluster(), claim.volume(), wish.node(), false);
+        return owners.whileClaimed(change, wish.owner(), claim, () -> accept(change, claim, wish));
     }
 
     private AttachmentView accept(Change change, OwnerClaim claim, AttachmentWish wish) {

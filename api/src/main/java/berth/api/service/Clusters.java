@@ -15,15 +15,12 @@ import berth.workflows.api.ClusterWorkflow;
 import berth.workflows.api.Entities;
 import berth.workflows.api.Rpcs;
 import berth.workflows.api.SnapshotWorkflow;
-import berth.workflows.api.Start;
 import berth.workflows.api.Stored;
 import berth.workflows.api.VolumeWorkflow;
 import berth.workflows.api.WorkflowIds;
 import io.grpc.Context;
-import io.temporal.client.UpdateOptions;
 import io.temporal.client.WithStartWorkflowOperation;
 import io.temporal.client.WorkflowClient;
-import io.temporal.client.WorkflowUpdateStage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -70,9 +67,7 @@ public final class Clusters {
                 AuditWorkflow.Turn turn = entities.starting(AuditWorkflow.Turn.class, cluster, workflowId, null);
                 WorkflowClient.executeUpdateWithStart(
                         turn::acknowledge,
-                        UpdateOptions.<Void>newBuilder()
-                                .setWaitForStage(WorkflowUpdateStage.COMPLETED)
-                                .build(),
+                        Entities.toCompletion(),
                         new WithStartWorkflowOperation<>(
                                 turn::run, new AuditWorkflow.Request(cluster, true, detachStrays)));
             });
@@ -144,13 +139,8 @@ public final class Clusters {
         Stored<SnapshotState> snapshot =
                 entities.read(listed.workflowId(), SnapshotState.class).orElse(listed);
         Credentials fresh = snapshot.state().credentials().resealed(keys::reseal);
-        if (snapshot.terminated()) {
-            entities.start(
-                    SnapshotWorkflow.TYPE,
-                    snapshot.workflowId(),
-                    new Start<>(snapshot.state(), false, snapshot.terminatedAt()),
-                    snapshot.state().request().plugin());
-        }
+        entities.reviveIfTerminated(
+                SnapshotWorkflow.TYPE, snapshot, snapshot.state().request().plugin());
         return !fresh.equals(snapshot.state().credentials())
                 && changes.command(
                         listed.workflowId(),

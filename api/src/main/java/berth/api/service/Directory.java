@@ -118,6 +118,15 @@ final class Directory {
                 id, Times.format(requireNonNull(volume.terminatedAt())), id);
     }
 
+    /** An unknown name is a 422 in a body, and a 404 in a path. */
+    static <T> T inPath(ProblemCode unknown, Supplier<T> lookUp) {
+        try {
+            return lookUp.get();
+        } catch (Refusal refusal) {
+            throw refusal.problem().code() == unknown ? refusal.asNotFound() : refusal;
+        }
+    }
+
     private static <V> V recall(Cache<String, V> cache, String key, boolean fresh, Supplier<V> lookUp) {
         V value = fresh ? null : cache.getIfPresent(key);
         if (value == null) {

@@ -3,7 +3,6 @@ package berth.api.service;
 import static java.util.Objects.requireNonNull;
 
 import berth.core.ProblemCode;
-import berth.core.Refusal;
 import berth.core.id.ClusterId;
 import berth.core.id.NodeId;
 import berth.core.node.NodeClaim;
@@ -18,7 +17,6 @@ import berth.workflows.api.Entities;
 import berth.workflows.api.Liveness;
 import berth.workflows.api.NodeWorkflow;
 import berth.workflows.api.Page;
-import berth.workflows.api.Start;
 import berth.workflows.api.Stored;
 import berth.workflows.api.WorkflowIds;
 import java.util.Comparator;
@@ -102,9 +100,7 @@ public final class Nodes {
         ClusterId cluster = change.cluster();
         Stored<NodeState> node = addressed(cluster, name);
         String workflowId = node.workflowId();
-        if (node.terminated()) {
-            entities.start(NodeWorkflow.TYPE, workflowId, new Start<>(node.state(), false, node.terminatedAt()), null);
-        }
+        entities.reviveIfTerminated(NodeWorkflow.TYPE, node, null);
         Liveness liveness = Liveness.of(entities.client(), cluster);
         if (!changes.command(
                 workflowId,
@@ -123,11 +119,7 @@ public final class Nodes {
     }
 
     private Stored<NodeState> addressed(ClusterId cluster, NodeId name) {
-        try {
-            return directory.node(cluster, name);
-        } catch (Refusal refusal) {
-            throw refusal.problem().code() == ProblemCode.UNKNOWN_NODE ? refusal.asNotFound() : refusal;
-        }
+        return Directory.inPath(ProblemCode.UNKNOWN_NODE, () -> directory.node(cluster, name));
     }
 
     /** A node knows which volumes it waits for, and the first of those knows why. */

@@ -1,7 +1,6 @@
 package berth.api.service;
 
 import berth.core.ProblemCode;
-import berth.core.Refusal;
 import berth.core.csi.Feature;
 import berth.core.csi.Segments;
 import berth.core.id.ClusterId;
@@ -105,11 +104,7 @@ public final class Plugins {
     }
 
     private PluginState addressed(ClusterId cluster, PluginName name) {
-        try {
-            return directory.plugin(cluster, name);
-        } catch (Refusal refusal) {
-            throw refusal.problem().code() == ProblemCode.UNKNOWN_PLUGIN ? refusal.asNotFound() : refusal;
-        }
+        return Directory.inPath(ProblemCode.UNKNOWN_PLUGIN, () -> directory.plugin(cluster, name));
     }
 
     private static PluginView view(PluginState plugin, Liveness liveness) {

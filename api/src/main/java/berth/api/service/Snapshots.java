@@ -19,10 +19,8 @@ import berth.workflows.api.SnapshotWorkflow;
 import berth.workflows.api.Start;
 import berth.workflows.api.Stored;
 import berth.workflows.api.WorkflowIds;
-import io.temporal.client.UpdateOptions;
 import io.temporal.client.WithStartWorkflowOperation;
 import io.temporal.client.WorkflowClient;
-import io.temporal.client.WorkflowUpdateStage;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Map;
@@ -144,13 +142,7 @@ public final class Snapshots {
                 .filter(each -> !each.state().ended());
         found.ifPresent(snapshot -> {
             SnapshotRequest request = snapshot.state().request();
-            if (snapshot.terminated()) {
-                entities.start(
-                        SnapshotWorkflow.TYPE,
-                        workflowId,
-                        new Start<>(snapshot.state(), false, snapshot.terminatedAt()),
-                        request.plugin());
-            }
+            entities.reviveIfTerminated(SnapshotWorkflow.TYPE, snapshot, request.plugin());
             entities.living(WorkflowIds.volume(request.cluster(), request.volume()), VolumeState.class)
                     .map(Stored::state)
                     .filter(volume -> volume.plugin().equals(request.plugin())
@@ -187,9 +179,7 @@ public final class Snapshots {
             WorkflowClient.executeUpdateWithStart(
                     workflow::define,
                     request,
-                    UpdateOptions.<Void>newBuilder()
-                            .setWaitForStage(WorkflowUpdateStage.COMPLETED)
-                            .build(),
+                    Entities.toCompletion(),
                     new WithStartWorkflowOperation<>(workflow::run, Start.<SnapshotState>fresh(null)));
         });
         if (!accepted) {

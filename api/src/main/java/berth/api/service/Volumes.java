@@ -30,10 +30,8 @@ import berth.workflows.api.Start;
 import berth.workflows.api.Stored;
 import berth.workflows.api.VolumeWorkflow;
 import berth.workflows.api.WorkflowIds;
-import io.temporal.client.UpdateOptions;
 import io.temporal.client.WithStartWorkflowOperation;
 import io.temporal.client.WorkflowClient;
-import io.temporal.client.WorkflowUpdateStage;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -164,10 +162,9 @@ public final class Volumes {
             entities.read(workflowId, VolumeState.class)
                     .filter(Stored::terminated)
                     .ifPresent(ended -> {
-                        entities.start(
+                        entities.reviveIfTerminated(
                                 VolumeWorkflow.TYPE,
-                                workflowId,
-                                new Start<>(new Volume(ended.state()), false, ended.terminatedAt()),
+                                ended.map(Volume::new),
                                 ended.state().plugin());
                         // An Update that changes nothing: its answer shows that a worker has taken the new run up.
                         changes.command(
@@ -217,9 +214,7 @@ public final class Volumes {
         return WorkflowClient.executeUpdateWithStart(
                 workflow::define,
                 definition,
-                UpdateOptions.<VolumeWorkflow.Defined>newBuilder()
-                        .setWaitForStage(WorkflowUpdateStage.COMPLETED)
-                        .build(),
+                Entities.toCompletion(),
                 new WithStartWorkflowOperation<>(workflow::run, Start.<Volume>fresh(null)));
     }
 

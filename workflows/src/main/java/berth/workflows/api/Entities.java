@@ -9,6 +9,7 @@ import berth.core.Refusal;
 import berth.core.entity.Entity;
 import berth.core.id.ClusterId;
 import berth.core.id.PluginName;
+import berth.core.node.NodeState;
 import berth.core.step.Queues;
 import berth.core.view.Observation;
 import com.google.common.cache.Cache;
@@ -21,8 +22,10 @@ import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsResponse;
+import io.temporal.client.UpdateOptions;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowOptions;
+import io.temporal.client.WorkflowUpdateStage;
 import io.temporal.common.SearchAttributes;
 import java.time.Duration;
 import java.time.Instant;
@@ -121,6 +124,13 @@ public final class Entities {
         return all;
     }
 
+    /** With the lag of a list. */
+    public List<NodeState> nodes(ClusterId cluster) {
+        return all(Attributes.living(NodeWorkflow.TYPE, cluster), NodeState.class).stream()
+                .map(Stored::state)
+                .toList();
+    }
+
     /** A stub for a workflow that is running. */
     public <W> W running(Class<W> type, String workflowId) {
         return type.cast(stubs.asMap().computeIfAbsent(workflowId, id -> client.newWorkflowStub(type, id)));
@@ -141,12 +151,15 @@ public final class Entities {
         Optional<Stored<T>> stored = living(workflowId, stateType);
         if (stored.isEmpty()) {
             start(type, workflowId, Start.fresh(fresh), plugin);
-        } else if (stored.get().terminated()) {
-            start(
-                    type,
-                    workflowId,
-                    new Start<>(stored.get().state(), false, stored.get().terminatedAt()),
-                    plugin);
+        } else {
+            reviveIfTerminated(type, stored.get(), plugin);
+        }
+    }
+
+    /** Starts a terminated workflow again, from its memo. */
+    public void reviveIfTerminated(String type, Stored<? extends Entity> stored, @Nullable PluginName plugin) {
+        if (stored.terminated()) {
+            start(type, stored.workflowId(), new Start<>(stored.state(), false, stored.terminatedAt()), plugin);
         }
     }
 
@@ -174,6 +187,13 @@ public final class Entities {
                 .setTaskQueue(Queues.cluster(cluster))
                 .setWorkflowTaskTimeout(WORKFLOW_TASK_TIMEOUT)
                 .setTypedSearchAttributes(attributes.build());
+    }
+
+    /** For an Update that starts its workflow, and is waited for to its end. */
+    public static <R> UpdateOptions<R> toCompletion() {
+        return UpdateOptions.<R>newBuilder()
+                .setWaitForStage(WorkflowUpdateStage.COMPLETED)
+                .build();
     }
 
     private <T> boolean isLatest(Stored<T> listed, Class<T> type) {

@@ -2,6 +2,7 @@ package berth.workflows.api;
 
 import berth.core.view.Observation;
 import java.time.Instant;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,10 @@ public record Stored<T>(
         Observation seen) {
     public boolean terminated() {
         return terminatedAt != null;
+    }
+
+    public <U> Stored<U> map(Function<T, U> change) {
+        return new Stored<>(workflowId, runId, change.apply(state), running, terminatedAt, seen);
     }
 
     /** Neither deleted nor ended by itself. */
