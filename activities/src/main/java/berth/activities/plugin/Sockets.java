@@ -34,6 +34,8 @@ final class Sockets {
                 .overrideAuthority("localhost")
                 // An idle channel would drop its connection, which looks like a restart of the plugin.
                 .idleTimeout(365, TimeUnit.DAYS)
+                // A window that tunes itself costs a ping for nearly every answer.
+                .flowControlWindow(NettyChannelBuilder.DEFAULT_FLOW_CONTROL_WINDOW)
                 .disableRetry()
                 .directExecutor()
                 .maxInboundMessageSize(LARGEST_ANSWER)

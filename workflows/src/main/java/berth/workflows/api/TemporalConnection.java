@@ -91,6 +91,8 @@ public final class TemporalConnection implements AutoCloseable {
     private static void tune(NettyChannelBuilder channel, TemporalSettings.@Nullable Tls tls) {
         // A connection attempt into a partition would otherwise outlast it by up to half a minute.
         channel.withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, 3000);
+        // A window that tunes itself costs a ping for nearly every answer.
+        channel.flowControlWindow(NettyChannelBuilder.DEFAULT_FLOW_CONTROL_WINDOW);
         if (tls != null && tls.serverName() != null) {
             channel.overrideAuthority(tls.serverName());
         }
