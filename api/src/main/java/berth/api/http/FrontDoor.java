@@ -28,6 +28,7 @@ final class FrontDoor extends Handler.Wrapper {
     private final OpenRequests changes;
     private final OpenRequests reads;
     private final RequestRecords records;
+    private final Duration idleTimeout;
 
     FrontDoor(Handler next, List<Route> routes, Gatekeeper gatekeeper, Limits limits, MeterRegistry metrics) {
         super(next);
@@ -39,6 +40,7 @@ final class FrontDoor extends Handler.Wrapper {
         changes = new OpenRequests("change", limits.openChanges(), metrics);
         reads = new OpenRequests("read", limits.openReads(), metrics);
         records = new RequestRecords(metrics);
+        idleTimeout = limits.idleTimeout();
     }
 
     static boolean isRead(Request request) {
@@ -52,14 +54,16 @@ final class FrontDoor extends Handler.Wrapper {
         request.setAttribute(Exchange.ATTRIBUTE, exchange);
         response.getHeaders().add(SAFETY_HEADERS);
         records.keepAtEnd(request, response, exchange);
+        // Unless a read or a write is stalled, the silence is ours and not the client's: a change may wait for minutes.
+        request.addIdleTimeoutListener(timeout -> false);
         try {
             admit(request, exchange);
         } catch (ProblemException e) {
-            Upload.discard(request)
+            Upload.discard(request, idleTimeout)
                     .whenComplete((body, failure) -> JettyProblems.send(e.problem(), request, response, callback));
             return true;
         }
-        Upload.receive(request).whenComplete((body, failure) -> {
+        Upload.receive(request, idleTimeout).whenComplete((body, failure) -> {
             if (failure instanceof ProblemException e) {
                 JettyProblems.send(e.problem(), request, response, callback);
             } else {
@@ -90,8 +94,6 @@ final class FrontDoor extends Handler.Wrapper {
     }
 
     private void passOn(Request request, Response response, Callback callback) {
-        // From here on the silence is ours, not the client's: a change may wait for minutes.
-        request.addIdleTimeoutListener(timeout -> false);
         try {
             if (!super.handle(new PlainRequest(request), response, callback)) {
                 Response.writeError(request, response, callback, 404);

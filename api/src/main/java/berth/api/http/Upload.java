@@ -3,11 +3,13 @@ package berth.api.http;
 import berth.api.json.Problem;
 import berth.api.json.ProblemException;
 import java.io.ByteArrayOutputStream;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.util.BufferUtil;
+import org.eclipse.jetty.util.NanoTime;
 
 /**
  * Receives a body without holding a thread. Even a body that is refused is read to its end, within reason: closing on
@@ -18,22 +20,24 @@ final class Upload implements Runnable {
 
     private final Request request;
     private final int mostKept;
+    private final Duration idleTimeout;
     private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
     private final CompletableFuture<byte[]> body = new CompletableFuture<>();
     private long received;
 
-    private Upload(Request request, int mostKept) {
+    private Upload(Request request, int mostKept, Duration idleTimeout) {
         this.request = request;
+        this.idleTimeout = idleTimeout;
         this.mostKept = mostKept;
     }
 
     /** Fails with a {@link ProblemException} if the body is too large or breaks off. */
-    static CompletableFuture<byte[]> receive(Request request) {
-        return new Upload(request, Limits.BODY_BYTES).start();
+    static CompletableFuture<byte[]> receive(Request request, Duration idleTimeout) {
+        return new Upload(request, Limits.BODY_BYTES, idleTimeout).start();
     }
 
-    static CompletableFuture<?> discard(Request request) {
-        return new Upload(request, 0).start();
+    static CompletableFuture<?> discard(Request request, Duration idleTimeout) {
+        return new Upload(request, 0, idleTimeout).start();
     }
 
     private CompletableFuture<byte[]> start() {
@@ -54,13 +58,18 @@ final class Upload implements Runnable {
                 request.demand(this);
                 return;
             }
-            if (Content.Chunk.isFailure(chunk)) {
+            if (!Content.Chunk.isFailure(chunk)) {
+                take(chunk);
+            } else if (!isStaleTimeout(chunk)) {
                 body.completeExceptionally(new ProblemException(
                         Problem.malformed("The body stalled or broke off before its end. Send the request again.")));
-                return;
             }
-            take(chunk);
         }
+    }
+
+    /** A kept connection can time out just as its next request arrives, which Jetty then takes for the idle one. */
+    private boolean isStaleTimeout(Content.Chunk failure) {
+        return !failure.isLast() && NanoTime.since(request.getBeginNanoTime()) < idleTimeout.toNanos() / 2;
     }
 
     private void take(Content.Chunk chunk) {
