@@ -30,12 +30,11 @@ final class EntityLoop<E extends Entity> {
 
     private static final long LARGE_HISTORY_BYTES = 2 << 20;
     private static final Duration DRAIN = Duration.ofSeconds(3);
-    /** A resting run has no commands in its history, and so replays under any later code. */
-    private static final Duration QUIET = Duration.ofMinutes(10);
 
     private final E entity;
     private final Steps steps;
     private final Outbox outbox;
+    private final Duration quiet = Rest.after(Workflow.getInfo().getWorkflowId());
     private final Alarm alarm = new Alarm(this::poke);
     private @Nullable Instant lastEventAt;
     private @Nullable Instant drainUntil;
@@ -119,7 +118,7 @@ final class EntityLoop<E extends Entity> {
             return drainUntil != null && !drainUntil.isAfter(now);
         }
         return exceeds(LONG_HISTORY, LARGE_HISTORY_BYTES)
-                || (lastEventAt != null && !lastEventAt.plus(QUIET).isAfter(now));
+                || (lastEventAt != null && !lastEventAt.plus(quiet).isAfter(now));
     }
 
     private static boolean exceeds(int events, long bytes) {
@@ -144,7 +143,7 @@ final class EntityLoop<E extends Entity> {
                         Stream.of(
                                 own.orElse(null),
                                 drainUntil,
-                                lastEventAt == null || !steps.idle() ? null : lastEventAt.plus(QUIET)))
+                                lastEventAt == null || !steps.idle() ? null : lastEventAt.plus(quiet)))
                 .ifPresent(at -> alarm.ringBy(
                         at,
                         now,

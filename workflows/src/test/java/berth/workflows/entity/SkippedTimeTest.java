@@ -72,6 +72,7 @@ import org.junit.jupiter.api.Test;
 
 /** The real workflows on Temporal's in-memory server, over days. */
 class SkippedTimeTest {
+    private static final Duration UNTIL_AT_REST = Duration.ofMinutes(72);
     private static final ClusterId CLUSTER = new ClusterId("test");
     private static final PluginName PLUGIN = new PluginName("disk");
     private static final VolumeId DB = new VolumeId("db");
@@ -161,7 +162,7 @@ class SkippedTimeTest {
     @Test
     void anAttachedVolumeComesToRestInARunWithNoCommandsAndThenWritesNothing() {
         attach(null);
-        temporal.sleep(Duration.ofMinutes(21));
+        temporal.sleep(UNTIL_AT_REST);
         List<HistoryEvent> resting = history(null);
         assertThat(resting)
                 .extracting(event -> event.getEventType().name())
@@ -181,7 +182,8 @@ class SkippedTimeTest {
         OwnerWorkflow owner = entities.running(OwnerWorkflow.class, WorkflowIds.owner(CLUSTER, job));
         owner.claim(new OwnerClaim("uid-1", DB, PG, N1), stamp());
         attach(job);
-        temporal.sleep(Duration.ofMinutes(21));
+        owner.renew(Duration.ofHours(3), stamp());
+        temporal.sleep(UNTIL_AT_REST);
         List<HistoryEvent> resting = history(null);
         for (int renewal = 0; renewal < 20; renewal++) {
             owner.renew(Duration.ofHours(1), stamp());
