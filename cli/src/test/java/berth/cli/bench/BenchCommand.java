@@ -109,12 +109,7 @@ public final class BenchCommand implements Callable<Integer> {
     }
 
     private void measure(Rig rig, Figures figures) {
-        say("warming up");
-        rig.cycle(rig.probe, rig.scaled(150));
-        sections.forEach((name, section) -> {
-            figures.enter(name);
-            section.begin(rig, figures);
-        });
+        rig.warmUp();
         sections.forEach((name, section) -> {
             say("section " + name);
             figures.enter(name);

@@ -3,7 +3,10 @@ package berth.cli.bench;
 import berth.cli.bench.Figures.Curve;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** Draws the curves as SVG, one panel beside the other. Every axis starts at zero, so flat means flat. */
 final class Chart {
@@ -45,7 +48,7 @@ final class Chart {
         double maxX =
                 axisEnd(curves.stream().mapToDouble(curve -> curve.points().lastKey()));
         double maxY = axisEnd(curves.stream()
-                .flatMap(curve -> curve.points().values().stream())
+                .flatMap(curve -> Stream.concat(curve.points().values().stream(), curve.control().values().stream()))
                 .mapToDouble(y -> y));
         for (int tick = 0; tick <= TICKS; tick++) {
             double share = (double) tick / TICKS;
@@ -54,20 +57,31 @@ final class Chart {
             label(x(share), BOTTOM + 18, "middle", Figures.number(maxX * share));
         }
         label(x(0.5), BOTTOM + 38, "middle", title);
+        label(RIGHT, 30, "end", "dashed: the control");
         for (int i = 0; i < curves.size(); i++) {
             String colour = COLOURS.get(i % COLOURS.size());
-            StringBuilder line = new StringBuilder();
-            curves.get(i).points().forEach((count, millis) -> {
-                line.append(String.format(Locale.ROOT, "%.1f,%.1f ", x(count / maxX), y(millis / maxY)));
-                add("<circle cx='%.1f' cy='%.1f' r='3' fill='%s'/>", x(count / maxX), y(millis / maxY), colour);
-            });
+            curves.get(i)
+                    .points()
+                    .forEach((count, millis) -> add(
+                            "<circle cx='%.1f' cy='%.1f' r='3' fill='%s'/>",
+                            x(count / maxX), y(millis / maxY), colour));
             add(
                     "<polyline points='%s' fill='none' stroke='%s' stroke-width='2'/>",
-                    line.toString().strip(), colour);
+                    line(curves.get(i).points(), maxX, maxY), colour);
+            add(
+                    "<polyline points='%s' fill='none' stroke='%s' stroke-dasharray='4'/>",
+                    line(curves.get(i).control(), maxX, maxY), colour);
             add(
                     "<text x='%d' y='30' fill='%s' font-weight='bold'>%s</text>",
-                    LEFT + 110 * i, colour, curves.get(i).name());
+                    LEFT + 70 * i, colour, curves.get(i).name());
         }
+    }
+
+    private static String line(Map<Integer, Double> points, double maxX, double maxY) {
+        return points.entrySet().stream()
+                .map(point ->
+                        String.format(Locale.ROOT, "%.1f,%.1f", x(point.getKey() / maxX), y(point.getValue() / maxY)))
+                .collect(Collectors.joining(" "));
     }
 
     /** The least round number that covers the values and divides into round ticks. */

@@ -1,41 +1,49 @@
 package berth.cli.bench;
 
+import berth.testkit.stack.Patience;
 import berth.testkit.stack.Volume;
-import java.util.ArrayList;
-import java.util.List;
 
-/** Whether a volume gets slower with age. It is measured in ten equal stretches. */
+/** Whether a volume gets slower with age. It is compared with the control at the start and after each stretch. */
 final class CyclesSection implements Section {
     private static final String PANEL = "Attach and detach cycles on one volume";
-    private static final int STRETCHES = 10;
+    private static final int STRETCHES = 5;
 
     @Override
     public void run(Rig rig, Figures figures) {
         Volume volume = new Volume(rig.api, rig.disk, "veteran").register();
-        int each = rig.scaled(5000 / STRETCHES);
-        List<Rig.Cycles> stretches = new ArrayList<>();
-        for (int done = each; done <= each * STRETCHES; done += each) {
-            Rig.Cycles stretch = rig.cycle(volume, each);
-            stretches.add(stretch);
-            figures.plot(PANEL, "attach", done, stretch.attach().median());
-            figures.plot(PANEL, "detach", done, stretch.detach().median());
-            rig.say("%d cycles: attach %s ms"
-                    .formatted(done, Figures.number(stretch.attach().median())));
+        int stretch = rig.scaled(5000 / STRETCHES);
+        int compared = rig.scaled(100);
+        try (Control control = new Control(rig)) {
+            Control.Cycles first = compare(control, volume, compared, 0, figures);
+            Control.Cycles last = first;
+            for (int done = stretch; done <= stretch * STRETCHES; done += stretch) {
+                rig.cycle(volume, stretch - compared);
+
+                Patience.letPass(Rig.TASK_TIMEOUTS);
+                last = compare(control, volume, compared, done, figures);
+                rig.say("%d cycles: attach %s ms"
+                        .formatted(done, Figures.number(last.attach().subject().median())));
+            }
+            String after = "after " + Figures.number(stretch * STRETCHES) + " cycles";
+            report("attach", first.attach(), last.attach(), after, figures);
+            report("detach", first.detach(), last.detach(), after, figures);
         }
-        Rig.Cycles first = stretches.get(0);
-        Rig.Cycles last = stretches.get(STRETCHES - 1);
-        String ofAll = " %d of %d cycles".formatted(each, each * STRETCHES);
-        figures.add("attach, median, first" + ofAll, first.attach().median(), "ms");
-        figures.add("attach, median, last" + ofAll, last.attach().median(), "ms");
+    }
+
+    private static Control.Cycles compare(Control control, Volume volume, int count, int age, Figures figures) {
+        Control.Cycles cycles = control.cycle(volume, count);
+        figures.plot(PANEL, "attach", age, cycles.attach());
+        figures.plot(PANEL, "detach", age, cycles.detach());
+        return cycles;
+    }
+
+    private static void report(String what, Control.Pair first, Control.Pair last, String after, Figures figures) {
+        figures.add(what + ", median, at the start", first);
+        figures.add(what + ", median, " + after, last);
         figures.add(
-                "attach, last against first",
-                last.attach().median() / first.attach().median(),
-                "x",
-                1.2);
-        figures.add(
-                "detach, last against first",
-                last.detach().median() / first.detach().median(),
-                "x",
-                1.2);
+                what + ", end against start",
+                last.subject().median() / first.subject().median(),
+                "x");
+        figures.add(what + ", the same, less the control's drift", last.ratio() / first.ratio(), "x", 1.2);
     }
 }

@@ -32,8 +32,8 @@ final class Figures {
         }
     }
 
-    /** A line of the chart: milliseconds by a growing count. */
-    record Curve(String panel, String name, SortedMap<Integer, Double> points) {}
+    /** A line of the chart: milliseconds by a growing count, and those of the control at the same times. */
+    record Curve(String panel, String name, SortedMap<Integer, Double> points, SortedMap<Integer, Double> control) {}
 
     private final List<Figure> figures = new ArrayList<>();
     private final Map<String, Curve> curves = new LinkedHashMap<>();
@@ -61,15 +61,21 @@ final class Figures {
         add(new Figure(section, name, value, unit, atMost));
     }
 
+    void add(String name, Control.Pair pair) {
+        add(name, pair.subject().median(), "ms");
+        add("  the control meanwhile", pair.control().median(), "ms");
+    }
+
     private void add(Figure figure) {
         figures.add(figure);
         progress.accept(figure.row());
     }
 
-    void plot(String panel, String name, int count, double millis) {
-        curves.computeIfAbsent(panel + name, absent -> new Curve(panel, name, new TreeMap<>()))
-                .points()
-                .put(count, millis);
+    void plot(String panel, String name, int count, Control.Pair pair) {
+        Curve curve = curves.computeIfAbsent(
+                panel + name, absent -> new Curve(panel, name, new TreeMap<>(), new TreeMap<>()));
+        curve.points().put(count, pair.subject().median());
+        curve.control().put(count, pair.control().median());
     }
 
     /** Grouped by section, in the given order. */

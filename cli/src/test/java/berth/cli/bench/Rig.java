@@ -1,5 +1,6 @@
 package berth.cli.bench;
 
+import berth.cli.e2e.Stacks;
 import berth.testkit.driver.Feature;
 import berth.testkit.driver.Mounter;
 import berth.testkit.driver.StrictDriver;
@@ -9,6 +10,7 @@ import berth.testkit.stack.Machine;
 import berth.testkit.stack.Rest;
 import berth.testkit.stack.Stack;
 import berth.testkit.stack.Volume;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -26,10 +28,18 @@ final class Rig {
     static final String NODE = "n1";
     static final String ATTACHMENT = "app";
 
+    /** Temporal looks at each task again when its timeout falls due, however soon it was done. */
+    static final Duration TASK_TIMEOUTS = Duration.ofSeconds(11);
+
     /** Enough requests at once to keep the server busy, and too few to time any out. */
     private static final int SET_UP_THREADS = 16;
 
-    record Cycles(Samples attach, Samples detach) {}
+    record Cycles(Samples attach, Samples detach) {
+        void add(Volume volume) {
+            attach.take(() -> volume.attach(ATTACHMENT, NODE));
+            detach.take(() -> volume.detach(ATTACHMENT));
+        }
+    }
 
     final Stack stack;
     final Cluster cluster;
@@ -68,6 +78,16 @@ final class Rig {
         return Math.max(2, (int) Math.round(full * scale));
     }
 
+    /** Another like it, on a Temporal of its own. The caller closes its stack. */
+    Rig twin() {
+        return new Rig(Stacks.start(), scale, progress);
+    }
+
+    void warmUp() {
+        say("warming up");
+        cycle(probe, scaled(150));
+    }
+
     void say(String news) {
         progress.accept(news);
     }
@@ -83,8 +103,7 @@ final class Rig {
     Cycles cycle(Volume volume, int count) {
         Cycles cycles = new Cycles(new Samples(), new Samples());
         for (int i = 0; i < count; i++) {
-            cycles.attach().take(() -> volume.attach(ATTACHMENT, NODE));
-            cycles.detach().take(() -> volume.detach(ATTACHMENT));
+            cycles.add(volume);
         }
         return cycles;
     }

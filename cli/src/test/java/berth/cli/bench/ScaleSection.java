@@ -2,6 +2,7 @@ package berth.cli.bench;
 
 import berth.testkit.os.Commands;
 import berth.testkit.os.Daemon;
+import berth.testkit.stack.Patience;
 import berth.testkit.stack.Volume;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,23 +13,13 @@ import java.util.stream.IntStream;
 final class ScaleSection implements Section {
     private static final String PANEL = "Volumes in the cluster";
 
-    private record Point(int volumes, double attach, double list, double heap) {}
-
-    private final List<Point> points = new ArrayList<>();
-
-    /** The few volumes that are attached here are given back, because other sections come in between. */
-    @Override
-    public void begin(Rig rig, Figures figures) {
-        List<Volume> volumes = rig.volumes(rig.scaled(100));
-        List<Volume> attached = volumes.subList(0, volumes.size() / 10);
-        rig.attachAll(attached);
-        measure(rig, figures, volumes.size());
-        rig.detachAll(attached);
-    }
+    private record Point(int volumes, Control.Pair attach, Control.Pair list, double heap) {}
 
     @Override
     public void run(Rig rig, Figures figures) {
-        try (Fleet fleet = new Fleet(rig)) {
+        List<Point> points = new ArrayList<>();
+        try (Control control = new Control(rig);
+                Fleet fleet = new Fleet(rig)) {
             int attached = 0;
             for (int full : List.of(1000, 5000, 10_000)) {
                 List<Volume> volumes = rig.volumes(rig.scaled(full));
@@ -37,41 +28,37 @@ final class ScaleSection implements Section {
                 attached += due.size();
                 List<String> nodes = fleet.growTo((attached + 9) / 10);
                 rig.forEach("attaching", due, i -> volumes.get(i).attach(Rig.ATTACHMENT, nodes.get(i / 10)));
-                measure(rig, figures, volumes.size());
+                Patience.letPass(Rig.TASK_TIMEOUTS);
+                points.add(measure(rig, control, figures, volumes.size()));
             }
         }
-        Point first = points.get(0);
         Point half = points.get(points.size() - 2);
         Point last = points.get(points.size() - 1);
-        figures.add("attach" + against(last, first), last.attach() / first.attach(), "x", 1.5);
-        figures.add("list page" + against(last, first), last.list() / first.list(), "x", 1.5);
-        figures.add("live heap" + against(last, half), last.heap() / half.heap(), "x", 1.2);
+        String againstControl = against(last.volumes(), rig.scaled(100));
+        figures.add("attach" + againstControl, last.attach().ratio(), "x", 1.5);
+        figures.add("list page" + againstControl, last.list().ratio(), "x", 1.5);
+        figures.add("live heap" + against(last.volumes(), half.volumes()), last.heap() / half.heap(), "x", 1.2);
     }
 
-    private void measure(Rig rig, Figures figures, int volumes) {
+    private static Point measure(Rig rig, Control control, Figures figures, int volumes) {
         int page = rig.scaled(100);
-        rig.api.await(
-                "/volumes?limit=" + page,
-                "a full page",
-                list -> list.list("items").size() == page);
-        Runnable list = () -> rig.api.get("/volumes?limit=" + page).expect(200);
         Point point = new Point(
                 volumes,
-                rig.cycle(rig.probe, rig.scaled(60)).attach().median(),
-                Samples.of(rig.scaled(30), list).median(),
+                control.cycle(rig.probe, rig.scaled(60)).attach(),
+                control.list(page, rig.scaled(30)),
                 liveHeapBytes(rig.clusterWorker) / 1e6);
-        points.add(point);
         String with = ", " + Figures.number(volumes) + " volumes";
-        figures.add("attach, median" + with, point.attach(), "ms");
-        figures.add("list page of " + page + ", median" + with, point.list(), "ms");
+        figures.add("attach, median" + with, point.attach());
+        figures.add("list page of " + page + ", median" + with, point.list());
         figures.add("cluster worker's live heap" + with, point.heap(), "MB");
         figures.add("cluster worker's resident memory" + with, rig.clusterWorker.residentBytes() / 1e6, "MB");
         figures.plot(PANEL, "attach", volumes, point.attach());
         figures.plot(PANEL, "list page", volumes, point.list());
+        return point;
     }
 
-    private static String against(Point one, Point other) {
-        return ", %s volumes against %s".formatted(Figures.number(one.volumes()), Figures.number(other.volumes()));
+    private static String against(int volumes, int fewer) {
+        return ", %s volumes against %s".formatted(Figures.number(volumes), Figures.number(fewer));
     }
 
     /** A histogram collects garbage first, and ends with a line such as {@code Total 512340 31245112}. */
