@@ -79,6 +79,10 @@ public final class DataFolder implements AutoCloseable {
         return workerId;
     }
 
+    MountTable mounts() {
+        return MountTable.read(realPath);
+    }
+
     VolumePaths of(VolumeId volume) {
         return new VolumePaths(path.resolve("volumes"), realPath.resolve("volumes"), volume);
     }

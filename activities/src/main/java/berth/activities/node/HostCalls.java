@@ -15,7 +15,7 @@ public final class HostCalls implements HostActivities {
     @Override
     public Mounts inspect(Inspection target) {
         VolumePaths paths = folder.of(target.site());
-        MountTable table = MountTable.read();
+        MountTable table = paths.mounts();
         return new Mounts(paths.targetMounted(table, target.target()), paths.stageMounted(table));
     }
 }

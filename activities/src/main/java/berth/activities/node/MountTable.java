@@ -5,10 +5,10 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** The kernel's word on what is mounted. Asking it touches no mount, so a hung server cannot hang the question. */
 final class MountTable {
@@ -16,19 +16,24 @@ final class MountTable {
     private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3})");
     private static final int MOUNT_POINT_FIELD = 4;
 
-    private final Set<String> mountPoints;
+    private final Set<String> mountPoints = new HashSet<>();
 
-    MountTable(String mountinfo) {
-        mountPoints = mountinfo
-                .lines()
-                .map(line -> line.split(" ", MOUNT_POINT_FIELD + 2)[MOUNT_POINT_FIELD])
-                .map(MountTable::unescape)
-                .collect(Collectors.toSet());
+    /** A container host has thousands of mounts, so only the lines that name {@code realFolder} are parsed. */
+    MountTable(String mountinfo, Path realFolder) {
+        String named = " " + escape(realFolder.toString());
+        int at = mountinfo.indexOf(named);
+        while (at >= 0) {
+            int end = mountinfo.indexOf('\n', at);
+            String line = mountinfo.substring(mountinfo.lastIndexOf('\n', at) + 1, end);
+            mountPoints.add(unescape(line.split(" ", MOUNT_POINT_FIELD + 2)[MOUNT_POINT_FIELD]));
+            at = mountinfo.indexOf(named, end);
+        }
     }
 
-    static MountTable read() {
+    /** It knows of the mounts under {@code realFolder} only. The kernel takes milliseconds to list all. */
+    static MountTable read(Path realFolder) {
         try {
-            return new MountTable(new String(Files.readAllBytes(MOUNTINFO), StandardCharsets.UTF_8));
+            return new MountTable(new String(Files.readAllBytes(MOUNTINFO), StandardCharsets.UTF_8), realFolder);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -42,6 +47,13 @@ final class MountTable {
     boolean hasAtOrBelow(Path realPath) {
         String below = realPath + "/";
         return has(realPath) || mountPoints.stream().anyMatch(point -> point.startsWith(below));
+    }
+
+    private static String escape(String path) {
+        return path.replace("\\", "\\134")
+                .replace(" ", "\\040")
+                .replace("\t", "\\011")
+                .replace("\n", "\\012");
     }
 
     private static String unescape(String field) {

@@ -157,7 +157,7 @@ public final class NodeCalls implements NodeActivities {
                 .build();
         VolumePaths.make(requireNonNull(target.getParent()));
         attempt.node().nodePublishVolume(request);
-        if (!paths.targetPresent(MountTable.read(), call.target())) {
+        if (!paths.targetPresent(paths.mounts(), call.target())) {
             throw contradiction("nothing is mounted at " + target
                     + ". If the plugin runs in a container, its mounts must propagate to the host");
         }
@@ -169,8 +169,8 @@ public final class NodeCalls implements NodeActivities {
         return onSite(kind, window, site, (attempt, paths) -> {
             attempt.guard(site.credentials(), site.mount());
             attempt.observe(rpc -> rpc == CsiRpc.NODE_UNSTAGE_VOLUME
-                    ? !paths.stageMounted(MountTable.read())
-                    : !paths.targetMounted(MountTable.read(), requireNonNull(target)));
+                    ? !paths.stageMounted(paths.mounts())
+                    : !paths.targetMounted(paths.mounts(), requireNonNull(target)));
             if (target != null) {
                 watch.release(site.volume(), target);
                 attempt.perform(() -> {
@@ -179,7 +179,7 @@ public final class NodeCalls implements NodeActivities {
                                     .setVolumeId(site.externalId().value())
                                     .setTargetPath(paths.target(target).toString())
                                     .build());
-                    if (paths.targetMounted(MountTable.read(), target)) {
+                    if (!paths.clearTarget(target)) {
                         throw contradiction(paths.target(target) + " is still mounted");
                     }
                 });
@@ -192,7 +192,7 @@ public final class NodeCalls implements NodeActivities {
                                     .setVolumeId(site.externalId().value())
                                     .setStagingTargetPath(paths.stage().toString())
                                     .build());
-                    if (paths.stageMounted(MountTable.read())) {
+                    if (!paths.clearStage()) {
                         throw contradiction(paths.stage() + " is still mounted");
                     }
                 });

@@ -39,6 +39,10 @@ final class VolumePaths {
         return under(folder, "held", name);
     }
 
+    MountTable mounts() {
+        return MountTable.read(realFolder);
+    }
+
     boolean stageMounted(MountTable table) {
         return table.hasAtOrBelow(realFolder.resolve("stage"));
     }
@@ -64,6 +68,15 @@ final class VolumePaths {
         }
     }
 
+    /** For when the driver says that it has let go. False if the target is mounted all the same. */
+    boolean clearTarget(AttachmentName name) {
+        return clear(target(name)) || !targetMounted(mounts(), name);
+    }
+
+    boolean clearStage() {
+        return clear(stage()) || !stageMounted(mounts());
+    }
+
     /** Takes away what is left of an unmounted target: a link, a device or an empty folder. */
     void tidy(AttachmentName name) {
         removeIfEmpty(target(name));
@@ -77,6 +90,16 @@ final class VolumePaths {
 
     private void tidy() {
         List.of(folder.resolve("at"), folder.resolve("held"), folder).forEach(VolumePaths::removeIfEmpty);
+    }
+
+    /** A mount point cannot be removed, so a path that is gone needs no look at the table. Neither call enters a mount. */
+    private static boolean clear(Path path) {
+        if (removeIfEmpty(path)) {
+            return true;
+        }
+        String[] siblings = path.toFile().getParentFile().list();
+        return siblings != null
+                && !List.of(siblings).contains(path.getFileName().toString());
     }
 
     private static Path under(Path volume, String kind, AttachmentName name) {

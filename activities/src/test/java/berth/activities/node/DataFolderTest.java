@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -93,8 +94,35 @@ class DataFolderTest {
     }
 
     @Test
+    void aPathIsClearWhenItIsGoneOrTheTableHasNoMountThere() throws IOException {
+        VolumePaths paths = new VolumePaths(folder, folder, DB);
+        AttachmentName pg = new AttachmentName("pg");
+        Files.createDirectories(paths.target(pg));
+        assertThat(paths.clearTarget(pg)).isTrue();
+        assertThat(paths.target(pg)).doesNotExist();
+        assertThat(paths.clearTarget(pg)).isTrue();
+
+        Path data = Files.writeString(Files.createDirectories(paths.stage()).resolve("row"), "kept");
+        assertThat(paths.clearStage()).isTrue();
+        assertThat(data).hasContent("kept");
+    }
+
+    @Test
+    void aFolderThatIsOnlyTheSourceOfAMountIsNoMountPoint() {
+        String mountinfo = """
+                35 1 98:0 /data/a /mnt/elsewhere rw - ext4 /dev/sda rw
+                36 1 98:0 /data/a /data/b rw - ext4 /dev/sda rw
+                37 1 0:40 / /data/c\\134d rw - tmpfs /data/e rw
+                """;
+        MountTable table = new MountTable(mountinfo, Path.of("/data"));
+        assertThat(Stream.of("a", "b", "c\\d", "e").filter(name -> table.has(Path.of("/data", name))))
+                .containsExactly("b", "c\\d");
+    }
+
+    @Test
     void theMountTableIsReadWithItsEscapes() {
-        MountTable table = new MountTable("36 35 98:0 / /var/my\\040data/stage/dev rw - ext4 /dev/sda rw\n");
+        MountTable table = new MountTable(
+                "36 35 98:0 / /var/my\\040data/stage/dev rw - ext4 /dev/sda rw\n", Path.of("/var/my data"));
         assertThat(table.has(Path.of("/var/my data/stage/dev"))).isTrue();
         assertThat(table.hasAtOrBelow(Path.of("/var/my data/stage"))).isTrue();
         assertThat(table.hasAtOrBelow(Path.of("/var/my data/stag"))).isFalse();
