@@ -4,13 +4,15 @@ import berth.core.ProblemCode;
 import berth.core.Refusal;
 import berth.workflows.api.Rpcs;
 import berth.workflows.api.Threads;
-import com.google.common.util.concurrent.Striped;
+import berth.workflows.api.WorkflowIds;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import io.grpc.Context;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -22,6 +24,8 @@ final class Changes {
     /** Temporal allows a run ten Updates in flight, and makes the next back off. */
     private static final int UPDATES_PER_WORKFLOW = 8;
 
+    private static final int WORKFLOWS_PER_CLUSTER = 64;
+
     private static final Duration RESEND_PAUSE = Duration.ofMillis(50);
 
     private final ExecutorService threads = new ThreadPoolExecutor(
@@ -30,7 +34,10 @@ final class Changes {
                         "%d changes are on their way to Temporal, which is the limit. Try again in a moment.",
                         MOST_AT_ONCE);
             });
-    private final Striped<Semaphore> turns = Striped.lazyWeakSemaphore(1 << 16, UPDATES_PER_WORKFLOW);
+    /** By cluster, so that one whose workers are away holds up no other. */
+    private final LoadingCache<String, Turns> turns = CacheBuilder.newBuilder()
+            .weakValues()
+            .build(CacheLoader.from(() -> new Turns(WORKFLOWS_PER_CLUSTER, UPDATES_PER_WORKFLOW)));
 
     /** Runs {@code send}, which returns the wait for the work. A request that was overtaken or came late is sent afresh. */
     <T> CompletableFuture<T> submit(Supplier<CompletableFuture<T>> send) {
@@ -44,13 +51,16 @@ final class Changes {
 
     /** Sends an Update in its turn. Empty if the workflow is not running. */
     <R> Optional<R> update(String workflowId, Supplier<R> update) {
-        Semaphore turn = turns.get(workflowId);
-        turn.acquireUninterruptibly();
-        try {
-            return Rpcs.ifFound(update);
-        } finally {
-            turn.release();
-        }
+        return Rpcs.ifFound(() -> {
+            try (Turns.Turn turn =
+                    turns.getUnchecked(WorkflowIds.scopeOf(workflowId)).join(workflowId)) {
+                if (!turn.comesWithin(timeLeft())) {
+                    throw ProblemCode.UNAVAILABLE.refusal(
+                            "Earlier changes were not taken up in time, and this one was not sent. Check that Temporal and a cluster worker (berth worker cluster) run, and send it again.");
+                }
+                return update.get();
+            }
+        });
     }
 
     boolean command(String workflowId, Runnable update) {
@@ -66,14 +76,17 @@ final class Changes {
                 "Workflow %s ended while the request was on its way. Send it again.", workflowId);
     }
 
+    private static Duration timeLeft() {
+        return Duration.ofMillis(Context.current().getDeadline().timeRemaining(TimeUnit.MILLISECONDS));
+    }
+
     private static <T> T resendWhileStale(Supplier<T> send) {
         while (true) {
             try {
                 return send.get();
             } catch (Refusal refusal) {
-                boolean timeLeft = Context.current().getDeadline().timeRemaining(TimeUnit.SECONDS) >= 1;
                 if (refusal.problem().code() != ProblemCode.STALE_REQUEST
-                        || !timeLeft
+                        || timeLeft().toSeconds() < 1
                         || !Threads.pause(RESEND_PAUSE)) {
                     throw refusal;
                 }

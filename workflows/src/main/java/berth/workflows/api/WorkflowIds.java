@@ -60,6 +60,11 @@ public final class WorkflowIds {
         return "inquiry/" + scope(cluster) + "/" + UUID.randomUUID();
     }
 
+    /** The part of an ID that stands for its cluster. */
+    public static String scopeOf(String workflowId) {
+        return workflowId.split("/", 3)[1];
+    }
+
     private static String scope(Id id) {
         return Names.shorten(id.value(), LONGEST_SCOPE);
     }
