@@ -75,8 +75,13 @@ class DevIT {
     void devKeepsItsStateStopsOnCtrlCAndLeavesNoOrphanWhenKilled() {
         // Too deep for a socket's path, which must not matter.
         Path data = host.root.resolve("deep ".repeat(20).strip());
+        // A build that runs in the background ignores SIGINT, and its children would inherit that.
         List<String> command = new ArrayList<>(List.of(
-                "env", "BERTH_TEMPORAL_BIN=" + TemporalBinary.find(), "TMPDIR=" + host.root, Project.tool("setsid")));
+                "env",
+                "--default-signal=INT",
+                "BERTH_TEMPORAL_BIN=" + TemporalBinary.find(),
+                "TMPDIR=" + host.root,
+                Project.tool("setsid")));
         command.addAll(List.of(Project.LAUNCHER, "dev", "--data-dir=" + data));
         command.addAll(ports);
         Rest api = new Rest("http://127.0.0.1:" + host.apiPort).cluster("default");
