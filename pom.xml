@@ -5,7 +5,7 @@
 
   <groupId>berth</groupId>
   <artifactId>berth-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>berth</name>
   <description>A CSI volume orchestrator on Temporal.</description>
@@ -18,9 +18,11 @@
   </licenses>
 
   <modules>
-    <module>core</module>
+    <module>model</module>
+    <module>io</module>
     <module>proto</module>
     <module>workflows</module>
+    <module>temporal</module>
     <module>activities</module>
     <module>worker</module>
     <module>api</module>
@@ -87,6 +89,11 @@
         <groupId>io.temporal</groupId>
         <artifactId>temporal-testing</artifactId>
         <version>${temporal.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

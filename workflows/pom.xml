@@ -6,16 +6,16 @@
   <parent>
     <groupId>berth</groupId>
     <artifactId>berth-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>berth-workflows</artifactId>
-  <description>Workflow and activity interfaces, and the workflows.</description>
+  <description>All code that Temporal replays: the workflows, their state and their rules.</description>
 
   <dependencies>
     <dependency>
       <groupId>berth</groupId>
-      <artifactId>berth-core</artifactId>
+      <artifactId>berth-model</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -36,8 +36,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,6 +1,6 @@
 package berth.api;
 
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

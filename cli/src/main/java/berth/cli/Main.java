@@ -1,7 +1,7 @@
 package berth.cli;
 
-import berth.core.StartupException;
-import berth.core.text.InvalidInputException;
+import berth.io.StartupException;
+import berth.model.text.InvalidInputException;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;

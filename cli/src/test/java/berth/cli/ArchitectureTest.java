@@ -19,14 +19,14 @@ class ArchitectureTest {
             .importPackages("berth");
 
     @Test
-    void coreNeedsOnlyTheJdkAndAnnotations() {
+    void modelNeedsOnlyTheJdkAndAnnotations() {
         classes()
                 .that()
-                .resideInAPackage("berth.core..")
+                .resideInAPackage("berth.model..")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
-                        "berth.core..", "java..", "javax..", "com.fasterxml.jackson.annotation", "org.jspecify..")
+                        "berth.model..", "java..", "javax..", "com.fasterxml.jackson.annotation", "org.jspecify..")
                 .check(BERTH);
     }
 
@@ -34,9 +34,7 @@ class ArchitectureTest {
     void whatIsReplayedReadsNoClockAndNoRandomness() {
         noClasses()
                 .that()
-                .resideInAnyPackage("berth.core..", "berth.workflows..")
-                .and()
-                .resideOutsideOfPackage("berth.workflows.api..")
+                .resideInAnyPackage("berth.model..", "berth.workflows..")
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()
@@ -54,10 +52,10 @@ class ArchitectureTest {
     void activitiesAndTheApiKnowWorkflowsByTheirInterfacesAlone() {
         noClasses()
                 .that()
-                .resideInAnyPackage("berth.activities..", "berth.api..", "berth.workflows.api..")
+                .resideInAnyPackage("berth.activities..", "berth.api..", "berth.temporal..")
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("berth\\.workflows\\.(?!api\\.).*")
+                .haveNameMatching("berth\\.workflows\\.(runtime\\..*|.*Run)")
                 .check(BERTH);
     }
 

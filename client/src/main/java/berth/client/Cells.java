@@ -1,6 +1,6 @@
 package berth.client;
 
-import berth.core.text.Sizes;
+import berth.model.text.Sizes;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.StringJoiner;

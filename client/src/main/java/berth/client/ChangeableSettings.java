@@ -1,8 +1,8 @@
 package berth.client;
 
-import berth.core.text.InvalidInputException;
-import berth.core.text.MountFlags;
-import berth.core.text.Names;
+import berth.model.text.InvalidInputException;
+import berth.model.text.MountFlags;
+import berth.model.text.Names;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;

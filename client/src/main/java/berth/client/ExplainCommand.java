@@ -6,7 +6,7 @@ import berth.client.output.Table;
 import berth.client.rest.ApiException;
 import berth.client.rest.Json;
 import berth.client.rest.Route;
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,7 +1,7 @@
 package berth.client;
 
-import berth.core.StartupException;
-import berth.core.secret.SecretKeys;
+import berth.io.SecretKeys;
+import berth.io.StartupException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

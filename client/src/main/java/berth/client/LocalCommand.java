@@ -2,8 +2,8 @@ package berth.client;
 
 import berth.client.output.Text;
 import berth.client.rest.Json;
-import berth.core.text.InvalidInputException;
 import berth.files.VolumeFileException;
+import berth.model.text.InvalidInputException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;

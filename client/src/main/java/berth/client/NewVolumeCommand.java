@@ -2,8 +2,8 @@ package berth.client;
 
 import berth.client.rest.Json;
 import berth.client.rest.Route;
-import berth.core.text.Names;
-import berth.core.text.Sizes;
+import berth.model.text.Names;
+import berth.model.text.Sizes;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;

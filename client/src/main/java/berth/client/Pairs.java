@@ -1,9 +1,9 @@
 package berth.client;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
 import berth.client.rest.Json;
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 

@@ -5,7 +5,7 @@ import static berth.client.Cells.text;
 import berth.client.output.Table;
 import berth.client.rest.Json;
 import berth.client.rest.Route;
-import berth.core.text.Names;
+import berth.model.text.Names;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;

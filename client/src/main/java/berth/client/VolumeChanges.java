@@ -2,8 +2,8 @@ package berth.client;
 
 import berth.client.rest.Answer;
 import berth.client.rest.Route;
-import berth.core.text.InvalidInputException;
-import berth.core.text.Sizes;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Sizes;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package berth.client;
 
 import berth.client.rest.Json;
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package berth.client;
 
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,8 +4,8 @@ import static berth.client.CannedApi.runAlone;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.client.CannedApi.Outcome;
-import berth.core.secret.Sealed;
-import berth.core.secret.SecretKeys;
+import berth.io.SecretKeys;
+import berth.model.secret.Sealed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package berth.files;
 
-import berth.core.text.Names;
-import berth.core.text.Sizes;
+import berth.model.text.Names;
+import berth.model.text.Sizes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

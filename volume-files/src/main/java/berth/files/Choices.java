@@ -1,9 +1,9 @@
 package berth.files;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
-import berth.core.text.InvalidInputException;
-import berth.core.text.Suggestions;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Suggestions;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -1,9 +1,9 @@
 package berth.files;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
-import berth.core.text.Names;
 import berth.files.Manifest.Kind;
+import berth.model.text.Names;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package berth.files;
 
-import berth.core.text.InvalidInputException;
-import berth.core.text.Names;
-import berth.core.text.Sizes;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
+import berth.model.text.Sizes;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,6 +1,6 @@
 package berth.files;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package berth.files;
 
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

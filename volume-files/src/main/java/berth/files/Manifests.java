@@ -1,9 +1,9 @@
 package berth.files;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
-import berth.core.text.Suggestions;
 import berth.files.Manifest.Kind;
+import berth.model.text.Suggestions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

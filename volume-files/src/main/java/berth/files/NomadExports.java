@@ -1,6 +1,6 @@
 package berth.files;
 
-import berth.core.text.Sizes;
+import berth.model.text.Sizes;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

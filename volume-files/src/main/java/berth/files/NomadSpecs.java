@@ -1,8 +1,8 @@
 package berth.files;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
-import berth.core.text.Sizes;
+import berth.model.text.Sizes;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

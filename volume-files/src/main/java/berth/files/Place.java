@@ -1,6 +1,6 @@
 package berth.files;
 
-import berth.core.text.MountFlags;
+import berth.model.text.MountFlags;
 import java.util.regex.Pattern;
 
 /** A line of a file, counted from 1. */

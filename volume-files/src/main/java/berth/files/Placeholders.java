@@ -1,8 +1,8 @@
 package berth.files;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
-import berth.core.text.MountFlags;
+import berth.model.text.MountFlags;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

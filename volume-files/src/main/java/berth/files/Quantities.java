@@ -1,9 +1,9 @@
 package berth.files;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
-import berth.core.text.InvalidInputException;
-import berth.core.text.Sizes;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Sizes;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.regex.Matcher;

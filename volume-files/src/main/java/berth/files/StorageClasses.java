@@ -1,8 +1,8 @@
 package berth.files;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
-import berth.core.text.Suggestions;
+import berth.model.text.Suggestions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package berth.files;
 
-import berth.core.text.MountFlags;
+import berth.model.text.MountFlags;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -2,7 +2,7 @@ package berth.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.core.text.Names;
+import berth.model.text.Names;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

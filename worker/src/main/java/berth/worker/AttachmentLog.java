@@ -1,9 +1,8 @@
 package berth.worker;
 
 import berth.activities.call.LogScope;
-import berth.core.entity.Notice;
-import berth.core.text.Kebab;
-import berth.core.view.AttachmentView;
+import berth.model.text.Kebab;
+import berth.workflows.message.FinishedAttachment;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
@@ -13,7 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Logs and times each attach and detach that ends. */
-final class AttachmentLog implements Consumer<Notice.Finished> {
+final class AttachmentLog implements Consumer<FinishedAttachment> {
     private static final Logger LOG = LoggerFactory.getLogger("berth.attachments");
     private static final Duration[] BUCKETS = Stream.of(50, 100, 250, 1_000, 5_000, 30_000, 120_000, 600_000)
             .map(Duration::ofMillis)
@@ -28,17 +27,17 @@ final class AttachmentLog implements Consumer<Notice.Finished> {
     }
 
     @Override
-    public void accept(Notice.Finished finished) {
+    public void accept(FinishedAttachment finished) {
         scope.about(
                 finished.volume(),
                 finished.node(),
                 () -> LOG.info(
                         "Attachment {} is {} after {} ms.",
                         finished.name(),
-                        Kebab.of(finished.state()),
+                        Kebab.of(finished.outcome()),
                         finished.took().toMillis()));
-        if (finished.state() != AttachmentView.State.FAILED) {
-            Timer.builder(finished.state() == AttachmentView.State.ATTACHED ? "berth.attach" : "berth.detach")
+        if (finished.outcome() != FinishedAttachment.Outcome.FAILED) {
+            Timer.builder(finished.outcome() == FinishedAttachment.Outcome.ATTACHED ? "berth.attach" : "berth.detach")
                     .description("From the request to the last call")
                     .tags(
                             "cluster",

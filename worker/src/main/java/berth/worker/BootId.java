@@ -1,6 +1,6 @@
 package berth.worker;
 
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,23 +1,23 @@
 package berth.worker;
 
 import berth.activities.plugin.Plugin;
-import berth.core.ClusterSettings;
-import berth.core.ClusterState;
-import berth.core.id.ClusterId;
-import berth.core.id.PluginName;
-import berth.core.node.NodeClaim;
-import berth.core.plugin.Health;
-import berth.core.plugin.PluginState;
-import berth.workflows.api.AuditWorkflow;
-import berth.workflows.api.ClusterWorkflow;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Liveness;
-import berth.workflows.api.Payloads;
-import berth.workflows.api.PluginWorkflow;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.TemporalConnection;
-import berth.workflows.api.VolumeWorkflow;
-import berth.workflows.api.WorkflowIds;
+import berth.model.id.ClusterId;
+import berth.model.id.PluginName;
+import berth.temporal.EntityClient;
+import berth.temporal.Liveness;
+import berth.temporal.TemporalCalls;
+import berth.temporal.TemporalConnection;
+import berth.workflows.cluster.ClusterWorkflow;
+import berth.workflows.cluster.rules.ClusterState;
+import berth.workflows.gc.AuditWorkflow;
+import berth.workflows.info.ClusterSettings;
+import berth.workflows.info.PluginHealth;
+import berth.workflows.message.NodeClaim;
+import berth.workflows.plugin.PluginWorkflow;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.Payloads;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.volume.VolumeWorkflow;
 import io.grpc.Status;
 import io.temporal.api.enums.v1.ScheduleOverlapPolicy;
 import io.temporal.client.schedules.Schedule;
@@ -47,11 +47,11 @@ final class ClusterReporter implements Presence.Reporter {
     private final ClusterId cluster;
     private final ClusterSettings settings;
     private final TemporalConnection temporal;
-    private final Entities entities;
+    private final EntityClient entities;
     private final String identity;
     private final List<Plugin> controllers;
     private final Runnable startPolling;
-    private final Map<PluginName, Health> reported = new HashMap<>();
+    private final Map<PluginName, PluginHealth> reported = new HashMap<>();
     private boolean configured;
     private boolean scheduled;
 
@@ -95,10 +95,11 @@ final class ClusterReporter implements Presence.Reporter {
     @Override
     public void report() {
         for (Plugin plugin : controllers) {
-            Health health = plugin.health().unlessLike(reported.get(plugin.name()));
+            PluginHealth health = plugin.health().unlessLike(reported.get(plugin.name()));
             if (!health.equals(reported.get(plugin.name()))) {
-                Rpcs.run(() -> entities.running(PluginWorkflow.class, WorkflowIds.plugin(cluster, plugin.name()))
-                        .controllerReported(new PluginState.ControllerReport(identity, health)));
+                TemporalCalls.run(
+                        () -> entities.running(PluginWorkflow.class, WorkflowIds.plugin(cluster, plugin.name()))
+                                .controllerReported(new PluginState.ControllerReport(identity, health)));
                 reported.put(plugin.name(), health);
             }
         }
@@ -117,10 +118,10 @@ final class ClusterReporter implements Presence.Reporter {
                 .flatMap(node -> node.claims().stream())
                 .map(NodeClaim::volume)
                 .distinct()
-                .forEach(volume ->
-                        Rpcs.ifRunning(() -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(cluster, volume))
+                .forEach(volume -> TemporalCalls.ifRunning(
+                        () -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(cluster, volume))
                                 .settingsChanged(settings)));
-        Rpcs.run(() -> entities.running(ClusterWorkflow.class, WorkflowIds.cluster(cluster))
+        TemporalCalls.run(() -> entities.running(ClusterWorkflow.class, WorkflowIds.cluster(cluster))
                 .configure(settings));
     }
 
@@ -130,7 +131,7 @@ final class ClusterReporter implements Presence.Reporter {
                 .setAction(ScheduleActionStartWorkflow.newBuilder()
                         .setWorkflowType(AuditWorkflow.Turn.class)
                         .setArguments(new AuditWorkflow.Request(cluster, false, false))
-                        .setOptions(Entities.options(cluster, id, null).build())
+                        .setOptions(EntityClient.options(cluster, id, null).build())
                         .build())
                 // The first comes a whole interval from now, and so the clusters of one Temporal do not audit at once.
                 .setSpec(ScheduleSpec.newBuilder()
@@ -150,7 +151,7 @@ final class ClusterReporter implements Presence.Reporter {
                         .setNamespace(temporal.settings().namespace())
                         .setDataConverter(Payloads.CONVERTER)
                         .build());
-        return Rpcs.within(Liveness.INTERVAL, () -> {
+        return TemporalCalls.within(Liveness.INTERVAL, () -> {
             try {
                 client.createSchedule(id, schedule, ScheduleOptions.newBuilder().build());
                 return true;

@@ -7,15 +7,15 @@ import berth.activities.controller.ControllerCalls;
 import berth.activities.controller.StorageCalls;
 import berth.activities.plugin.Plugin;
 import berth.activities.secret.Vault;
-import berth.core.id.ClusterId;
-import berth.core.id.PluginName;
-import berth.core.secret.SecretKeys;
-import berth.core.step.Queues;
-import berth.core.step.StepKind;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Namespace;
-import berth.workflows.api.TemporalConnection;
-import berth.workflows.entity.Workflows;
+import berth.io.SecretKeys;
+import berth.model.id.ClusterId;
+import berth.model.id.PluginName;
+import berth.temporal.EntityClient;
+import berth.temporal.Namespace;
+import berth.temporal.TemporalConnection;
+import berth.workflows.Workflows;
+import berth.workflows.step.StepKind;
+import berth.workflows.step.TaskQueues;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
@@ -61,7 +61,7 @@ public final class ClusterWorker implements AutoCloseable {
     /** Returns at once, and waits for Temporal and the controllers in the background. */
     public static ClusterWorker start(Settings settings, TemporalConnection temporal, MeterRegistry registry) {
         ClusterId cluster = settings.cluster();
-        Entities entities = temporal.entities();
+        EntityClient entities = temporal.entities();
         LogScope scope = new LogScope(cluster, null);
         String identity = ProcessHandle.current().pid() + "@" + hostName();
         Crew crew = new Crew(
@@ -77,8 +77,9 @@ public final class ClusterWorker implements AutoCloseable {
                 temporal,
                 identity,
                 Stream.concat(
-                                Stream.of(Queues.cluster(cluster)),
-                                settings.controllers().keySet().stream().map(name -> Queues.controller(cluster, name)))
+                                Stream.of(TaskQueues.cluster(cluster)),
+                                settings.controllers().keySet().stream()
+                                        .map(name -> TaskQueues.controller(cluster, name)))
                         .toList());
 
         Vault vault = new Vault(settings.keys(), settings.secretsDir());
@@ -91,14 +92,14 @@ public final class ClusterWorker implements AutoCloseable {
             Caller caller =
                     new Caller(plugin, vault, settings.serialControllers().contains(name), scope);
             crew.serve(
-                    Queues.controller(cluster, name),
+                    TaskQueues.controller(cluster, name),
                     crew.options(),
                     new ControllerCalls(caller),
                     new StorageCalls(caller, entities));
             controllers.add(plugin);
         });
         Workflows.register(
-                crew.serve(Queues.cluster(cluster), workflowOptions(crew), new ClusterChores(entities)),
+                crew.serve(TaskQueues.cluster(cluster), workflowOptions(crew), new ClusterChores(entities)),
                 new AttachmentLog(scope, registry));
 
         crew.spawn("presence", () -> {

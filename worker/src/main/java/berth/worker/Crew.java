@@ -3,10 +3,10 @@ package berth.worker;
 import berth.activities.call.LogScope;
 import berth.activities.call.Pulse;
 import berth.activities.plugin.Plugin;
-import berth.core.ProblemCode;
-import berth.workflows.api.Pingable;
-import berth.workflows.api.TemporalConnection;
-import berth.workflows.api.Threads;
+import berth.model.problem.ProblemCode;
+import berth.temporal.TemporalConnection;
+import berth.temporal.Threads;
+import berth.workflows.activity.PingActivity;
 import io.grpc.StatusRuntimeException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -92,7 +92,7 @@ final class Crew {
 
     Worker serve(String queue, WorkerOptions.Builder options, Object... activities) {
         Worker worker = factory.newWorker(queue, options.build());
-        Pingable pong = () -> {};
+        PingActivity pong = () -> {};
         worker.registerActivitiesImplementations(
                 Stream.concat(Stream.of(pong), Stream.of(activities)).toArray());
         return worker;

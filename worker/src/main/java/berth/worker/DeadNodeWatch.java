@@ -1,24 +1,23 @@
 package berth.worker;
 
 import berth.activities.call.LogScope;
-import berth.core.Refusal;
-import berth.core.Stamp;
-import berth.core.csi.Feature;
-import berth.core.id.ClusterId;
-import berth.core.id.NodeId;
-import berth.core.node.FencePolicy;
-import berth.core.node.NodeClaim;
-import berth.core.node.NodePlugin;
-import berth.core.node.NodeState;
-import berth.core.plugin.PluginState;
-import berth.core.step.Queues;
-import berth.core.text.Durations;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Liveness;
-import berth.workflows.api.NodeWorkflow;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.Threads;
-import berth.workflows.api.WorkflowIds;
+import berth.model.csi.Feature;
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.problem.Refusal;
+import berth.model.text.Durations;
+import berth.temporal.EntityClient;
+import berth.temporal.Liveness;
+import berth.temporal.TemporalCalls;
+import berth.temporal.Threads;
+import berth.workflows.info.NodePlugin;
+import berth.workflows.message.NodeClaim;
+import berth.workflows.message.Stamp;
+import berth.workflows.node.NodeWorkflow;
+import berth.workflows.node.rules.NodeState;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.step.TaskQueues;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,11 +34,11 @@ final class DeadNodeWatch implements Crew.Duty {
 
     private final LogScope scope;
     private final ClusterId cluster;
-    private final Entities entities;
+    private final EntityClient entities;
     private final Duration fenceAfter;
     private final FencePolicy policy;
 
-    DeadNodeWatch(LogScope scope, Entities entities, Duration fenceAfter) {
+    DeadNodeWatch(LogScope scope, EntityClient entities, Duration fenceAfter) {
         this.scope = scope;
         this.cluster = scope.cluster();
         this.entities = entities;
@@ -51,7 +50,7 @@ final class DeadNodeWatch implements Crew.Duty {
     public void run() {
         while (Threads.pause(INTERVAL)) {
             try {
-                List<FencePolicy.Sighting> nodes = Rpcs.within(Duration.ofSeconds(4), this::sight);
+                List<FencePolicy.Sighting> nodes = TemporalCalls.within(Duration.ofSeconds(4), this::sight);
                 policy.look(Duration.ofNanos(System.nanoTime()), nodes).stream()
                         .map(node ->
                                 CompletableFuture.runAsync(() -> fence(node), task -> Threads.start("fence", task)))
@@ -69,7 +68,7 @@ final class DeadNodeWatch implements Crew.Duty {
         return entities.nodes(cluster).stream()
                 .filter(node -> node.report().isPresent() && !node.fenced())
                 .map(node -> {
-                    boolean silent = !liveness.alive(Queues.host(cluster, node.name()));
+                    boolean silent = !liveness.alive(TaskQueues.host(cluster, node.name()));
                     return new FencePolicy.Sighting(node.name(), silent, silent && canBeCutOff(node.name()));
                 })
                 .toList();
@@ -94,7 +93,7 @@ final class DeadNodeWatch implements Crew.Duty {
     private void fence(NodeId node) {
         Stamp stamp = new Stamp("--fence-after " + Durations.format(fenceAfter), Instant.now());
         try {
-            Rpcs.run(() -> entities.running(NodeWorkflow.class, WorkflowIds.node(cluster, node))
+            TemporalCalls.run(() -> entities.running(NodeWorkflow.class, WorkflowIds.node(cluster, node))
                     .order(NodeWorkflow.Order.FENCE, stamp));
             scope.about(
                     null,

@@ -2,22 +2,22 @@ package berth.worker;
 
 import berth.activities.node.DataFolder;
 import berth.activities.plugin.Plugin;
-import berth.core.ProblemCode;
-import berth.core.StartupException;
-import berth.core.id.ClusterId;
-import berth.core.id.PluginName;
-import berth.core.node.NodePlugin;
-import berth.core.node.NodeReport;
-import berth.core.node.NodeState;
-import berth.core.plugin.PluginState;
-import berth.core.step.Queues;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Liveness;
-import berth.workflows.api.NodeWorkflow;
-import berth.workflows.api.PluginWorkflow;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.Threads;
-import berth.workflows.api.WorkflowIds;
+import berth.io.StartupException;
+import berth.model.id.ClusterId;
+import berth.model.id.PluginName;
+import berth.model.problem.ProblemCode;
+import berth.temporal.EntityClient;
+import berth.temporal.Liveness;
+import berth.temporal.TemporalCalls;
+import berth.temporal.Threads;
+import berth.workflows.info.NodePlugin;
+import berth.workflows.node.NodeWorkflow;
+import berth.workflows.node.rules.NodeReport;
+import berth.workflows.node.rules.NodeState;
+import berth.workflows.plugin.PluginWorkflow;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.step.TaskQueues;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -34,7 +34,7 @@ final class NodeReporter implements Presence.Reporter {
     private static final Logger LOG = LoggerFactory.getLogger(NodeReporter.class);
 
     private final NodeWorker.Settings settings;
-    private final Entities entities;
+    private final EntityClient entities;
     private final DataFolder folder;
     private final Supplier<String> bootId;
     private final List<Plugin> plugins;
@@ -45,7 +45,7 @@ final class NodeReporter implements Presence.Reporter {
 
     NodeReporter(
             NodeWorker.Settings settings,
-            Entities entities,
+            EntityClient entities,
             DataFolder folder,
             Supplier<String> bootId,
             List<Plugin> plugins,
@@ -102,7 +102,7 @@ final class NodeReporter implements Presence.Reporter {
         NodeReport report =
                 new NodeReport(folder.workerId(), folder.path().toString(), bootId.get(), presentSince, current);
         if (!report.equals(reported)) {
-            if (!Rpcs.ifRunning(
+            if (!TemporalCalls.ifRunning(
                     () -> entities.running(NodeWorkflow.class, workflowId).report(report))) {
                 throw ProblemCode.UNAVAILABLE.refusal(
                         "The workflow of node %s has ended, and is started again.", settings.node());
@@ -113,7 +113,7 @@ final class NodeReporter implements Presence.Reporter {
 
     /** A worker that has only just died still has a fresh heartbeat, so this waits to see another. */
     private void requireSilent(String otherWorker, String otherFolder) {
-        String queue = Queues.host(settings.cluster(), settings.node());
+        String queue = TaskQueues.host(settings.cluster(), settings.node());
         Liveness before = Liveness.of(entities.client(), settings.cluster());
         if (before.lastBeat(queue, otherWorker).isEmpty()
                 || !before.alive(queue, otherWorker)

@@ -8,24 +8,24 @@ import berth.activities.node.MountWatch;
 import berth.activities.node.NodeCalls;
 import berth.activities.plugin.Plugin;
 import berth.activities.secret.Vault;
-import berth.core.Refusal;
-import berth.core.csi.Feature;
-import berth.core.csi.Fingerprint;
-import berth.core.id.ClusterId;
-import berth.core.id.NodeId;
-import berth.core.id.PluginName;
-import berth.core.plugin.ControllerInfo;
-import berth.core.plugin.PluginState;
-import berth.core.secret.SecretKeys;
-import berth.core.step.Queues;
-import berth.core.step.StepKind;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Namespace;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.TemporalConnection;
-import berth.workflows.api.Threads;
-import berth.workflows.api.VolumeWorkflow;
-import berth.workflows.api.WorkflowIds;
+import berth.io.SecretKeys;
+import berth.model.csi.Feature;
+import berth.model.csi.Fingerprint;
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.id.PluginName;
+import berth.model.problem.Refusal;
+import berth.temporal.EntityClient;
+import berth.temporal.Namespace;
+import berth.temporal.TemporalCalls;
+import berth.temporal.TemporalConnection;
+import berth.temporal.Threads;
+import berth.workflows.info.ControllerInfo;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.step.StepKind;
+import berth.workflows.step.TaskQueues;
+import berth.workflows.volume.VolumeWorkflow;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.temporal.worker.WorkerFactoryOptions;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ public final class NodeWorker implements AutoCloseable {
             SecretKeys keys) {}
 
     private final Settings settings;
-    private final Entities entities;
+    private final EntityClient entities;
     private final DataFolder folder;
     private final LogScope scope;
     private final Crew crew;
@@ -91,7 +91,7 @@ public final class NodeWorker implements AutoCloseable {
     }
 
     private void begin(TemporalConnection temporal, BootId bootId) {
-        String hostQueue = Queues.host(settings.cluster(), settings.node());
+        String hostQueue = TaskQueues.host(settings.cluster(), settings.node());
         Presence presence = new Presence(temporal, folder.workerId(), List.of(hostQueue));
         MountWatch mounts = new MountWatch(folder, bootId);
         Vault vault = new Vault(settings.keys(), settings.secretsDir());
@@ -106,7 +106,7 @@ public final class NodeWorker implements AutoCloseable {
                             driver -> needsNodeInfo(name, driver)),
                     presence::nudge);
             crew.serve(
-                    Queues.nodePlugin(settings.cluster(), settings.node(), name),
+                    TaskQueues.nodePlugin(settings.cluster(), settings.node(), name),
                     crew.options(),
                     new NodeCalls(new Caller(plugin, vault, false, scope), folder, mounts, bootId));
             plugins.add(plugin);
@@ -132,7 +132,7 @@ public final class NodeWorker implements AutoCloseable {
             return Plugin.Need.NO;
         }
         try {
-            ControllerInfo controller = Rpcs.within(
+            ControllerInfo controller = TemporalCalls.within(
                             Duration.ofSeconds(1),
                             () -> entities.read(WorkflowIds.plugin(settings.cluster(), name), PluginState.class))
                     .map(plugin -> plugin.state().info())
@@ -148,7 +148,7 @@ public final class NodeWorker implements AutoCloseable {
     private void lookAtMounts(MountWatch mounts) {
         try {
             mounts.look((volume, name) -> {
-                Rpcs.ifRunning(
+                TemporalCalls.ifRunning(
                         () -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(settings.cluster(), volume))
                                 .mountLost(settings.node(), name));
                 scope.about(volume, null, () -> LOG.warn("The mount of attachment {} has vanished.", name));

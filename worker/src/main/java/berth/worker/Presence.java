@@ -1,8 +1,8 @@
 package berth.worker;
 
-import berth.core.Refusal;
-import berth.workflows.api.Liveness;
-import berth.workflows.api.TemporalConnection;
+import berth.model.problem.Refusal;
+import berth.temporal.Liveness;
+import berth.temporal.TemporalConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

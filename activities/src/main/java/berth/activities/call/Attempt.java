@@ -4,21 +4,21 @@ import berth.activities.plugin.Answers;
 import berth.activities.plugin.Plugin;
 import berth.activities.secret.Revealed;
 import berth.activities.secret.Vault;
-import berth.core.Refusal;
-import berth.core.csi.Code;
-import berth.core.csi.CsiRpc;
-import berth.core.csi.Fingerprint;
-import berth.core.csi.RetryTable;
-import berth.core.secret.Credentials;
-import berth.core.step.CallError;
-import berth.core.step.MountOptions;
-import berth.core.step.StepFailure;
-import berth.core.step.StepKind;
-import berth.core.step.Window;
 import berth.csi.v1.ControllerGrpc;
 import berth.csi.v1.NodeGrpc;
-import berth.workflows.api.StepProgress;
-import berth.workflows.api.StepReports;
+import berth.model.csi.CallError;
+import berth.model.csi.Code;
+import berth.model.csi.CsiRpc;
+import berth.model.csi.Fingerprint;
+import berth.model.problem.Refusal;
+import berth.model.secret.Credentials;
+import berth.model.spec.MountOptions;
+import berth.workflows.protocol.StepReports;
+import berth.workflows.retry.RetryTable;
+import berth.workflows.step.SendWindow;
+import berth.workflows.step.StepFailure;
+import berth.workflows.step.StepKind;
+import berth.workflows.step.StepProgress;
 import io.grpc.Deadline;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -40,7 +40,7 @@ public final class Attempt {
     private static final Duration RETRY_DELAY = Duration.ofMillis(1500);
 
     private final StepKind kind;
-    private final Window window;
+    private final SendWindow window;
     private final Plugin plugin;
     private final Vault vault;
     private final ActivityExecutionContext activity;
@@ -51,7 +51,7 @@ public final class Attempt {
     private Supplier<Revealed> secrets = () -> Revealed.NOTHING;
     private Predicate<CsiRpc> nothingMounted = rpc -> false;
 
-    Attempt(StepKind kind, Window window, Plugin plugin, Vault vault, ActivityExecutionContext activity) {
+    Attempt(StepKind kind, SendWindow window, Plugin plugin, Vault vault, ActivityExecutionContext activity) {
         this.kind = kind;
         this.window = window;
         this.plugin = plugin;
@@ -179,11 +179,11 @@ public final class Attempt {
         Instant now = Instant.now();
         Duration ahead =
                 Duration.between(Instant.ofEpochMilli(activity.getInfo().getStartedTimestamp()), now);
-        if (ahead.negated().compareTo(Window.CLOCK_SKEW) > 0) {
+        if (ahead.negated().compareTo(SendWindow.CLOCK_SKEW) > 0) {
             throw Withheld.byHost("the worker's clock is " + ahead.negated().toSeconds()
                     + " s behind Temporal's. Synchronise the clocks.");
         }
-        if (ahead.compareTo(Window.CLOCK_SKEW) > 0 && now.isAfter(window.sendBy())) {
+        if (ahead.compareTo(SendWindow.CLOCK_SKEW) > 0 && now.isAfter(window.sendBy())) {
             throw Withheld.byHost("it was " + ahead.toSeconds()
                     + " s old when the worker saw it. The worker was paused, or its clock is ahead of Temporal's.");
         }

@@ -4,14 +4,14 @@ import berth.activities.plugin.Answers;
 import berth.activities.plugin.Plugin;
 import berth.activities.secret.Revealed;
 import berth.activities.secret.Vault;
-import berth.core.csi.CsiRpc;
-import berth.core.id.VolumeId;
-import berth.core.step.CallError;
-import berth.core.step.Site;
-import berth.core.step.StepFailure;
-import berth.core.step.StepKind;
-import berth.core.step.Window;
-import berth.workflows.api.StepReports;
+import berth.model.csi.CallError;
+import berth.model.csi.CsiRpc;
+import berth.model.id.VolumeId;
+import berth.workflows.protocol.StepReports;
+import berth.workflows.step.SendWindow;
+import berth.workflows.step.StepFailure;
+import berth.workflows.step.StepKind;
+import berth.workflows.step.VolumeOnNode;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
@@ -49,7 +49,7 @@ public final class Caller {
     }
 
     /** Runs an attempt of a step. Whatever goes wrong leaves as a {@link StepFailure} in Temporal's terms. */
-    public <R> R step(StepKind kind, Window window, VolumeId volume, Function<Attempt, R> calls) {
+    public <R> R step(StepKind kind, SendWindow window, VolumeId volume, Function<Attempt, R> calls) {
         Attempt attempt = new Attempt(kind, window, plugin, vault, Activity.getExecutionContext());
         try {
             return attempt.run(locks.getUnchecked(serial ? "" : volume.value()), "volume " + volume, calls);
@@ -84,7 +84,7 @@ public final class Caller {
     }
 
     /** Like {@link #question}, but never beside another call for the volume. */
-    public <R> R questionAbout(Site site, CsiRpc rpc, BiFunction<Channel, Revealed, R> call) {
+    public <R> R questionAbout(VolumeOnNode site, CsiRpc rpc, BiFunction<Channel, Revealed, R> call) {
         Revealed secrets = vault.revealWhatCan(site.credentials(), site.mount());
         Lock lock = locks.getUnchecked(site.volume().value());
         return question(rpc, () -> secrets, channel -> {

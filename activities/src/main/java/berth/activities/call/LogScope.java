@@ -1,8 +1,8 @@
 package berth.activities.call;
 
-import berth.core.id.ClusterId;
-import berth.core.id.NodeId;
-import berth.core.id.VolumeId;
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.id.VolumeId;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

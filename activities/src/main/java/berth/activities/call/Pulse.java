@@ -1,6 +1,6 @@
 package berth.activities.call;
 
-import berth.workflows.api.Threads;
+import berth.temporal.Threads;
 import io.grpc.Context;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;

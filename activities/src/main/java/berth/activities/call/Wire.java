@@ -3,21 +3,21 @@ package berth.activities.call;
 import static java.util.Objects.requireNonNull;
 
 import berth.activities.secret.Revealed;
-import berth.core.csi.AccessType;
-import berth.core.csi.Capability;
-import berth.core.csi.Capacity;
-import berth.core.csi.Feature;
-import berth.core.csi.Fingerprint;
-import berth.core.csi.Segments;
-import berth.core.csi.TopologyWish;
-import berth.core.step.MountOptions;
-import berth.core.volume.Source;
-import berth.core.volume.VolumeSpec;
 import berth.csi.v1.CapacityRange;
 import berth.csi.v1.CreateVolumeRequest;
 import berth.csi.v1.Topology;
 import berth.csi.v1.TopologyRequirement;
 import berth.csi.v1.VolumeCapability;
+import berth.model.csi.AccessType;
+import berth.model.csi.Capability;
+import berth.model.csi.Capacity;
+import berth.model.csi.Feature;
+import berth.model.csi.Fingerprint;
+import berth.model.csi.Segments;
+import berth.model.csi.TopologyRequest;
+import berth.model.spec.MountOptions;
+import berth.model.spec.Source;
+import berth.model.spec.VolumeSpec;
 import java.util.List;
 
 /** berth's values as CSI messages. Optional messages stay unset when they would be empty. */
@@ -70,7 +70,7 @@ public final class Wire {
         if (!spec.capacity().equals(Capacity.ANY)) {
             request.setCapacityRange(range(spec.capacity()));
         }
-        if (!spec.topology().equals(TopologyWish.NONE)) {
+        if (!spec.topology().equals(TopologyRequest.NONE)) {
             request.setAccessibilityRequirements(TopologyRequirement.newBuilder()
                     .addAllRequisite(spec.topology().required().stream()
                             .map(Wire::topology)

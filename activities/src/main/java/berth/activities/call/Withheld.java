@@ -1,8 +1,8 @@
 package berth.activities.call;
 
-import berth.core.csi.Code;
-import berth.core.plugin.Health;
-import berth.core.step.StepFailure;
+import berth.model.csi.Code;
+import berth.workflows.info.PluginHealth;
+import berth.workflows.step.StepFailure;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ public final class Withheld extends RuntimeException {
         return new Withheld(StepFailure.Cause.NOT_SENT, Code.UNAUTHENTICATED, message, null);
     }
 
-    static Withheld forPlugin(Health health) {
+    static Withheld forPlugin(PluginHealth health) {
         return new Withheld(
                 StepFailure.Cause.PLUGIN_AWAY,
                 Code.UNAVAILABLE,

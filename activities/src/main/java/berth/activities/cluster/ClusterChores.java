@@ -1,28 +1,28 @@
 package berth.activities.cluster;
 
 import berth.activities.call.Pulse;
-import berth.core.csi.Feature;
-import berth.core.id.ClusterId;
-import berth.core.id.VolumeId;
-import berth.core.node.NodeInfo;
-import berth.core.plugin.PluginState;
-import berth.core.step.Call;
-import berth.core.step.Reply;
-import berth.core.view.AuditReport;
-import berth.core.volume.Drift;
-import berth.core.volume.VolumeState;
-import berth.workflows.api.Attributes;
-import berth.workflows.api.ClusterActivities;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Inquiries;
-import berth.workflows.api.PluginWorkflow;
-import berth.workflows.api.Retriable;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.StorageActivities;
-import berth.workflows.api.Stored;
-import berth.workflows.api.Threads;
-import berth.workflows.api.VolumeWorkflow;
-import berth.workflows.api.WorkflowIds;
+import berth.model.csi.Feature;
+import berth.model.id.ClusterId;
+import berth.model.id.VolumeId;
+import berth.model.report.AuditReport;
+import berth.temporal.EntityClient;
+import berth.temporal.StoredEntity;
+import berth.temporal.TemporalCalls;
+import berth.temporal.Threads;
+import berth.workflows.activity.ClusterActivities;
+import berth.workflows.activity.PluginRef;
+import berth.workflows.activity.StorageActivities;
+import berth.workflows.info.NodeInfo;
+import berth.workflows.plugin.PluginWorkflow;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.Retriable;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.step.Call;
+import berth.workflows.step.Reply;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.request.Drift;
+import berth.workflows.volume.state.VolumeState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,10 +33,10 @@ public final class ClusterChores implements ClusterActivities {
     /** How long an audit waits for its repairs, so that it can say whether they worked. */
     private static final Duration REPAIR_PATIENCE = Duration.ofSeconds(10);
 
-    private final Entities entities;
+    private final EntityClient entities;
     private final ExternalIds externalIds;
 
-    public ClusterChores(Entities entities) {
+    public ClusterChores(EntityClient entities) {
         this.entities = entities;
         this.externalIds = new ExternalIds(entities);
     }
@@ -66,7 +66,7 @@ public final class ClusterChores implements ClusterActivities {
                 + Attributes.unsettled();
         // All are listed first, since a retry can move a workflow out of the list that is being paged.
         return Pulse.during(() -> (int) entities.all(query, Object.class).stream()
-                .filter(stuck -> Rpcs.ifRunning(() -> entities.client()
+                .filter(stuck -> TemporalCalls.ifRunning(() -> entities.client()
                         .newUntypedWorkflowStub(stuck.workflowId())
                         .signal(Retriable.SIGNAL)))
                 .count());
@@ -76,9 +76,9 @@ public final class ClusterChores implements ClusterActivities {
     public Survey survey(ClusterId cluster) {
         return Pulse.during(() -> {
             Duration rpcTimeout = entities.settings(cluster).rpcTimeout();
-            List<Inquiries.Subject> comparable = new ArrayList<>();
+            List<PluginRef> comparable = new ArrayList<>();
             List<String> warnings = new ArrayList<>();
-            for (Stored<PluginState> listed :
+            for (StoredEntity<PluginState> listed :
                     entities.all(Attributes.living(PluginWorkflow.TYPE, cluster), PluginState.class)) {
                 PluginState plugin = entities.read(listed.workflowId(), PluginState.class)
                         .orElse(listed)
@@ -86,7 +86,7 @@ public final class ClusterChores implements ClusterActivities {
                 if (plugin.info().has(Feature.LIST_VOLUMES)
                         && plugin.info().has(Feature.LIST_VOLUMES_PUBLISHED_NODES)
                         && plugin.info().has(Feature.PUBLISH_UNPUBLISH_VOLUME)) {
-                    comparable.add(new Inquiries.Subject(cluster, plugin.name(), rpcTimeout));
+                    comparable.add(new PluginRef(cluster, plugin.name(), rpcTimeout));
                 } else if (plugin.info().has(Feature.PUBLISH_UNPUBLISH_VOLUME)) {
                     warnings.add("Plugin " + plugin.name()
                             + " cannot be compared with its storage: it lacks LIST_VOLUMES_PUBLISHED_NODES.");
@@ -106,10 +106,7 @@ public final class ClusterChores implements ClusterActivities {
 
     @Override
     public AuditReport reconcile(
-            Inquiries.Subject subject,
-            List<StorageActivities.Suspect> suspects,
-            Instant listedAt,
-            boolean detachStrays) {
+            PluginRef subject, List<StorageActivities.Suspect> suspects, Instant listedAt, boolean detachStrays) {
         ClusterId cluster = subject.cluster();
         return Pulse.during(() -> {
             List<NodeInfo> nodes = !detachStrays
@@ -128,7 +125,8 @@ public final class ClusterChores implements ClusterActivities {
                                         .filter(suspect.attachedTo()::contains)
                                         .isPresent())
                                 .toList());
-                Rpcs.ifFound(() -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(cluster, suspect.volume()))
+                TemporalCalls.ifFound(() -> entities.running(
+                                        VolumeWorkflow.class, WorkflowIds.volume(cluster, suspect.volume()))
                                 .reconcile(drift))
                         .ifPresent(checked -> findings.addAll(checked.findings()));
             }

@@ -1,17 +1,17 @@
 package berth.activities.cluster;
 
-import berth.core.Problem;
-import berth.core.ProblemCode;
-import berth.core.id.VolumeId;
-import berth.core.step.Call;
-import berth.core.step.Reply;
-import berth.core.volume.VolumeState;
-import berth.workflows.api.Attributes;
-import berth.workflows.api.Entities;
-import berth.workflows.api.ExternalIdWorkflow;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.Stored;
-import berth.workflows.api.WorkflowIds;
+import berth.model.id.VolumeId;
+import berth.model.problem.Problem;
+import berth.model.problem.ProblemCode;
+import berth.temporal.EntityClient;
+import berth.temporal.StoredEntity;
+import berth.temporal.TemporalCalls;
+import berth.workflows.externalid.ExternalIdWorkflow;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.step.Call;
+import berth.workflows.step.Reply;
+import berth.workflows.volume.state.VolumeState;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
 import io.temporal.client.WorkflowOptions;
@@ -22,16 +22,16 @@ import java.util.Optional;
 
 /** Keeps two volumes off one external ID, by the uniqueness of a workflow ID. */
 final class ExternalIds {
-    private final Entities entities;
+    private final EntityClient entities;
 
-    ExternalIds(Entities entities) {
+    ExternalIds(EntityClient entities) {
         this.entities = entities;
     }
 
     Reply.Verdict reserve(Call.Reservation call) {
         while (!tryStart(call)) {
-            Optional<Stored<VolumeId>> lock =
-                    entities.read(workflowId(call), VolumeId.class).filter(Stored::running);
+            Optional<StoredEntity<VolumeId>> lock =
+                    entities.read(workflowId(call), VolumeId.class).filter(StoredEntity::running);
             if (lock.isPresent() && lock.get().state().equals(call.volume())) {
                 break;
             }
@@ -56,10 +56,10 @@ final class ExternalIds {
     }
 
     private boolean tryStart(Call.Reservation call) {
-        WorkflowOptions options = Entities.options(call.cluster(), workflowId(call), call.plugin())
+        WorkflowOptions options = EntityClient.options(call.cluster(), workflowId(call), call.plugin())
                 .setMemo(Map.of(Attributes.MEMO, call.volume()))
                 .build();
-        return Rpcs.call(() -> {
+        return TemporalCalls.call(() -> {
             try {
                 entities.client()
                         .newUntypedWorkflowStub(ExternalIdWorkflow.TYPE, options)
@@ -74,14 +74,14 @@ final class ExternalIds {
     /** A lock outlives its volume if that was terminated and has passed out of retention. */
     private boolean stillHolds(VolumeId holder, Call.Reservation call) {
         return entities.living(WorkflowIds.volume(call.cluster(), holder), VolumeState.class)
-                .map(Stored::state)
+                .map(StoredEntity::state)
                 .filter(volume -> volume.plugin().equals(call.plugin())
                         && call.externalId().equals(volume.externalId()))
                 .isPresent();
     }
 
     /** Names the run, so that a lock that someone else has just taken stays shut. */
-    private void open(Stored<VolumeId> lock) {
+    private void open(StoredEntity<VolumeId> lock) {
         WorkflowStub run = entities.client()
                 .newUntypedWorkflowStub(WorkflowTargetOptions.newBuilder()
                         .setWorkflowExecution(WorkflowExecution.newBuilder()
@@ -89,7 +89,7 @@ final class ExternalIds {
                                 .setRunId(lock.runId())
                                 .build())
                         .build());
-        Rpcs.ifRunning(() -> {
+        TemporalCalls.ifRunning(() -> {
             run.signal(ExternalIdWorkflow.RELEASE);
             run.getResult(Void.class);
         });

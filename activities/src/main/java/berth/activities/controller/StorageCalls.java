@@ -4,22 +4,22 @@ import berth.activities.call.Caller;
 import berth.activities.call.Pulse;
 import berth.activities.call.Wire;
 import berth.activities.secret.Revealed;
-import berth.core.csi.CsiRpc;
-import berth.core.id.CsiNodeId;
-import berth.core.id.ExternalVolumeId;
-import berth.core.view.ForeignVolume;
-import berth.core.view.Phase;
-import berth.core.view.StorageCapacity;
-import berth.core.volume.VolumeState;
 import berth.csi.v1.ControllerGrpc;
 import berth.csi.v1.GetCapacityRequest;
 import berth.csi.v1.GetCapacityResponse;
 import berth.csi.v1.ListVolumesResponse;
-import berth.workflows.api.Attributes;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Inquiries;
-import berth.workflows.api.StorageActivities;
-import berth.workflows.api.VolumeWorkflow;
+import berth.model.csi.CsiRpc;
+import berth.model.id.CsiNodeId;
+import berth.model.id.ExternalVolumeId;
+import berth.model.report.ForeignVolume;
+import berth.model.report.StorageCapacity;
+import berth.temporal.EntityClient;
+import berth.workflows.activity.PluginRef;
+import berth.workflows.activity.StorageActivities;
+import berth.workflows.entity.Phase;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.state.VolumeState;
 import io.grpc.Channel;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,15 +38,15 @@ public final class StorageCalls implements StorageActivities {
     private static final int MOST_SUSPECTS = 1000;
 
     private final Caller caller;
-    private final Entities entities;
+    private final EntityClient entities;
 
-    public StorageCalls(Caller caller, Entities entities) {
+    public StorageCalls(Caller caller, EntityClient entities) {
         this.caller = caller;
         this.entities = entities;
     }
 
     @Override
-    public Comparison compare(Inquiries.Subject subject) {
+    public Comparison compare(PluginRef subject) {
         Listing listing = list(subject);
         List<Suspect> suspects = new ArrayList<>();
         forEachKnown(subject, volume -> {
@@ -79,7 +79,7 @@ public final class StorageCalls implements StorageActivities {
     }
 
     @Override
-    public List<ForeignVolume> foreign(Inquiries.ForeignQuestion question) {
+    public List<ForeignVolume> foreign(StorageActivities.ForeignQuestion question) {
         SortedMap<String, ListVolumesResponse.Entry> entries =
                 list(question.subject()).entries();
         forEachKnown(question.subject(), volume -> entries.remove(String.valueOf(volume.externalId())));
@@ -96,7 +96,7 @@ public final class StorageCalls implements StorageActivities {
     }
 
     @Override
-    public StorageCapacity capacity(Inquiries.CapacityQuestion question) {
+    public StorageCapacity capacity(StorageActivities.CapacityQuestion question) {
         GetCapacityRequest.Builder request = GetCapacityRequest.newBuilder().putAllParameters(question.parameters());
         if (!question.topology().values().isEmpty()) {
             request.setAccessibleTopology(Wire.topology(question.topology()));
@@ -111,14 +111,14 @@ public final class StorageCalls implements StorageActivities {
                 answer.hasMinimumVolumeSize() ? answer.getMinimumVolumeSize().getValue() : null);
     }
 
-    private Listing list(Inquiries.Subject subject) {
+    private Listing list(PluginRef subject) {
         return caller.question(
                 CsiRpc.LIST_VOLUMES,
                 () -> Revealed.NOTHING,
                 channel -> Listing.read(request -> controller(channel, subject).listVolumes(request)));
     }
 
-    private void forEachKnown(Inquiries.Subject subject, Consumer<VolumeState> visitor) {
+    private void forEachKnown(PluginRef subject, Consumer<VolumeState> visitor) {
         String query = Attributes.living(VolumeWorkflow.TYPE, subject.cluster()) + " AND "
                 + Attributes.is(Attributes.PLUGIN, subject.plugin());
         Pulse.during(() -> {
@@ -127,7 +127,7 @@ public final class StorageCalls implements StorageActivities {
         });
     }
 
-    private static ControllerGrpc.ControllerBlockingStub controller(Channel channel, Inquiries.Subject subject) {
+    private static ControllerGrpc.ControllerBlockingStub controller(Channel channel, PluginRef subject) {
         return ControllerGrpc.newBlockingStub(channel).withDeadlineAfter(subject.rpcTimeout());
     }
 }

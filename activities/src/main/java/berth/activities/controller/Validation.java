@@ -2,13 +2,13 @@ package berth.activities.controller;
 
 import berth.activities.plugin.Answers;
 import berth.activities.secret.Revealed;
-import berth.core.Problem;
-import berth.core.ProblemCode;
-import berth.core.step.Call;
-import berth.core.step.Reply;
 import berth.csi.v1.ValidateVolumeCapabilitiesRequest;
 import berth.csi.v1.ValidateVolumeCapabilitiesResponse;
 import berth.csi.v1.VolumeCapability;
+import berth.model.problem.Problem;
+import berth.model.problem.ProblemCode;
+import berth.workflows.step.Call;
+import berth.workflows.step.Reply;
 import java.util.List;
 
 /** Reads the answer to ValidateVolumeCapabilities, in which OK by itself approves nothing. */

@@ -1,12 +1,12 @@
 package berth.activities.node;
 
 import berth.activities.call.Withheld;
-import berth.core.StartupException;
-import berth.core.id.ClusterId;
-import berth.core.id.NodeId;
-import berth.core.id.VolumeId;
-import berth.core.step.Site;
-import berth.workflows.api.Payloads;
+import berth.io.StartupException;
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.id.VolumeId;
+import berth.workflows.protocol.Payloads;
+import berth.workflows.step.VolumeOnNode;
 import com.fasterxml.jackson.core.JacksonException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -88,7 +88,7 @@ public final class DataFolder implements AutoCloseable {
     }
 
     /** The paths of a step. They are always below this folder, whatever the step says. */
-    VolumePaths of(Site site) {
+    VolumePaths of(VolumeOnNode site) {
         if (!path.toString().equals(site.dataDir())) {
             throw Withheld.byHost("the volume was attached under " + site.dataDir() + ", and the worker now uses "
                     + path + ". Start it with the old --data-dir.");

@@ -1,8 +1,8 @@
 package berth.activities.node;
 
-import berth.core.volume.Inspection;
-import berth.core.volume.Mounts;
-import berth.workflows.api.HostActivities;
+import berth.workflows.activity.HostActivities;
+import berth.workflows.step.MountStatus;
+import berth.workflows.step.NodeTarget;
 
 /** What this host can tell with no plugin's help. */
 public final class HostCalls implements HostActivities {
@@ -13,9 +13,9 @@ public final class HostCalls implements HostActivities {
     }
 
     @Override
-    public Mounts inspect(Inspection target) {
+    public MountStatus inspect(NodeTarget target) {
         VolumePaths paths = folder.of(target.site());
         MountTable table = paths.mounts();
-        return new Mounts(paths.targetMounted(table, target.target()), paths.stageMounted(table));
+        return new MountStatus(paths.targetMounted(table, target.target()), paths.stageMounted(table));
     }
 }

@@ -1,8 +1,8 @@
 package berth.activities.node;
 
-import berth.core.id.AttachmentName;
-import berth.core.id.VolumeId;
-import berth.workflows.api.Payloads;
+import berth.model.id.AttachmentName;
+import berth.model.id.VolumeId;
+import berth.workflows.protocol.Payloads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

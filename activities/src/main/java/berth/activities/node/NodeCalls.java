@@ -8,15 +8,6 @@ import berth.activities.call.Wire;
 import berth.activities.call.Withheld;
 import berth.activities.plugin.Answers;
 import berth.activities.secret.Revealed;
-import berth.core.csi.CsiRpc;
-import berth.core.id.AttachmentName;
-import berth.core.step.Call;
-import berth.core.step.Reply;
-import berth.core.step.Site;
-import berth.core.step.StepKind;
-import berth.core.step.Window;
-import berth.core.view.VolumeStats;
-import berth.core.volume.Inspection;
 import berth.csi.v1.NodeExpandVolumeRequest;
 import berth.csi.v1.NodeGetVolumeStatsRequest;
 import berth.csi.v1.NodeGetVolumeStatsResponse;
@@ -27,7 +18,16 @@ import berth.csi.v1.NodeUnpublishVolumeRequest;
 import berth.csi.v1.NodeUnstageVolumeRequest;
 import berth.csi.v1.VolumeCondition;
 import berth.csi.v1.VolumeUsage;
-import berth.workflows.api.NodeActivities;
+import berth.model.csi.CsiRpc;
+import berth.model.id.AttachmentName;
+import berth.model.report.VolumeStats;
+import berth.workflows.activity.NodeActivities;
+import berth.workflows.step.Call;
+import berth.workflows.step.NodeTarget;
+import berth.workflows.step.Reply;
+import berth.workflows.step.SendWindow;
+import berth.workflows.step.StepKind;
+import berth.workflows.step.VolumeOnNode;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.nio.file.Path;
@@ -87,7 +87,7 @@ public final class NodeCalls implements NodeActivities {
 
     @Override
     public Reply.Expanded expand(Call.NodeExpand call) {
-        Site site = call.site();
+        VolumeOnNode site = call.site();
         return onSite(StepKind.NODE_EXPAND, call.window(), site, (attempt, paths) -> {
             Revealed revealed = attempt.reveal(site.credentials(), site.mount());
             NodeExpandVolumeRequest request = NodeExpandVolumeRequest.newBuilder()
@@ -118,8 +118,8 @@ public final class NodeCalls implements NodeActivities {
     }
 
     @Override
-    public VolumeStats stats(Inspection target, Duration timeout) {
-        Site site = target.site();
+    public VolumeStats stats(NodeTarget target, Duration timeout) {
+        VolumeOnNode site = target.site();
         VolumePaths paths = folder.of(site.volume());
         NodeGetVolumeStatsRequest request = NodeGetVolumeStatsRequest.newBuilder()
                 .setVolumeId(site.externalId().value())
@@ -143,7 +143,7 @@ public final class NodeCalls implements NodeActivities {
     }
 
     private Reply.Mounted mount(Attempt attempt, VolumePaths paths, Call.NodePublish call, Revealed revealed) {
-        Site site = call.site();
+        VolumeOnNode site = call.site();
         Path target = paths.target(call.target());
         NodePublishVolumeRequest request = NodePublishVolumeRequest.newBuilder()
                 .setVolumeId(site.externalId().value())
@@ -165,7 +165,7 @@ public final class NodeCalls implements NodeActivities {
         return new Reply.Mounted(target.toString());
     }
 
-    private Reply.Done undo(StepKind kind, Window window, Site site, @Nullable AttachmentName target) {
+    private Reply.Done undo(StepKind kind, SendWindow window, VolumeOnNode site, @Nullable AttachmentName target) {
         return onSite(kind, window, site, (attempt, paths) -> {
             attempt.guard(site.credentials(), site.mount());
             attempt.observe(rpc -> rpc == CsiRpc.NODE_UNSTAGE_VOLUME
@@ -202,7 +202,8 @@ public final class NodeCalls implements NodeActivities {
         });
     }
 
-    private <R> R onSite(StepKind kind, Window window, Site site, BiFunction<Attempt, VolumePaths, R> calls) {
+    private <R> R onSite(
+            StepKind kind, SendWindow window, VolumeOnNode site, BiFunction<Attempt, VolumePaths, R> calls) {
         return caller.step(kind, window, site.volume(), attempt -> {
             String boot = bootId.get();
             if (site.bootId() != null && !site.bootId().equals(boot)) {
@@ -218,7 +219,7 @@ public final class NodeCalls implements NodeActivities {
                 .asRuntimeException();
     }
 
-    private static String stagingPath(Site site, VolumePaths paths) {
+    private static String stagingPath(VolumeOnNode site, VolumePaths paths) {
         return site.staged() ? paths.stage().toString() : "";
     }
 

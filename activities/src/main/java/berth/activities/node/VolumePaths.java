@@ -1,9 +1,9 @@
 package berth.activities.node;
 
 import berth.activities.call.Withheld;
-import berth.core.id.AttachmentName;
-import berth.core.id.VolumeId;
-import berth.core.text.Names;
+import berth.model.id.AttachmentName;
+import berth.model.id.VolumeId;
+import berth.model.text.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -1,6 +1,6 @@
 package berth.activities.plugin;
 
-import berth.core.csi.Code;
+import berth.model.csi.Code;
 import io.grpc.Status;
 import java.io.IOException;
 

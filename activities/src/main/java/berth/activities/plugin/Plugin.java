@@ -2,13 +2,13 @@ package berth.activities.plugin;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.core.csi.Fingerprint;
-import berth.core.csi.RetryTable;
-import berth.core.id.PluginName;
-import berth.core.node.NodePlugin;
-import berth.core.plugin.Health;
-import berth.core.step.StepKind;
-import berth.workflows.api.Threads;
+import berth.model.csi.Fingerprint;
+import berth.model.id.PluginName;
+import berth.temporal.Threads;
+import berth.workflows.info.NodePlugin;
+import berth.workflows.info.PluginHealth;
+import berth.workflows.retry.RetryTable;
+import berth.workflows.step.StepKind;
 import io.grpc.Channel;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
@@ -60,7 +60,7 @@ public final class Plugin implements AutoCloseable {
     private final Semaphore nudges = new Semaphore(0);
     private final AtomicBoolean disconnected = new AtomicBoolean();
 
-    private volatile Health health = new Health(false, "it has not been asked yet.", null, 0);
+    private volatile PluginHealth health = new PluginHealth(false, "it has not been asked yet.", null, 0);
     private volatile NodePlugin.@Nullable Identity identity;
     /** Completed while calls may be sent. */
     private volatile CompletableFuture<Fingerprint> callable = new CompletableFuture<>();
@@ -96,7 +96,7 @@ public final class Plugin implements AutoCloseable {
         return settings.name();
     }
 
-    public Health health() {
+    public PluginHealth health() {
         return health;
     }
 
@@ -230,9 +230,9 @@ public final class Plugin implements AutoCloseable {
         if (ready && fingerprint != null) {
             callable.complete(fingerprint);
         }
-        Health before = health;
+        PluginHealth before = health;
         String complaint = ready ? discoveryComplaint : probeComplaint;
-        health = new Health(
+        health = new PluginHealth(
                 ready && fingerprint != null && complaint == null,
                 complaint,
                 fingerprint == null ? before.fingerprint() : fingerprint,

@@ -1,6 +1,6 @@
 package berth.activities.plugin;
 
-import berth.workflows.api.Threads;
+import berth.temporal.Threads;
 import io.grpc.ClientInterceptor;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;

@@ -1,6 +1,6 @@
 package berth.activities.secret;
 
-import berth.core.text.MountFlags;
+import berth.model.text.MountFlags;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

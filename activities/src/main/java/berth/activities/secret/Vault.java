@@ -1,10 +1,10 @@
 package berth.activities.secret;
 
-import berth.core.ProblemCode;
-import berth.core.Refusal;
-import berth.core.secret.Credentials;
-import berth.core.secret.SecretKeys;
-import berth.core.step.MountOptions;
+import berth.io.SecretKeys;
+import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
+import berth.model.secret.Credentials;
+import berth.model.spec.MountOptions;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

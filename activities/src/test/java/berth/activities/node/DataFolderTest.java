@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.activities.call.Withheld;
-import berth.core.StartupException;
-import berth.core.id.AttachmentName;
-import berth.core.id.ClusterId;
-import berth.core.id.ExternalVolumeId;
-import berth.core.id.NodeId;
-import berth.core.id.VolumeId;
-import berth.core.secret.Credentials;
-import berth.core.step.MountOptions;
-import berth.core.step.Site;
-import berth.workflows.api.Payloads;
+import berth.io.StartupException;
+import berth.model.id.AttachmentName;
+import berth.model.id.ClusterId;
+import berth.model.id.ExternalVolumeId;
+import berth.model.id.NodeId;
+import berth.model.id.VolumeId;
+import berth.model.secret.Credentials;
+import berth.model.spec.MountOptions;
+import berth.workflows.protocol.Payloads;
+import berth.workflows.step.VolumeOnNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,13 +66,13 @@ class DataFolderTest {
     @Test
     void aStepCannotNameAnotherFolder() {
         try (DataFolder data = DataFolder.open(folder, CLUSTER, N1)) {
-            Site elsewhere = new Site(
+            VolumeOnNode elsewhere = new VolumeOnNode(
                     DB, new ExternalVolumeId("vol-1"), "/etc", null, true, MountOptions.NONE, Credentials.NONE);
             assertThatThrownBy(() -> data.of(elsewhere))
                     .isInstanceOf(Withheld.class)
                     .hasMessageContaining("--data-dir");
         }
-        assertThatThrownBy(() -> Payloads.JSON.readValue("{\"volume\":\"../../etc\"}", Site.class))
+        assertThatThrownBy(() -> Payloads.JSON.readValue("{\"volume\":\"../../etc\"}", VolumeOnNode.class))
                 .hasMessageContaining("not a valid name");
     }
 

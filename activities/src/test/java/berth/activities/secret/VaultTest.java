@@ -3,10 +3,10 @@ package berth.activities.secret;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import berth.core.Refusal;
-import berth.core.secret.Credentials;
-import berth.core.secret.SecretKeys;
-import berth.core.step.MountOptions;
+import berth.io.SecretKeys;
+import berth.model.problem.Refusal;
+import berth.model.secret.Credentials;
+import berth.model.spec.MountOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package berth.api.access;
 
 import berth.api.json.ProblemException;
-import berth.core.StartupException;
-import berth.core.text.Names;
+import berth.io.StartupException;
+import berth.model.text.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

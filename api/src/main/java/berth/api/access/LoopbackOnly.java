@@ -1,7 +1,7 @@
 package berth.api.access;
 
 import berth.api.json.ProblemException;
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;

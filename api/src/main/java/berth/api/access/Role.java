@@ -1,7 +1,7 @@
 package berth.api.access;
 
-import berth.core.text.InvalidInputException;
-import berth.core.text.Suggestions;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Suggestions;
 import java.util.Arrays;
 import java.util.Locale;
 

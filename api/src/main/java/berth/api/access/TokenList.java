@@ -1,8 +1,8 @@
 package berth.api.access;
 
-import berth.core.StartupException;
-import berth.core.text.InvalidInputException;
-import berth.core.text.Names;
+import berth.io.StartupException;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

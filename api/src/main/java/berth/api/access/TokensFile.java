@@ -5,9 +5,9 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import berth.core.StartupException;
-import berth.core.text.InvalidInputException;
-import berth.core.text.Names;
+import berth.io.StartupException;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;

@@ -1,16 +1,16 @@
 package berth.api.answers;
 
 import berth.api.json.Doc;
-import berth.core.csi.AccessMode;
-import berth.core.csi.AccessType;
-import berth.core.id.AttachmentName;
-import berth.core.id.NodeId;
-import berth.core.id.OwnerName;
-import berth.core.id.VolumeId;
-import berth.core.step.WaitingFor;
-import berth.core.view.AttachmentView;
-import berth.core.view.Progress;
-import berth.core.volume.AttachmentSpec;
+import berth.model.csi.AccessMode;
+import berth.model.csi.AccessType;
+import berth.model.id.AttachmentName;
+import berth.model.id.NodeId;
+import berth.model.id.OwnerName;
+import berth.model.id.VolumeId;
+import berth.model.spec.AttachmentSpec;
+import berth.workflows.progress.Progress;
+import berth.workflows.progress.WaitingFor;
+import berth.workflows.volume.view.AttachmentView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,9 +1,9 @@
 package berth.api.answers;
 
 import berth.api.json.Doc;
-import berth.core.id.CsiNodeId;
-import berth.core.id.VolumeId;
-import berth.core.view.AuditReport;
+import berth.model.id.CsiNodeId;
+import berth.model.id.VolumeId;
+import berth.model.report.AuditReport;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

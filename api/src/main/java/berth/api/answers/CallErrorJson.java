@@ -1,7 +1,7 @@
 package berth.api.answers;
 
 import berth.api.json.Doc;
-import berth.core.step.CallError;
+import berth.model.csi.CallError;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package berth.api.answers;
 
 import berth.api.json.Doc;
-import berth.core.csi.AccessMode;
-import berth.core.csi.AccessType;
-import berth.core.csi.Capability;
+import berth.model.csi.AccessMode;
+import berth.model.csi.AccessType;
+import berth.model.csi.Capability;
 import org.jspecify.annotations.Nullable;
 
 /** One way to use a volume, in requests and answers. */

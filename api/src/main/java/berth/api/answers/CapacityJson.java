@@ -1,6 +1,6 @@
 package berth.api.answers;
 
-import berth.core.view.StorageCapacity;
+import berth.model.report.StorageCapacity;
 import org.jspecify.annotations.Nullable;
 
 /** How much room a driver has. */

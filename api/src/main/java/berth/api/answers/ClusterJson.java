@@ -1,6 +1,6 @@
 package berth.api.answers;
 
-import berth.core.id.ClusterId;
+import berth.model.id.ClusterId;
 
 /** A cluster in which a cluster worker has started. */
 public record ClusterJson(ClusterId name) {}

@@ -1,8 +1,8 @@
 package berth.api.answers;
 
 import berth.api.json.Doc;
-import berth.core.id.NodeId;
-import berth.core.view.TimelineEntry;
+import berth.model.id.NodeId;
+import berth.model.report.TimelineEntry;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package berth.api.answers;
 
-import berth.core.id.ExternalVolumeId;
-import berth.core.view.ForeignVolume;
+import berth.model.id.ExternalVolumeId;
+import berth.model.report.ForeignVolume;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package berth.api.answers;
 
 import berth.api.json.Doc;
-import berth.core.id.AttachmentName;
-import berth.core.id.SnapshotName;
-import berth.core.id.VolumeId;
-import berth.core.text.Kebab;
-import berth.core.view.AttachmentView;
-import berth.core.view.Phase;
+import berth.model.id.AttachmentName;
+import berth.model.id.SnapshotName;
+import berth.model.id.VolumeId;
+import berth.model.text.Kebab;
+import berth.workflows.entity.Phase;
+import berth.workflows.volume.view.AttachmentView;
 import org.jspecify.annotations.Nullable;
 
 /** Something that is not there, or no longer. */

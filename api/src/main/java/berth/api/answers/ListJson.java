@@ -1,7 +1,7 @@
 package berth.api.answers;
 
 import berth.api.json.Doc;
-import berth.workflows.api.Page;
+import berth.temporal.Page;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

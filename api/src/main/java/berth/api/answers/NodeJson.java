@@ -1,14 +1,14 @@
 package berth.api.answers;
 
 import berth.api.json.Doc;
-import berth.core.id.CsiNodeId;
-import berth.core.id.NodeId;
-import berth.core.id.PluginName;
-import berth.core.id.VolumeId;
-import berth.core.node.NodePlugin;
-import berth.core.step.WaitingFor;
-import berth.core.view.NodeView;
-import berth.core.view.Progress;
+import berth.model.id.CsiNodeId;
+import berth.model.id.NodeId;
+import berth.model.id.PluginName;
+import berth.model.id.VolumeId;
+import berth.workflows.info.NodePlugin;
+import berth.workflows.node.rules.NodeView;
+import berth.workflows.progress.Progress;
+import berth.workflows.progress.WaitingFor;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package berth.api.answers;
 
-import berth.core.id.AttachmentName;
-import berth.core.id.NodeId;
-import berth.core.id.OwnerName;
-import berth.core.id.VolumeId;
-import berth.core.view.OwnerView;
+import berth.model.id.AttachmentName;
+import berth.model.id.NodeId;
+import berth.model.id.OwnerName;
+import berth.model.id.VolumeId;
+import berth.workflows.owner.rules.OwnerView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

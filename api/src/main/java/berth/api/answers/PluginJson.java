@@ -1,7 +1,7 @@
 package berth.api.answers;
 
-import berth.core.id.PluginName;
-import berth.core.view.PluginView;
+import berth.model.id.PluginName;
+import berth.workflows.plugin.rules.PluginView;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

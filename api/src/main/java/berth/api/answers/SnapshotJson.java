@@ -1,13 +1,13 @@
 package berth.api.answers;
 
-import berth.core.id.ExternalSnapshotId;
-import berth.core.id.PluginName;
-import berth.core.id.SnapshotName;
-import berth.core.id.VolumeId;
-import berth.core.step.WaitingFor;
-import berth.core.view.Phase;
-import berth.core.view.Progress;
-import berth.core.view.SnapshotView;
+import berth.model.id.ExternalSnapshotId;
+import berth.model.id.PluginName;
+import berth.model.id.SnapshotName;
+import berth.model.id.VolumeId;
+import berth.workflows.entity.Phase;
+import berth.workflows.progress.Progress;
+import berth.workflows.progress.WaitingFor;
+import berth.workflows.snapshot.rules.SnapshotView;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

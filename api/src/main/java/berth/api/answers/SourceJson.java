@@ -1,13 +1,13 @@
 package berth.api.answers;
 
 import berth.api.json.Doc;
-import berth.core.id.ExternalSnapshotId;
-import berth.core.id.ExternalVolumeId;
-import berth.core.id.SnapshotName;
-import berth.core.id.VolumeId;
-import berth.core.text.InvalidInputException;
-import berth.core.text.Names;
-import berth.core.volume.Source;
+import berth.model.id.ExternalSnapshotId;
+import berth.model.id.ExternalVolumeId;
+import berth.model.id.SnapshotName;
+import berth.model.id.VolumeId;
+import berth.model.spec.Source;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

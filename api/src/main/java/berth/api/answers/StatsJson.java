@@ -1,8 +1,8 @@
 package berth.api.answers;
 
 import berth.api.json.Doc;
-import berth.core.id.NodeId;
-import berth.core.view.VolumeStats;
+import berth.model.id.NodeId;
+import berth.model.report.VolumeStats;
 import org.jspecify.annotations.Nullable;
 
 /** How full a volume is on one node. What the driver left out is absent. */

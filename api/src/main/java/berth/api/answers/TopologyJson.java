@@ -1,8 +1,8 @@
 package berth.api.answers;
 
-import berth.core.csi.Segments;
-import berth.core.csi.TopologyWish;
-import berth.core.text.InvalidInputException;
+import berth.model.csi.Segments;
+import berth.model.csi.TopologyRequest;
+import berth.model.text.InvalidInputException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,16 +12,16 @@ public record TopologyJson(
         @Nullable List<Map<String, String>> required,
         @Nullable List<Map<String, String>> preferred) {
 
-    static @Nullable TopologyJson of(TopologyWish wish) {
-        return wish.equals(TopologyWish.NONE)
+    static @Nullable TopologyJson of(TopologyRequest wish) {
+        return wish.equals(TopologyRequest.NONE)
                 ? null
                 : new TopologyJson(
                         wish.required().stream().map(Segments::values).toList(),
                         wish.preferred().stream().map(Segments::values).toList());
     }
 
-    public TopologyWish toWish() {
-        return new TopologyWish(places(required, "topology.required"), places(preferred, "topology.preferred"));
+    public TopologyRequest toWish() {
+        return new TopologyRequest(places(required, "topology.required"), places(preferred, "topology.preferred"));
     }
 
     private static List<Segments> places(@Nullable List<Map<String, String>> entries, String field) {

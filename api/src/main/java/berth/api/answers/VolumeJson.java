@@ -1,16 +1,16 @@
 package berth.api.answers;
 
 import berth.api.json.Doc;
-import berth.core.csi.Segments;
-import berth.core.id.ExternalVolumeId;
-import berth.core.id.PluginName;
-import berth.core.id.VolumeId;
-import berth.core.step.WaitingFor;
-import berth.core.text.MountFlags;
-import berth.core.view.Phase;
-import berth.core.view.Progress;
-import berth.core.view.VolumeView;
-import berth.core.volume.VolumeSpec;
+import berth.model.csi.Segments;
+import berth.model.id.ExternalVolumeId;
+import berth.model.id.PluginName;
+import berth.model.id.VolumeId;
+import berth.model.spec.VolumeSpec;
+import berth.model.text.MountFlags;
+import berth.workflows.entity.Phase;
+import berth.workflows.progress.Progress;
+import berth.workflows.progress.WaitingFor;
+import berth.workflows.volume.view.VolumeView;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

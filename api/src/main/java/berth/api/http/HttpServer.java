@@ -5,7 +5,7 @@ import berth.api.access.Gatekeeper;
 import berth.api.route.Route;
 import berth.api.route.Routing;
 import berth.api.route.Waits;
-import berth.core.StartupException;
+import berth.io.StartupException;
 import io.dropwizard.jersey.setup.JerseyServletContainer;
 import io.dropwizard.jetty.MutableServletContextHandler;
 import io.micrometer.core.instrument.MeterRegistry;

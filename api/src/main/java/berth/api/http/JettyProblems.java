@@ -3,7 +3,7 @@ package berth.api.http;
 import berth.api.json.Json;
 import berth.api.json.Problem;
 import berth.api.route.Exchange;
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;

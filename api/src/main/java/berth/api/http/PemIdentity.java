@@ -2,7 +2,7 @@ package berth.api.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,7 @@ package berth.api.http;
 
 import berth.api.access.Caller;
 import berth.api.route.Exchange;
-import berth.core.text.Names;
+import berth.model.text.Names;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;

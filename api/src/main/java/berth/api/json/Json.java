@@ -1,7 +1,7 @@
 package berth.api.json;
 
-import berth.core.text.Durations;
-import berth.core.text.Kebab;
+import berth.model.text.Durations;
+import berth.model.text.Kebab;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;

@@ -1,6 +1,6 @@
 package berth.api.json;
 
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;

@@ -1,7 +1,7 @@
 package berth.api.json;
 
 import berth.api.answers.AttachmentJson;
-import berth.core.Refusal;
+import berth.model.problem.Refusal;
 import java.util.Map;
 import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package berth.api.json;
 
-import berth.core.text.InvalidInputException;
-import berth.core.text.Suggestions;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Suggestions;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;

@@ -1,10 +1,10 @@
 package berth.api.json;
 
-import berth.core.text.Durations;
-import berth.core.text.InvalidInputException;
-import berth.core.text.Kebab;
-import berth.core.text.Names;
-import berth.core.text.Sizes;
+import berth.model.text.Durations;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Kebab;
+import berth.model.text.Names;
+import berth.model.text.Sizes;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;

@@ -1,7 +1,7 @@
 package berth.api.metrics;
 
 import berth.api.service.Services;
-import berth.core.Refusal;
+import berth.model.problem.Refusal;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;

@@ -3,11 +3,11 @@ package berth.api.requests;
 import berth.api.answers.AttachmentJson;
 import berth.api.json.AnsweredWith;
 import berth.api.json.Doc;
-import berth.core.csi.AccessMode;
-import berth.core.csi.AccessType;
-import berth.core.id.NodeId;
-import berth.core.id.OwnerName;
-import berth.core.volume.AttachmentWish;
+import berth.model.csi.AccessMode;
+import berth.model.csi.AccessType;
+import berth.model.id.NodeId;
+import berth.model.id.OwnerName;
+import berth.model.spec.AttachmentOptions;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,8 @@ public record AttachmentBody(
         @Doc("Picks among the volume's capabilities.") @Nullable
         AccessType accessType) {
 
-    public AttachmentWish toWish() {
-        return new AttachmentWish(node, readOnly, owner, Boolean.TRUE.equals(queue), timeout, accessMode, accessType);
+    public AttachmentOptions toWish() {
+        return new AttachmentOptions(
+                node, readOnly, owner, Boolean.TRUE.equals(queue), timeout, accessMode, accessType);
     }
 }

@@ -3,7 +3,7 @@ package berth.api.requests;
 import berth.api.answers.SnapshotJson;
 import berth.api.json.AnsweredWith;
 import berth.api.json.Doc;
-import berth.core.id.VolumeId;
+import berth.model.id.VolumeId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package berth.api.requests;
 
 import berth.api.json.Json;
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

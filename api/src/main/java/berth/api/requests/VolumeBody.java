@@ -8,12 +8,12 @@ import berth.api.json.AnsweredWith;
 import berth.api.json.Doc;
 import berth.api.json.Size;
 import berth.api.service.VolumeRequest;
-import berth.core.csi.Capacity;
-import berth.core.csi.TopologyWish;
-import berth.core.id.ExternalVolumeId;
-import berth.core.id.PluginName;
-import berth.core.text.InvalidInputException;
-import berth.core.text.Names;
+import berth.model.csi.Capacity;
+import berth.model.csi.TopologyRequest;
+import berth.model.id.ExternalVolumeId;
+import berth.model.id.PluginName;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +86,7 @@ public record VolumeBody(
                 Texts.word(mountGroup, "mountGroup"),
                 capacity == null ? Capacity.ANY : capacity.toCapacity(),
                 source == null ? null : source.toSource(),
-                topology == null ? TopologyWish.NONE : topology.toWish(),
+                topology == null ? TopologyRequest.NONE : topology.toWish(),
                 secretsRef == null ? null : Names.require(secretsRef, "secretsRef"),
                 secrets == null ? null : Texts.secrets(secrets),
                 Texts.map(labels, "labels"));

@@ -13,17 +13,17 @@ import berth.api.route.AdminOnly;
 import berth.api.route.Needs;
 import berth.api.route.Outcome;
 import berth.api.route.Paging;
+import berth.api.service.AttachFailure;
 import berth.api.service.Attachments;
 import berth.api.service.Change;
 import berth.api.service.Services;
 import berth.api.service.Traces;
-import berth.core.Refusal;
-import berth.core.id.AttachmentName;
-import berth.core.id.ClusterId;
-import berth.core.id.NodeId;
-import berth.core.id.OwnerName;
-import berth.core.id.VolumeId;
-import berth.core.view.AttachmentView;
+import berth.model.id.AttachmentName;
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.id.OwnerName;
+import berth.model.id.VolumeId;
+import berth.workflows.volume.view.AttachmentView;
 import com.fasterxml.jackson.annotation.JsonValue;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
@@ -110,7 +110,7 @@ public final class AttachmentsResource {
     public record Uid(@JsonValue String value) {}
 
     private Throwable explained(ClusterId cluster, Throwable failure) {
-        if (failure.getCause() instanceof Refusal refusal && refusal.attachment() != null) {
+        if (failure.getCause() instanceof AttachFailure refusal) {
             return new ProblemException(Problem.of(refusal).about(json(cluster, refusal.attachment())));
         }
         return failure;

@@ -2,9 +2,9 @@ package berth.api.route;
 
 import berth.api.access.Caller;
 import berth.api.service.Change;
-import berth.core.id.ClusterId;
-import berth.core.text.Durations;
-import berth.core.text.InvalidInputException;
+import berth.model.id.ClusterId;
+import berth.model.text.Durations;
+import berth.model.text.InvalidInputException;
 import java.time.Duration;
 import java.util.function.Function;
 import org.glassfish.jersey.server.ContainerRequest;

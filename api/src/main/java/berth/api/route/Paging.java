@@ -1,7 +1,7 @@
 package berth.api.route;
 
-import berth.core.text.InvalidInputException;
-import berth.workflows.api.Page;
+import berth.model.text.InvalidInputException;
+import berth.temporal.Page;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

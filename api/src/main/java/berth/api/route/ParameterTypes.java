@@ -3,7 +3,7 @@ package berth.api.route;
 import berth.api.json.Problem;
 import berth.api.json.ProblemException;
 import berth.api.json.Scalars;
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.ext.ParamConverter;

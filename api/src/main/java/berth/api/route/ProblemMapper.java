@@ -2,8 +2,8 @@ package berth.api.route;
 
 import berth.api.json.Problem;
 import berth.api.json.ProblemException;
-import berth.core.Refusal;
-import berth.core.text.InvalidInputException;
+import berth.model.problem.Refusal;
+import berth.model.text.InvalidInputException;
 import jakarta.ws.rs.NotAllowedException;
 import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.core.HttpHeaders;

@@ -1,21 +1,21 @@
 package berth.api.service;
 
-import berth.core.id.ClusterId;
-import berth.core.id.VolumeId;
-import berth.core.node.NodeClaim;
-import berth.core.node.NodeState;
-import berth.core.owner.OwnerClaim;
-import berth.core.owner.OwnerState;
-import berth.core.step.WaitingFor;
-import berth.core.view.AttachmentView;
-import berth.core.view.VolumeView;
-import berth.core.volume.VolumeState;
-import berth.workflows.api.Attributes;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Page;
-import berth.workflows.api.Stored;
-import berth.workflows.api.VolumeWorkflow;
-import berth.workflows.api.WorkflowIds;
+import berth.model.id.ClusterId;
+import berth.model.id.VolumeId;
+import berth.temporal.EntityClient;
+import berth.temporal.Page;
+import berth.temporal.StoredEntity;
+import berth.workflows.message.NodeClaim;
+import berth.workflows.message.OwnerClaim;
+import berth.workflows.node.rules.NodeState;
+import berth.workflows.owner.rules.OwnerState;
+import berth.workflows.progress.WaitingFor;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.view.AttachmentView;
+import berth.workflows.volume.view.VolumeView;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 final class AttachmentLister {
     private static final int VOLUMES_PER_QUERY = 100;
 
-    private final Entities entities;
+    private final EntityClient entities;
     private final ClusterId cluster;
     private final Attachments.Filter filter;
 
-    AttachmentLister(Entities entities, ClusterId cluster, Attachments.Filter filter) {
+    AttachmentLister(EntityClient entities, ClusterId cluster, Attachments.Filter filter) {
         this.entities = entities;
         this.cluster = cluster;
         this.filter = filter;
@@ -43,7 +43,7 @@ final class AttachmentLister {
     Page<AttachmentView> page(int limit, @Nullable String after) {
         String[] position = after == null ? new String[] {"", "", ""} : after.split("~", -1);
         if (position.length != 3) {
-            throw Entities.badToken();
+            throw EntityClient.badToken();
         }
         List<VolumeId> volumes = claimed().stream()
                 .filter(volume -> volume.value().compareTo(position[0]) >= 0)
@@ -70,7 +70,10 @@ final class AttachmentLister {
         }
         List<NodeState> nodes = filter.node() == null
                 ? entities.nodes(cluster)
-                : entities.living(WorkflowIds.node(cluster, filter.node()), NodeState.class).map(Stored::state).stream()
+                : entities
+                        .living(WorkflowIds.node(cluster, filter.node()), NodeState.class)
+                        .map(StoredEntity::state)
+                        .stream()
                         .toList();
         return nodes.stream()
                 .flatMap(node -> node.claims().stream())

@@ -1,25 +1,25 @@
 package berth.api.service;
 
-import berth.core.ProblemCode;
-import berth.core.Refusal;
-import berth.core.id.AttachmentName;
-import berth.core.id.ClusterId;
-import berth.core.id.NodeId;
-import berth.core.id.OwnerName;
-import berth.core.id.VolumeId;
-import berth.core.owner.OwnerClaim;
-import berth.core.view.AttachmentView;
-import berth.core.view.Progress;
-import berth.core.volume.AttachRequest;
-import berth.core.volume.AttachmentWish;
-import berth.core.volume.DetachRequest;
-import berth.core.volume.VolumeState;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Page;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.Stored;
-import berth.workflows.api.VolumeWorkflow;
-import berth.workflows.api.WorkflowIds;
+import berth.model.id.AttachmentName;
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.id.OwnerName;
+import berth.model.id.VolumeId;
+import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
+import berth.model.spec.AttachmentOptions;
+import berth.temporal.EntityClient;
+import berth.temporal.Page;
+import berth.temporal.StoredEntity;
+import berth.temporal.TemporalCalls;
+import berth.workflows.message.OwnerClaim;
+import berth.workflows.progress.Progress;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.request.AttachRequest;
+import berth.workflows.volume.request.DetachRequest;
+import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.view.AttachmentView;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class Attachments {
             ProblemCode.NODE_FENCED,
             ProblemCode.OUTSIDE_TOPOLOGY);
 
-    private final Entities entities;
+    private final EntityClient entities;
     private final Directory directory;
     private final Changes changes;
     private final Waits waits;
@@ -56,7 +56,7 @@ public final class Attachments {
         }
     }
 
-    Attachments(Entities entities, Directory directory, Changes changes, Waits waits, Owners owners) {
+    Attachments(EntityClient entities, Directory directory, Changes changes, Waits waits, Owners owners) {
         this.entities = entities;
         this.directory = directory;
         this.changes = changes;
@@ -78,7 +78,7 @@ public final class Attachments {
     }
 
     public CompletableFuture<Answer<AttachmentView>> put(
-            Change change, VolumeId volume, AttachmentName name, AttachmentWish wish) {
+            Change change, VolumeId volume, AttachmentName name, AttachmentOptions wish) {
         OwnerClaim claim = new OwnerClaim(UUID.randomUUID().toString(), volume, name, wish.node());
         return changes.submit(() -> {
             AttachmentView accepted = claimAndAccept(change, claim, wish);
@@ -89,7 +89,7 @@ public final class Attachments {
                     change.patience(),
                     judgeAttach(accepted),
                     read -> {
-                        Stored<VolumeState> stored = Directory.requireVolume(change.cluster(), volume, read);
+                        StoredEntity<VolumeState> stored = Directory.requireVolume(change.cluster(), volume, read);
                         Optional<AttachmentView> current = stored.state().attachment(accepted.uid(), stored.seen());
                         // A failed attachment is gone at once if another PUT of its name has come meanwhile.
                         return judgeAttach(lastSeen.updateAndGet(last -> current.orElse(
@@ -110,8 +110,8 @@ public final class Attachments {
             // The detach goes first, whatever a read would show: it also stops an attach that is still on its way.
             boolean delivered = force
                     ? changes.command(workflowId, () -> workflow.force(request))
-                    : Rpcs.ifRunning(() -> workflow.detach(request));
-            Optional<Stored<VolumeState>> first = Directory.present(entities.read(workflowId, VolumeState.class));
+                    : TemporalCalls.ifRunning(() -> workflow.detach(request));
+            Optional<StoredEntity<VolumeState>> first = Directory.present(entities.read(workflowId, VolumeState.class));
             if (first.isPresent() && !delivered) {
                 throw Changes.stale(workflowId);
             }
@@ -122,7 +122,7 @@ public final class Attachments {
         });
     }
 
-    private AttachmentView claimAndAccept(Change change, OwnerClaim claim, AttachmentWish wish) {
+    private AttachmentView claimAndAccept(Change change, OwnerClaim claim, AttachmentOptions wish) {
         if (wish.owner() == null) {
             return accept(change, claim, wish);
         }
@@ -131,7 +131,7 @@ public final class Attachments {
         return owners.whileClaimed(change, wish.owner(), claim, () -> accept(change, claim, wish));
     }
 
-    private AttachmentView accept(Change change, OwnerClaim claim, AttachmentWish wish) {
+    private AttachmentView accept(Change change, OwnerClaim claim, AttachmentOptions wish) {
         try {
             return send(change, claim, wish, false);
         } catch (Refusal refusal) {
@@ -142,7 +142,7 @@ public final class Attachments {
         }
     }
 
-    private AttachmentView send(Change change, OwnerClaim claim, AttachmentWish wish, boolean freshFacts) {
+    private AttachmentView send(Change change, OwnerClaim claim, AttachmentOptions wish, boolean freshFacts) {
         String workflowId = WorkflowIds.volume(change.cluster(), claim.volume());
         Directory.Scene scene = directory.scene(change.cluster(), claim.volume(), wish.node(), freshFacts);
         VolumeWorkflow workflow = entities.running(VolumeWorkflow.class, workflowId);
@@ -161,13 +161,13 @@ public final class Attachments {
 
     private static Answer<AttachmentView> judgeAttach(AttachmentView attachment) {
         if (attachment.state() == AttachmentView.State.FAILED) {
-            throw ProblemCode.ATTACH_FAILED
-                    .refusal(
+            throw new AttachFailure(
+                    ProblemCode.ATTACH_FAILED.refusal(
                             "Attachment %s of volume %s failed and was undone. %s",
                             attachment.name(),
                             attachment.volume(),
-                            attachment.progress().reason())
-                    .about(attachment);
+                            attachment.progress().reason()),
+                    attachment);
         }
         if (attachment.state() == AttachmentView.State.DETACHED
                 || (attachment.state() == AttachmentView.State.DETACHING && !attachment.failing())) {
@@ -187,8 +187,8 @@ public final class Attachments {
             this.uids = uids;
         }
 
-        Answer<Optional<AttachmentView>> judge(Optional<Stored<VolumeState>> read) {
-            Optional<Stored<VolumeState>> volume = Directory.present(read);
+        Answer<Optional<AttachmentView>> judge(Optional<StoredEntity<VolumeState>> read) {
+            Optional<StoredEntity<VolumeState>> volume = Directory.present(read);
             Optional<AttachmentView> left = volume.flatMap(found -> uids.stream()
                     .flatMap(uid -> found.state().attachment(uid, found.seen()).stream())
                     .findFirst());

@@ -1,7 +1,7 @@
 package berth.api.service;
 
-import berth.core.Stamp;
-import berth.core.id.ClusterId;
+import berth.model.id.ClusterId;
+import berth.workflows.message.Stamp;
 import java.time.Duration;
 import java.time.Instant;
 

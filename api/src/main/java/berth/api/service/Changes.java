@@ -1,10 +1,10 @@
 package berth.api.service;
 
-import berth.core.ProblemCode;
-import berth.core.Refusal;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.Threads;
-import berth.workflows.api.WorkflowIds;
+import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
+import berth.temporal.TemporalCalls;
+import berth.temporal.Threads;
+import berth.workflows.protocol.WorkflowIds;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
@@ -42,7 +42,7 @@ final class Changes {
     /** Runs {@code send}, which returns the wait for the work. A request that was overtaken or came late is sent afresh. */
     <T> CompletableFuture<T> submit(Supplier<CompletableFuture<T>> send) {
         return CompletableFuture.completedFuture(send)
-                .thenComposeAsync(same -> Rpcs.call(() -> resendWhileStale(same)), threads);
+                .thenComposeAsync(same -> TemporalCalls.call(() -> resendWhileStale(same)), threads);
     }
 
     <T> CompletableFuture<T> background(Supplier<T> work) {
@@ -51,7 +51,7 @@ final class Changes {
 
     /** Sends an Update in its turn. Empty if the workflow is not running. */
     <R> Optional<R> update(String workflowId, Supplier<R> update) {
-        return Rpcs.ifFound(() -> {
+        return TemporalCalls.ifFound(() -> {
             try (Turns.Turn turn =
                     turns.getUnchecked(WorkflowIds.scopeOf(workflowId)).join(workflowId)) {
                 if (!turn.comesWithin(timeLeft())) {

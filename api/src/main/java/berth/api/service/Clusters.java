@@ -1,23 +1,23 @@
 package berth.api.service;
 
-import berth.core.ClusterState;
-import berth.core.ProblemCode;
-import berth.core.id.ClusterId;
-import berth.core.secret.Credentials;
-import berth.core.secret.Sealed;
-import berth.core.secret.SecretKeys;
-import berth.core.snapshot.SnapshotState;
-import berth.core.view.AuditReport;
-import berth.core.volume.VolumeState;
-import berth.workflows.api.Attributes;
-import berth.workflows.api.AuditWorkflow;
-import berth.workflows.api.ClusterWorkflow;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.SnapshotWorkflow;
-import berth.workflows.api.Stored;
-import berth.workflows.api.VolumeWorkflow;
-import berth.workflows.api.WorkflowIds;
+import berth.io.SecretKeys;
+import berth.model.id.ClusterId;
+import berth.model.problem.ProblemCode;
+import berth.model.report.AuditReport;
+import berth.model.secret.Credentials;
+import berth.model.secret.Sealed;
+import berth.temporal.EntityClient;
+import berth.temporal.StoredEntity;
+import berth.temporal.TemporalCalls;
+import berth.workflows.cluster.ClusterWorkflow;
+import berth.workflows.cluster.rules.ClusterState;
+import berth.workflows.gc.AuditWorkflow;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.snapshot.SnapshotWorkflow;
+import berth.workflows.snapshot.rules.SnapshotState;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.state.VolumeState;
 import io.grpc.Context;
 import io.temporal.client.WithStartWorkflowOperation;
 import io.temporal.client.WorkflowClient;
@@ -36,11 +36,11 @@ public final class Clusters {
             List.of(),
             List.of("The audit is still running. Its findings will be in the cluster worker's log, and in its trace."));
 
-    private final Entities entities;
+    private final EntityClient entities;
     private final Changes changes;
     private final SecretKeys keys;
 
-    Clusters(Entities entities, Changes changes, SecretKeys keys) {
+    Clusters(EntityClient entities, Changes changes, SecretKeys keys) {
         this.entities = entities;
         this.changes = changes;
         this.keys = keys;
@@ -63,11 +63,11 @@ public final class Clusters {
         String workflowId = WorkflowIds.inquiry(cluster);
         return changes.submit(() -> {
             requireKnown(entities, cluster);
-            Rpcs.run(() -> {
+            TemporalCalls.run(() -> {
                 AuditWorkflow.Turn turn = entities.starting(AuditWorkflow.Turn.class, cluster, workflowId, null);
                 WorkflowClient.executeUpdateWithStart(
                         turn::acknowledge,
-                        Entities.toCompletion(),
+                        EntityClient.toCompletion(),
                         new WithStartWorkflowOperation<>(
                                 turn::run, new AuditWorkflow.Request(cluster, true, detachStrays)));
             });
@@ -97,7 +97,7 @@ public final class Clusters {
     }
 
     /** A workflow that is started in a mistyped cluster would wait for a worker for ever. */
-    static void requireKnown(Entities entities, ClusterId cluster) {
+    static void requireKnown(EntityClient entities, ClusterId cluster) {
         if (entities.living(WorkflowIds.cluster(cluster), ClusterState.class).isEmpty()) {
             throw ProblemCode.UNKNOWN_CLUSTER.refusal(
                     "No cluster worker has ever started in cluster %s. Check the name with berth cluster list.",
@@ -119,9 +119,10 @@ public final class Clusters {
         return answer;
     }
 
-    private boolean resealVolume(Stored<VolumeState> listed) {
+    private boolean resealVolume(StoredEntity<VolumeState> listed) {
         // The list may lag, and an old key is about to be thrown away on the strength of this.
-        Optional<Stored<VolumeState>> volume = Directory.present(entities.read(listed.workflowId(), VolumeState.class));
+        Optional<StoredEntity<VolumeState>> volume =
+                Directory.present(entities.read(listed.workflowId(), VolumeState.class));
         Map<String, Sealed> replacements = new TreeMap<>();
         volume.ifPresent(found ->
                 found.state().spec().sealedValues().forEach(old -> replacements.put(old.text(), keys.reseal(old))));
@@ -135,8 +136,8 @@ public final class Clusters {
                                 .reseal(replacements));
     }
 
-    private boolean resealSnapshot(Stored<SnapshotState> listed) {
-        Stored<SnapshotState> snapshot =
+    private boolean resealSnapshot(StoredEntity<SnapshotState> listed) {
+        StoredEntity<SnapshotState> snapshot =
                 entities.read(listed.workflowId(), SnapshotState.class).orElse(listed);
         Credentials fresh = snapshot.state().credentials().resealed(keys::reseal);
         entities.reviveIfTerminated(

@@ -2,22 +2,22 @@ package berth.api.service;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.core.ProblemCode;
-import berth.core.Refusal;
-import berth.core.id.ClusterId;
-import berth.core.id.NodeId;
-import berth.core.id.PluginName;
-import berth.core.id.VolumeId;
-import berth.core.node.NodeInfo;
-import berth.core.node.NodeState;
-import berth.core.plugin.PluginState;
-import berth.core.plugin.Surroundings;
-import berth.core.text.Times;
-import berth.core.view.Phase;
-import berth.core.volume.VolumeState;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Stored;
-import berth.workflows.api.WorkflowIds;
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.id.PluginName;
+import berth.model.id.VolumeId;
+import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
+import berth.model.text.Times;
+import berth.temporal.EntityClient;
+import berth.temporal.StoredEntity;
+import berth.workflows.entity.Phase;
+import berth.workflows.info.ClusterContext;
+import berth.workflows.info.NodeInfo;
+import berth.workflows.node.rules.NodeState;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.volume.state.VolumeState;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import java.time.Duration;
@@ -31,18 +31,18 @@ import java.util.function.Supplier;
 final class Directory {
     private static final Duration FRESH_ENOUGH = Duration.ofSeconds(2);
 
-    private final Entities entities;
-    private final Cache<String, Surroundings> surroundings = cache(FRESH_ENOUGH);
+    private final EntityClient entities;
+    private final Cache<String, ClusterContext> surroundings = cache(FRESH_ENOUGH);
     private final Cache<String, NodeState> nodes = cache(FRESH_ENOUGH);
     /** The workflow checks this one, so it can be old. */
     private final Cache<String, PluginName> pluginsOfVolumes = cache(Duration.ofHours(1));
 
-    Directory(Entities entities) {
+    Directory(EntityClient entities) {
         this.entities = entities;
     }
 
     /** The facts for an attach. */
-    record Scene(PluginName plugin, NodeInfo node, Surroundings surroundings) {}
+    record Scene(PluginName plugin, NodeInfo node, ClusterContext surroundings) {}
 
     Scene scene(ClusterId cluster, VolumeId volume, NodeId node, boolean fresh) {
         PluginName plugin = recall(
@@ -65,20 +65,20 @@ final class Directory {
         nodes.invalidate(WorkflowIds.node(cluster, node));
     }
 
-    Surroundings surroundings(ClusterId cluster, PluginName plugin) {
-        return new Surroundings(
+    ClusterContext surroundings(ClusterId cluster, PluginName plugin) {
+        return new ClusterContext(
                 entities.settings(cluster), plugin(cluster, plugin).info());
     }
 
     PluginState plugin(ClusterId cluster, PluginName plugin) {
         return entities.living(WorkflowIds.plugin(cluster, plugin), PluginState.class)
-                .map(Stored::state)
+                .map(StoredEntity::state)
                 .orElseThrow(() -> ProblemCode.UNKNOWN_PLUGIN.refusal(
                         "Cluster %s has no plugin %s. Check the name with berth plugin list, or start a node worker with --plugin %s=ENDPOINT.",
                         cluster, plugin, plugin));
     }
 
-    Stored<NodeState> node(ClusterId cluster, NodeId node) {
+    StoredEntity<NodeState> node(ClusterId cluster, NodeId node) {
         return entities.living(WorkflowIds.node(cluster, node), NodeState.class)
                 .filter(found -> found.state().report().isPresent())
                 .orElseThrow(() -> ProblemCode.UNKNOWN_NODE.refusal(
@@ -86,12 +86,13 @@ final class Directory {
                         cluster, node, node));
     }
 
-    Stored<VolumeState> volume(ClusterId cluster, VolumeId id) {
+    StoredEntity<VolumeState> volume(ClusterId cluster, VolumeId id) {
         return requireVolume(cluster, id, entities.read(WorkflowIds.volume(cluster, id), VolumeState.class));
     }
 
     /** Throws a 404 that gives the refusal of its creation if there was one, or a 409 if it was terminated. */
-    static Stored<VolumeState> requireVolume(ClusterId cluster, VolumeId id, Optional<Stored<VolumeState>> read) {
+    static StoredEntity<VolumeState> requireVolume(
+            ClusterId cluster, VolumeId id, Optional<StoredEntity<VolumeState>> read) {
         return present(read)
                 .orElseThrow(() -> read.flatMap(ended -> ended.state().refusalSince(0))
                         .map(refusal -> ProblemCode.UNKNOWN_VOLUME.refusal(
@@ -102,8 +103,8 @@ final class Directory {
     }
 
     /** Empty if there is no such volume. Throws if it was terminated, which is never taken for that. */
-    static Optional<Stored<VolumeState>> present(Optional<Stored<VolumeState>> read) {
-        Optional<Stored<VolumeState>> found =
+    static Optional<StoredEntity<VolumeState>> present(Optional<StoredEntity<VolumeState>> read) {
+        Optional<StoredEntity<VolumeState>> found =
                 read.filter(each -> each.living() && each.state().phase() != Phase.DELETED);
         if (found.isPresent() && found.get().terminated()) {
             throw terminated(found.get());
@@ -111,7 +112,7 @@ final class Directory {
         return found;
     }
 
-    static Refusal terminated(Stored<VolumeState> volume) {
+    static Refusal terminated(StoredEntity<VolumeState> volume) {
         VolumeId id = volume.state().id();
         return ProblemCode.VOLUME_TERMINATED.refusal(
                 "The workflow of volume %s was terminated at %s, and it may still be attached. Restart it from its last state with: berth volume recover %s",

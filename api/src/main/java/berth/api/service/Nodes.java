@@ -2,23 +2,23 @@ package berth.api.service;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.core.ProblemCode;
-import berth.core.id.ClusterId;
-import berth.core.id.NodeId;
-import berth.core.node.NodeClaim;
-import berth.core.node.NodeState;
-import berth.core.step.Queues;
-import berth.core.step.WaitingFor;
-import berth.core.view.NodeView;
-import berth.core.view.Progress;
-import berth.core.volume.VolumeState;
-import berth.workflows.api.Attributes;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Liveness;
-import berth.workflows.api.NodeWorkflow;
-import berth.workflows.api.Page;
-import berth.workflows.api.Stored;
-import berth.workflows.api.WorkflowIds;
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.problem.ProblemCode;
+import berth.temporal.EntityClient;
+import berth.temporal.Liveness;
+import berth.temporal.Page;
+import berth.temporal.StoredEntity;
+import berth.workflows.message.NodeClaim;
+import berth.workflows.node.NodeWorkflow;
+import berth.workflows.node.rules.NodeState;
+import berth.workflows.node.rules.NodeView;
+import berth.workflows.progress.Progress;
+import berth.workflows.progress.WaitingFor;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.step.TaskQueues;
+import berth.workflows.volume.state.VolumeState;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Nodes, and what an operator can order them to do. */
 public final class Nodes {
-    private final Entities entities;
+    private final EntityClient entities;
     private final Directory directory;
     private final Changes changes;
     private final Waits waits;
 
-    Nodes(Entities entities, Directory directory, Changes changes, Waits waits) {
+    Nodes(EntityClient entities, Directory directory, Changes changes, Waits waits) {
         this.entities = entities;
         this.directory = directory;
         this.changes = changes;
@@ -74,7 +74,7 @@ public final class Nodes {
     public CompletableFuture<Answer<NodeView>> delete(Change change, NodeId name) {
         return changes.submit(() -> {
             Optional<NodeState> node = entities.living(WorkflowIds.node(change.cluster(), name), NodeState.class)
-                    .map(Stored::state)
+                    .map(StoredEntity::state)
                     .filter(found -> found.report().isPresent());
             if (node.isEmpty()) {
                 return CompletableFuture.completedFuture(new Answer<>(deleted(name), true));
@@ -98,7 +98,7 @@ public final class Nodes {
 
     private CompletableFuture<Answer<NodeView>> order(Change change, NodeId name, NodeWorkflow.Order order) {
         ClusterId cluster = change.cluster();
-        Stored<NodeState> node = addressed(cluster, name);
+        StoredEntity<NodeState> node = addressed(cluster, name);
         String workflowId = node.workflowId();
         entities.reviveIfTerminated(NodeWorkflow.TYPE, node, null);
         Liveness liveness = Liveness.of(entities.client(), cluster);
@@ -118,7 +118,7 @@ public final class Nodes {
                                 .exceptionally(temporalIsAway -> answer));
     }
 
-    private Stored<NodeState> addressed(ClusterId cluster, NodeId name) {
+    private StoredEntity<NodeState> addressed(ClusterId cluster, NodeId name) {
         return Directory.inPath(ProblemCode.UNKNOWN_NODE, () -> directory.node(cluster, name));
     }
 
@@ -140,11 +140,11 @@ public final class Nodes {
                 .orElse(node);
     }
 
-    private static NodeView view(Stored<NodeState> node, Liveness liveness) {
+    private static NodeView view(StoredEntity<NodeState> node, Liveness liveness) {
         return node.state()
                 .view(
-                        liveness.alive(
-                                Queues.host(node.state().cluster(), node.state().name())),
+                        liveness.alive(TaskQueues.host(
+                                node.state().cluster(), node.state().name())),
                         node.seen());
     }
 

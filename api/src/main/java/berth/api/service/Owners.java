@@ -1,23 +1,23 @@
 package berth.api.service;
 
-import berth.core.ProblemCode;
-import berth.core.Refusal;
-import berth.core.Stamp;
-import berth.core.id.ClusterId;
-import berth.core.id.OwnerName;
-import berth.core.owner.OwnerClaim;
-import berth.core.owner.OwnerState;
-import berth.core.text.Durations;
-import berth.core.text.InvalidInputException;
-import berth.core.view.OwnerView;
-import berth.core.view.Progress;
-import berth.workflows.api.Attributes;
-import berth.workflows.api.Entities;
-import berth.workflows.api.OwnerWorkflow;
-import berth.workflows.api.Page;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.Stored;
-import berth.workflows.api.WorkflowIds;
+import berth.model.id.ClusterId;
+import berth.model.id.OwnerName;
+import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
+import berth.model.text.Durations;
+import berth.model.text.InvalidInputException;
+import berth.temporal.EntityClient;
+import berth.temporal.Page;
+import berth.temporal.StoredEntity;
+import berth.temporal.TemporalCalls;
+import berth.workflows.message.OwnerClaim;
+import berth.workflows.message.Stamp;
+import berth.workflows.owner.OwnerWorkflow;
+import berth.workflows.owner.rules.OwnerState;
+import berth.workflows.owner.rules.OwnerView;
+import berth.workflows.progress.Progress;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.WorkflowIds;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Owners, their leases and their release. */
 public final class Owners {
-    private final Entities entities;
+    private final EntityClient entities;
     private final Changes changes;
     private final Waits waits;
 
-    Owners(Entities entities, Changes changes, Waits waits) {
+    Owners(EntityClient entities, Changes changes, Waits waits) {
         this.entities = entities;
         this.changes = changes;
         this.waits = waits;
@@ -72,7 +72,7 @@ public final class Owners {
         OwnerView released = new OwnerView(name, OwnerView.State.RELEASED, null, null, List.of(), null);
         return changes.submit(() -> {
             Stamp stamp = change.stamp();
-            if (!Rpcs.ifRunning(
+            if (!TemporalCalls.ifRunning(
                     () -> entities.running(OwnerWorkflow.class, workflowId).release(stamp))) {
                 if (entities.living(workflowId, OwnerState.class).isEmpty()) {
                     return CompletableFuture.completedFuture(new Answer<>(released, true));
@@ -101,8 +101,9 @@ public final class Owners {
             return attach.get();
         } catch (Refusal refusal) {
             if (refusal.status() != ProblemCode.UNAVAILABLE.status()) {
-                Rpcs.ifRunning(() -> entities.running(OwnerWorkflow.class, WorkflowIds.owner(change.cluster(), name))
-                        .left(claim.uid()));
+                TemporalCalls.ifRunning(
+                        () -> entities.running(OwnerWorkflow.class, WorkflowIds.owner(change.cluster(), name))
+                                .left(claim.uid()));
             }
             throw refusal;
         }
@@ -130,7 +131,7 @@ public final class Owners {
                 null);
     }
 
-    private static OwnerView releasing(Stored<OwnerState> owner) {
+    private static OwnerView releasing(StoredEntity<OwnerState> owner) {
         OwnerView view = owner.state().view();
         String unattended = owner.seen().overrule(Progress.NONE).reason();
         return new OwnerView(

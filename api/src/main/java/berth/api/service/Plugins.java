@@ -1,23 +1,25 @@
 package berth.api.service;
 
-import berth.core.ProblemCode;
-import berth.core.csi.Feature;
-import berth.core.csi.Segments;
-import berth.core.id.ClusterId;
-import berth.core.id.PluginName;
-import berth.core.plugin.PluginState;
-import berth.core.step.Queues;
-import berth.core.view.ForeignVolume;
-import berth.core.view.PluginView;
-import berth.core.view.StorageCapacity;
-import berth.workflows.api.Attributes;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Inquiries;
-import berth.workflows.api.Liveness;
-import berth.workflows.api.Page;
-import berth.workflows.api.PluginWorkflow;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.WorkflowIds;
+import berth.model.csi.Feature;
+import berth.model.csi.Segments;
+import berth.model.id.ClusterId;
+import berth.model.id.PluginName;
+import berth.model.problem.ProblemCode;
+import berth.model.report.ForeignVolume;
+import berth.model.report.StorageCapacity;
+import berth.temporal.EntityClient;
+import berth.temporal.Liveness;
+import berth.temporal.Page;
+import berth.temporal.TemporalCalls;
+import berth.workflows.activity.PluginRef;
+import berth.workflows.activity.StorageActivities;
+import berth.workflows.inquiry.Inquiries;
+import berth.workflows.plugin.PluginWorkflow;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.plugin.rules.PluginView;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.step.TaskQueues;
 import io.temporal.client.WorkflowOptions;
 import java.time.Duration;
 import java.util.Comparator;
@@ -31,10 +33,10 @@ public final class Plugins {
     /** Listing a large storage takes longer than any other request. */
     private static final Duration LONGEST_INQUIRY = Duration.ofMinutes(1);
 
-    private final Entities entities;
+    private final EntityClient entities;
     private final Directory directory;
 
-    Plugins(Entities entities, Directory directory) {
+    Plugins(EntityClient entities, Directory directory) {
         this.entities = entities;
         this.directory = directory;
     }
@@ -58,22 +60,22 @@ public final class Plugins {
         if (!topology.values().isEmpty()) {
             plugin.info().require(Feature.VOLUME_ACCESSIBILITY_CONSTRAINTS, name, "honour topology");
         }
-        Inquiries.Subject subject = subject(plugin, Feature.GET_CAPACITY, "tell its capacity");
+        PluginRef subject = subject(plugin, Feature.GET_CAPACITY, "tell its capacity");
         return inquire(
                 entities,
                 Inquiries.Room.class,
                 subject,
-                room -> room.ask(new Inquiries.CapacityQuestion(subject, parameters, topology)));
+                room -> room.ask(new StorageActivities.CapacityQuestion(subject, parameters, topology)));
     }
 
     /** The driver's volumes that berth does not know, in the order of their IDs. A token is the last ID of its page. */
     public Page<ForeignVolume> foreignVolumes(ClusterId cluster, PluginName name, int limit, @Nullable String after) {
-        Inquiries.Subject subject = subject(addressed(cluster, name), Feature.LIST_VOLUMES, "list its volumes");
+        PluginRef subject = subject(addressed(cluster, name), Feature.LIST_VOLUMES, "list its volumes");
         List<ForeignVolume> found = inquire(
                 entities,
                 Inquiries.Foreign.class,
                 subject,
-                foreign -> foreign.ask(new Inquiries.ForeignQuestion(subject, limit + 1, after)));
+                foreign -> foreign.ask(new StorageActivities.ForeignQuestion(subject, limit + 1, after)));
         return found.size() <= limit
                 ? new Page<>(found, null)
                 : new Page<>(
@@ -81,26 +83,28 @@ public final class Plugins {
                         found.get(limit - 1).externalId().value());
     }
 
-    static <W, R> R inquire(Entities entities, Class<W> type, Inquiries.Subject subject, Function<W, R> question) {
-        WorkflowOptions options = Entities.options(
+    static <W, R> R inquire(EntityClient entities, Class<W> type, PluginRef subject, Function<W, R> question) {
+        WorkflowOptions options = EntityClient.options(
                         subject.cluster(), WorkflowIds.inquiry(subject.cluster()), subject.plugin())
                 .setWorkflowExecutionTimeout(subject.rpcTimeout().plusSeconds(1))
                 .build();
-        return Rpcs.within(
+        return TemporalCalls.within(
                 subject.rpcTimeout(), () -> question.apply(entities.client().newWorkflowStub(type, options)));
     }
 
-    private Inquiries.Subject subject(PluginState plugin, Feature needed, String purpose) {
+    private PluginRef subject(PluginState plugin, Feature needed, String purpose) {
         plugin.info().require(needed, plugin.name(), purpose);
         if (!plugin.info().known()
                 || !Liveness.of(entities.client(), plugin.cluster())
-                        .alive(Queues.controller(plugin.cluster(), plugin.name()))) {
+                        .alive(TaskQueues.controller(plugin.cluster(), plugin.name()))) {
             throw ProblemCode.UNAVAILABLE.refusal(
                     "No cluster worker serves the controller of plugin %s. Start one with --controller %s=ENDPOINT.",
                     plugin.name(), plugin.name());
         }
-        return new Inquiries.Subject(
-                plugin.cluster(), plugin.name(), needed == Feature.LIST_VOLUMES ? LONGEST_INQUIRY : Rpcs.DEADLINE);
+        return new PluginRef(
+                plugin.cluster(),
+                plugin.name(),
+                needed == Feature.LIST_VOLUMES ? LONGEST_INQUIRY : TemporalCalls.DEADLINE);
     }
 
     private PluginState addressed(ClusterId cluster, PluginName name) {
@@ -109,7 +113,7 @@ public final class Plugins {
 
     private static PluginView view(PluginState plugin, Liveness liveness) {
         return plugin.view(
-                worker -> liveness.alive(Queues.controller(plugin.cluster(), plugin.name()), worker),
-                node -> liveness.alive(Queues.host(plugin.cluster(), node)));
+                worker -> liveness.alive(TaskQueues.controller(plugin.cluster(), plugin.name()), worker),
+                node -> liveness.alive(TaskQueues.host(plugin.cluster(), node)));
     }
 }

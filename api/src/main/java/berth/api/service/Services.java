@@ -1,10 +1,10 @@
 package berth.api.service;
 
-import berth.core.secret.SecretKeys;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Namespace;
-import berth.workflows.api.TemporalConnection;
-import berth.workflows.api.Threads;
+import berth.io.SecretKeys;
+import berth.temporal.EntityClient;
+import berth.temporal.Namespace;
+import berth.temporal.TemporalConnection;
+import berth.temporal.Threads;
 import java.net.URI;
 
 /**
@@ -27,7 +27,7 @@ public final class Services implements AutoCloseable {
 
     private Services(TemporalConnection temporal, SecretKeys keys, URI temporalUi) {
         this.temporal = temporal;
-        Entities entities = temporal.entities();
+        EntityClient entities = temporal.entities();
         Directory directory = new Directory(entities);
         waits = new Waits(entities);
         volumes = new Volumes(entities, directory, changes, waits, keys);

@@ -2,23 +2,23 @@ package berth.api.service;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.core.ProblemCode;
-import berth.core.Refusal;
-import berth.core.id.ClusterId;
-import berth.core.id.SnapshotName;
-import berth.core.id.VolumeId;
-import berth.core.snapshot.SnapshotRequest;
-import berth.core.snapshot.SnapshotState;
-import berth.core.view.Phase;
-import berth.core.view.SnapshotView;
-import berth.core.volume.VolumeState;
-import berth.workflows.api.Attributes;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Page;
-import berth.workflows.api.SnapshotWorkflow;
-import berth.workflows.api.Start;
-import berth.workflows.api.Stored;
-import berth.workflows.api.WorkflowIds;
+import berth.model.id.ClusterId;
+import berth.model.id.SnapshotName;
+import berth.model.id.VolumeId;
+import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
+import berth.temporal.EntityClient;
+import berth.temporal.Page;
+import berth.temporal.StoredEntity;
+import berth.workflows.entity.Phase;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.Start;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.snapshot.SnapshotWorkflow;
+import berth.workflows.snapshot.rules.SnapshotRequest;
+import berth.workflows.snapshot.rules.SnapshotState;
+import berth.workflows.snapshot.rules.SnapshotView;
+import berth.workflows.volume.state.VolumeState;
 import io.temporal.client.WithStartWorkflowOperation;
 import io.temporal.client.WorkflowClient;
 import java.time.Instant;
@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Snapshots: taken, read and deleted. */
 public final class Snapshots {
-    private final Entities entities;
+    private final EntityClient entities;
     private final Directory directory;
     private final Changes changes;
     private final Waits waits;
 
-    Snapshots(Entities entities, Directory directory, Changes changes, Waits waits) {
+    Snapshots(EntityClient entities, Directory directory, Changes changes, Waits waits) {
         this.entities = entities;
         this.directory = directory;
         this.changes = changes;
@@ -44,7 +44,8 @@ public final class Snapshots {
     }
 
     public SnapshotView get(ClusterId cluster, SnapshotName name) {
-        Optional<Stored<SnapshotState>> read = entities.read(WorkflowIds.snapshot(cluster, name), SnapshotState.class);
+        Optional<StoredEntity<SnapshotState>> read =
+                entities.read(WorkflowIds.snapshot(cluster, name), SnapshotState.class);
         return find(read)
                 .orElseThrow(() -> read.flatMap(ended -> ended.state().refusal())
                         .map(refusal -> ProblemCode.UNKNOWN_SNAPSHOT.refusal(
@@ -104,7 +105,7 @@ public final class Snapshots {
                 throw Changes.stale(workflowId);
             }
             return waits.until(workflowId, SnapshotState.class, change.patience(), read -> {
-                Optional<Stored<SnapshotState>> same = read.filter(
+                Optional<StoredEntity<SnapshotState>> same = read.filter(
                         each -> uid.filter(each.state().request().uid()::equals).isPresent());
                 return new Answer<>(
                         same.map(each -> each.state().view(each.seen())),
@@ -113,13 +114,13 @@ public final class Snapshots {
         });
     }
 
-    static Optional<SnapshotView> find(Optional<Stored<SnapshotState>> read) {
+    static Optional<SnapshotView> find(Optional<StoredEntity<SnapshotState>> read) {
         return read.filter(each -> each.living() && !each.state().ended())
                 .map(each -> each.state().view(each.seen()));
     }
 
     /** A create that has no answer yet could not be replayed once its source is gone. */
-    static void requireNoneBeingTaken(Entities entities, ClusterId cluster, VolumeId volume) {
+    static void requireNoneBeingTaken(EntityClient entities, ClusterId cluster, VolumeId volume) {
         entities
                 .all(
                         Attributes.living(SnapshotWorkflow.TYPE, cluster) + " AND " + Attributes.unsettled(),
@@ -138,13 +139,13 @@ public final class Snapshots {
 
     /** Readies an existing snapshot for a request: restarted if it was terminated, and with its volume's current secrets. */
     private Optional<SnapshotState> resume(String workflowId) {
-        Optional<Stored<SnapshotState>> found = entities.living(workflowId, SnapshotState.class)
+        Optional<StoredEntity<SnapshotState>> found = entities.living(workflowId, SnapshotState.class)
                 .filter(each -> !each.state().ended());
         found.ifPresent(snapshot -> {
             SnapshotRequest request = snapshot.state().request();
             entities.reviveIfTerminated(SnapshotWorkflow.TYPE, snapshot, request.plugin());
             entities.living(WorkflowIds.volume(request.cluster(), request.volume()), VolumeState.class)
-                    .map(Stored::state)
+                    .map(StoredEntity::state)
                     .filter(volume -> volume.plugin().equals(request.plugin())
                             && !volume.spec()
                                     .credentials()
@@ -155,7 +156,7 @@ public final class Snapshots {
                             () -> entities.running(SnapshotWorkflow.class, workflowId)
                                     .renewCredentials(volume.spec().credentials())));
         });
-        return found.map(Stored::state);
+        return found.map(StoredEntity::state);
     }
 
     private void take(
@@ -179,7 +180,7 @@ public final class Snapshots {
             WorkflowClient.executeUpdateWithStart(
                     workflow::define,
                     request,
-                    Entities.toCompletion(),
+                    EntityClient.toCompletion(),
                     new WithStartWorkflowOperation<>(workflow::run, Start.<SnapshotState>fresh(null)));
         });
         if (!accepted) {

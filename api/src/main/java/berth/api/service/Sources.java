@@ -1,31 +1,31 @@
 package berth.api.service;
 
-import berth.core.ProblemCode;
-import berth.core.csi.Capacity;
-import berth.core.id.ClusterId;
-import berth.core.id.PluginName;
-import berth.core.id.VolumeId;
-import berth.core.snapshot.SnapshotState;
-import berth.core.text.Kebab;
-import berth.core.text.Sizes;
-import berth.core.view.Phase;
-import berth.core.view.SnapshotView;
-import berth.core.view.VolumeView;
-import berth.core.volume.Source;
-import berth.core.volume.VolumeState;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Stored;
-import berth.workflows.api.WorkflowIds;
+import berth.model.csi.Capacity;
+import berth.model.id.ClusterId;
+import berth.model.id.PluginName;
+import berth.model.id.VolumeId;
+import berth.model.problem.ProblemCode;
+import berth.model.spec.Source;
+import berth.model.text.Kebab;
+import berth.model.text.Sizes;
+import berth.temporal.EntityClient;
+import berth.temporal.StoredEntity;
+import berth.workflows.entity.Phase;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.snapshot.rules.SnapshotState;
+import berth.workflows.snapshot.rules.SnapshotView;
+import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.view.VolumeView;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the driver's ID of what a new volume is to be a copy of. */
 final class Sources {
-    private final Entities entities;
+    private final EntityClient entities;
     private final ClusterId cluster;
 
     record Resolved(@Nullable Source source, Capacity capacity) {}
 
-    Sources(Entities entities, ClusterId cluster) {
+    Sources(EntityClient entities, ClusterId cluster) {
         this.entities = entities;
         this.cluster = cluster;
     }
@@ -63,7 +63,7 @@ final class Sources {
     }
 
     /** A volume that a request's body names. */
-    Stored<VolumeState> volume(VolumeId id, String field) {
+    StoredEntity<VolumeState> volume(VolumeId id, String field) {
         return Directory.present(entities.read(WorkflowIds.volume(cluster, id), VolumeState.class))
                 .orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal(
                         "%s %s does not exist. Check the ID with berth volume list.", field, id));

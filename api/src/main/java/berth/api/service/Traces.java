@@ -1,12 +1,12 @@
 package berth.api.service;
 
-import berth.core.id.ClusterId;
-import berth.core.id.NodeId;
-import berth.core.id.OwnerName;
-import berth.core.id.PluginName;
-import berth.core.id.SnapshotName;
-import berth.core.id.VolumeId;
-import berth.workflows.api.WorkflowIds;
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.id.OwnerName;
+import berth.model.id.PluginName;
+import berth.model.id.SnapshotName;
+import berth.model.id.VolumeId;
+import berth.workflows.protocol.WorkflowIds;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

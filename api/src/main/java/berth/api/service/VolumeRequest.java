@@ -1,18 +1,18 @@
 package berth.api.service;
 
-import berth.core.csi.Capability;
-import berth.core.csi.Capacity;
-import berth.core.csi.TopologyWish;
-import berth.core.id.ExternalVolumeId;
-import berth.core.id.PluginName;
-import berth.core.secret.Credentials;
-import berth.core.secret.MountFlag;
-import berth.core.secret.Sealed;
-import berth.core.secret.SecretKeys;
-import berth.core.step.MountOptions;
-import berth.core.text.MountFlags;
-import berth.core.volume.Source;
-import berth.core.volume.VolumeSpec;
+import berth.io.SecretKeys;
+import berth.model.csi.Capability;
+import berth.model.csi.Capacity;
+import berth.model.csi.TopologyRequest;
+import berth.model.id.ExternalVolumeId;
+import berth.model.id.PluginName;
+import berth.model.secret.Credentials;
+import berth.model.secret.MountFlag;
+import berth.model.secret.Sealed;
+import berth.model.spec.MountOptions;
+import berth.model.spec.Source;
+import berth.model.spec.VolumeSpec;
+import berth.model.text.MountFlags;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -35,7 +35,7 @@ public record VolumeRequest(
         String mountGroup,
         Capacity capacity,
         @Nullable Source source,
-        TopologyWish topology,
+        TopologyRequest topology,
         @Nullable String secretsRef,
         @Nullable Map<String, String> secrets,
         Map<String, String> labels) {

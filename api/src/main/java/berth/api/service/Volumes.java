@@ -1,35 +1,36 @@
 package berth.api.service;
 
-import berth.core.Problem;
-import berth.core.ProblemCode;
-import berth.core.Refusal;
-import berth.core.csi.Feature;
-import berth.core.id.ClusterId;
-import berth.core.id.VolumeId;
-import berth.core.node.NodePlugin;
-import berth.core.plugin.Surroundings;
-import berth.core.secret.SecretKeys;
-import berth.core.step.Hold;
-import berth.core.step.WaitingFor;
-import berth.core.view.Phase;
-import berth.core.view.Progress;
-import berth.core.view.TimelineEntry;
-import berth.core.view.VolumeStats;
-import berth.core.view.VolumeView;
-import berth.core.volume.Definition;
-import berth.core.volume.Deletion;
-import berth.core.volume.Inspection;
-import berth.core.volume.Volume;
-import berth.core.volume.VolumeState;
-import berth.workflows.api.Attributes;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Inquiries;
-import berth.workflows.api.Page;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.Start;
-import berth.workflows.api.Stored;
-import berth.workflows.api.VolumeWorkflow;
-import berth.workflows.api.WorkflowIds;
+import berth.io.SecretKeys;
+import berth.model.csi.Feature;
+import berth.model.id.ClusterId;
+import berth.model.id.VolumeId;
+import berth.model.problem.Problem;
+import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
+import berth.model.report.TimelineEntry;
+import berth.model.report.VolumeStats;
+import berth.temporal.EntityClient;
+import berth.temporal.Page;
+import berth.temporal.StoredEntity;
+import berth.temporal.TemporalCalls;
+import berth.workflows.activity.PluginRef;
+import berth.workflows.entity.Phase;
+import berth.workflows.info.ClusterContext;
+import berth.workflows.info.NodePlugin;
+import berth.workflows.inquiry.Inquiries;
+import berth.workflows.progress.Blocker;
+import berth.workflows.progress.Progress;
+import berth.workflows.progress.WaitingFor;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.Start;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.step.NodeTarget;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.request.DefineRequest;
+import berth.workflows.volume.request.DeleteRequest;
+import berth.workflows.volume.state.Volume;
+import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.view.VolumeView;
 import io.temporal.client.WithStartWorkflowOperation;
 import io.temporal.client.WorkflowClient;
 import java.time.Instant;
@@ -43,13 +44,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Volumes: made, changed, read and deleted. */
 public final class Volumes {
-    private final Entities entities;
+    private final EntityClient entities;
     private final Directory directory;
     private final Changes changes;
     private final Waits waits;
     private final SecretKeys keys;
 
-    Volumes(Entities entities, Directory directory, Changes changes, Waits waits, SecretKeys keys) {
+    Volumes(EntityClient entities, Directory directory, Changes changes, Waits waits, SecretKeys keys) {
         this.entities = entities;
         this.directory = directory;
         this.changes = changes;
@@ -69,12 +70,12 @@ public final class Volumes {
 
     public List<TimelineEntry> timeline(ClusterId cluster, VolumeId id) {
         String workflowId = directory.volume(cluster, id).workflowId();
-        return Rpcs.call(entities.running(VolumeWorkflow.class, workflowId)::timeline);
+        return TemporalCalls.call(entities.running(VolumeWorkflow.class, workflowId)::timeline);
     }
 
     public List<VolumeStats> stats(ClusterId cluster, VolumeId id) {
         VolumeState volume = directory.volume(cluster, id).state();
-        List<Inspection> mounts = volume.mounts();
+        List<NodeTarget> mounts = volume.mounts();
         if (mounts.isEmpty()) {
             return List.of();
         }
@@ -88,7 +89,7 @@ public final class Volumes {
                     "Plugin %s lacks the capability GET_VOLUME_STATS, which it needs to tell how full a volume is.",
                     volume.plugin());
         }
-        Inquiries.Subject subject = new Inquiries.Subject(cluster, volume.plugin(), Rpcs.DEADLINE);
+        PluginRef subject = new PluginRef(cluster, volume.plugin(), TemporalCalls.DEADLINE);
         return Plugins.inquire(entities, Inquiries.Stats.class, subject, stats -> stats.ask(subject, mounts));
     }
 
@@ -101,7 +102,7 @@ public final class Volumes {
             Sources.Resolved source = isNew
                     ? new Sources(entities, change.cluster()).resolve(request)
                     : new Sources.Resolved(request.source(), request.capacity());
-            Definition definition = new Definition(
+            DefineRequest definition = new DefineRequest(
                     change.cluster(),
                     id,
                     uid,
@@ -126,16 +127,16 @@ public final class Volumes {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
         return changes.submit(() -> {
             Optional<VolumeState> found = Directory.present(entities.read(workflowId, VolumeState.class))
-                    .map(Stored::state);
+                    .map(StoredEntity::state);
             if (destroy && found.isPresent()) {
                 Snapshots.requireNoneBeingTaken(entities, change.cluster(), id);
             }
             // It is sent even if nothing was found, to stop a PUT that is still on its way.
-            Deletion deletion = new Deletion(
+            DeleteRequest deletion = new DeleteRequest(
                     destroy && found.isPresent(),
                     force,
                     found.map(volume -> directory.surroundings(change.cluster(), volume.plugin()))
-                            .orElse(Surroundings.UNKNOWN),
+                            .orElse(ClusterContext.UNKNOWN),
                     change.stamp());
             boolean delivered = changes.command(
                     workflowId,
@@ -147,7 +148,7 @@ public final class Volumes {
                 throw Changes.stale(workflowId);
             }
             return waits.until(workflowId, VolumeState.class, change.patience(), read -> {
-                Optional<Stored<VolumeState>> same = read.filter(
+                Optional<StoredEntity<VolumeState>> same = read.filter(
                         each -> each.state().uid().equals(found.get().uid()));
                 return new Answer<>(
                         same.map(Volumes::view), Directory.present(same).isEmpty());
@@ -160,7 +161,7 @@ public final class Volumes {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
         return changes.submit(() -> {
             entities.read(workflowId, VolumeState.class)
-                    .filter(Stored::terminated)
+                    .filter(StoredEntity::terminated)
                     .ifPresent(ended -> {
                         entities.reviveIfTerminated(
                                 VolumeWorkflow.TYPE,
@@ -176,17 +177,17 @@ public final class Volumes {
         });
     }
 
-    static VolumeView view(Stored<VolumeState> volume) {
+    static VolumeView view(StoredEntity<VolumeState> volume) {
         VolumeView view = volume.state().view(volume.seen());
         return volume.terminated()
-                ? view.withProgress(Progress.held(new Hold(
+                ? view.withProgress(Progress.held(new Blocker(
                         WaitingFor.OPERATOR,
                         Directory.terminated(volume).problem().detail())))
                 : view;
     }
 
     /** A list has no pending calls in it, so the few volumes that are busy are read again. */
-    static List<VolumeView> views(Entities entities, List<Stored<VolumeState>> listed) {
+    static List<VolumeView> views(EntityClient entities, List<StoredEntity<VolumeState>> listed) {
         return listed.stream()
                 .map(each -> {
                     VolumeView view = view(each);
@@ -202,7 +203,7 @@ public final class Volumes {
     }
 
     /** Only a request that was prepared for a new volume may start a workflow. */
-    private VolumeWorkflow.Defined define(String workflowId, Definition definition, boolean isNew) {
+    private VolumeWorkflow.Defined define(String workflowId, DefineRequest definition, boolean isNew) {
         if (!isNew) {
             return entities.running(VolumeWorkflow.class, workflowId).define(definition);
         }
@@ -214,15 +215,15 @@ public final class Volumes {
         return WorkflowClient.executeUpdateWithStart(
                 workflow::define,
                 definition,
-                Entities.toCompletion(),
+                EntityClient.toCompletion(),
                 new WithStartWorkflowOperation<>(workflow::run, Start.<Volume>fresh(null)));
     }
 
     private static Answer<VolumeView> judgePut(
-            VolumeId id, VolumeWorkflow.Defined defined, Optional<Stored<VolumeState>> read) {
-        Optional<Stored<VolumeState>> same =
+            VolumeId id, VolumeWorkflow.Defined defined, Optional<StoredEntity<VolumeState>> read) {
+        Optional<StoredEntity<VolumeState>> same =
                 read.filter(each -> each.state().uid().equals(defined.uid()));
-        Optional<Stored<VolumeState>> present = Directory.present(same);
+        Optional<StoredEntity<VolumeState>> present = Directory.present(same);
         Optional<Problem> refusal = same.flatMap(each -> each.state().refusalSince(defined.change()));
         // A refused creation is answered once nothing is left of it.
         if (refusal.isPresent() && (present.isEmpty() || defined.change() > 0)) {

@@ -1,10 +1,10 @@
 package berth.api.service;
 
-import berth.core.Refusal;
-import berth.workflows.api.Entities;
-import berth.workflows.api.Rpcs;
-import berth.workflows.api.Stored;
-import berth.workflows.api.Threads;
+import berth.model.problem.Refusal;
+import berth.temporal.EntityClient;
+import berth.temporal.StoredEntity;
+import berth.temporal.TemporalCalls;
+import berth.temporal.Threads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -29,12 +29,12 @@ import org.jspecify.annotations.Nullable;
 final class Waits {
     private static final Duration READ_LIMIT = Duration.ofSeconds(2);
 
-    private final Entities entities;
+    private final EntityClient entities;
     private final ScheduledThreadPoolExecutor timers = Threads.scheduler("wait-timer");
     private final ExecutorService readers = Executors.newFixedThreadPool(8, Threads.named("wait-reader"));
     private final Map<String, Watch<?>> watches = new HashMap<>();
 
-    Waits(Entities entities) {
+    Waits(EntityClient entities) {
         this.entities = entities;
     }
 
@@ -47,7 +47,7 @@ final class Waits {
             Class<T> type,
             Duration patience,
             Answer<R> known,
-            Function<Optional<Stored<T>>, Answer<R>> judge) {
+            Function<Optional<StoredEntity<T>>, Answer<R>> judge) {
         if (known.finished() || patience.isZero()) {
             return CompletableFuture.completedFuture(known);
         }
@@ -65,7 +65,7 @@ final class Waits {
 
     /** Like the other, where no answer is known before a first read. That is made at once, on this thread. */
     <T, R> CompletableFuture<Answer<R>> until(
-            String workflowId, Class<T> type, Duration patience, Function<Optional<Stored<T>>, Answer<R>> judge) {
+            String workflowId, Class<T> type, Duration patience, Function<Optional<StoredEntity<T>>, Answer<R>> judge) {
         return until(workflowId, type, patience, judge.apply(entities.read(workflowId, type)), judge);
     }
 
@@ -88,16 +88,16 @@ final class Waits {
 
     private static final class Waiter<T, R> {
         private final CompletableFuture<Answer<R>> result = new CompletableFuture<>();
-        private final Function<Optional<Stored<T>>, Answer<R>> judge;
+        private final Function<Optional<StoredEntity<T>>, Answer<R>> judge;
         private volatile Answer<R> latest;
         private volatile boolean outOfTime;
 
-        Waiter(Answer<R> known, Function<Optional<Stored<T>>, Answer<R>> judge) {
+        Waiter(Answer<R> known, Function<Optional<StoredEntity<T>>, Answer<R>> judge) {
             this.latest = known;
             this.judge = judge;
         }
 
-        void offer(Optional<Stored<T>> read) {
+        void offer(Optional<StoredEntity<T>> read) {
             try {
                 latest = judge.apply(read);
                 if (latest.finished() || outOfTime) {
@@ -167,11 +167,13 @@ final class Waits {
                     waiters.stream().filter(waiter -> !waiter.result.isDone()).toList();
             String runId = null;
             try {
-                Optional<Stored<T>> read = present.isEmpty()
+                Optional<StoredEntity<T>> read = present.isEmpty()
                         ? Optional.empty()
-                        : Rpcs.within(READ_LIMIT, () -> entities.read(workflowId, type));
+                        : TemporalCalls.within(READ_LIMIT, () -> entities.read(workflowId, type));
                 present.forEach(waiter -> waiter.offer(read));
-                runId = read.filter(Stored::running).map(Stored::runId).orElse(null);
+                runId = read.filter(StoredEntity::running)
+                        .map(StoredEntity::runId)
+                        .orElse(null);
             } catch (Refusal temporalIsAway) {
                 // The request is stored and the work will go on, so its waiters do too.
                 present.stream().filter(waiter -> waiter.outOfTime).forEach(Waiter::giveUp);

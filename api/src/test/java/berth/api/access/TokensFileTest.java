@@ -3,9 +3,9 @@ package berth.api.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import berth.core.StartupException;
-import berth.core.text.InvalidInputException;
-import berth.core.text.Names;
+import berth.io.StartupException;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import berth.api.http.HttpServer;
 import berth.api.testing.EchoResource;
 import berth.api.testing.Servers;
 import berth.api.testing.Wire;
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.net.InetSocketAddress;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;

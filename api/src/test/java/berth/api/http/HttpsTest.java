@@ -7,7 +7,7 @@ import berth.api.ApiSettings;
 import berth.api.testing.EchoResource;
 import berth.api.testing.Servers;
 import berth.api.testing.Tools;
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.io.InputStream;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -8,7 +8,7 @@ import berth.api.testing.EchoResource;
 import berth.api.testing.Reply;
 import berth.api.testing.Servers;
 import berth.api.testing.Wire;
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.net.InetSocketAddress;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;

@@ -8,7 +8,7 @@ import berth.api.testing.EchoResource.Note;
 import berth.api.testing.Reply;
 import berth.api.testing.Servers;
 import berth.api.testing.Wire;
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

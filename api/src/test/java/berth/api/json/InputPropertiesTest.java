@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import berth.api.requests.AttachmentBody;
 import berth.api.requests.VolumeBody;
-import berth.core.id.VolumeId;
-import berth.core.text.InvalidInputException;
+import berth.model.id.VolumeId;
+import berth.model.text.InvalidInputException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.api.requests.AttachmentBody;
 import berth.api.requests.VolumeBody;
-import berth.core.csi.AccessMode;
-import berth.core.text.InvalidInputException;
+import berth.model.csi.AccessMode;
+import berth.model.text.InvalidInputException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -3,7 +3,7 @@ package berth.api.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.api.testing.Samples;
-import berth.core.id.ClusterId;
+import berth.model.id.ClusterId;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;

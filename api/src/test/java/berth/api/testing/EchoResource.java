@@ -5,7 +5,7 @@ import berth.api.route.AdminOnly;
 import berth.api.route.Needs;
 import berth.api.route.Open;
 import berth.api.service.Change;
-import berth.core.text.Names;
+import berth.model.text.Names;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PUT;

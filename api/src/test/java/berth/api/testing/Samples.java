@@ -1,35 +1,35 @@
 package berth.api.testing;
 
-import berth.core.csi.Capability;
-import berth.core.csi.Capacity;
-import berth.core.csi.Code;
-import berth.core.csi.TopologyWish;
-import berth.core.id.AttachmentName;
-import berth.core.id.ExternalSnapshotId;
-import berth.core.id.ExternalVolumeId;
-import berth.core.id.NodeId;
-import berth.core.id.PluginName;
-import berth.core.id.SnapshotName;
-import berth.core.id.VolumeId;
-import berth.core.node.NodePlugin;
-import berth.core.plugin.Health;
-import berth.core.secret.Credentials;
-import berth.core.secret.MountFlag;
-import berth.core.secret.Sealed;
-import berth.core.step.CallError;
-import berth.core.step.Hold;
-import berth.core.step.MountOptions;
-import berth.core.step.WaitingFor;
-import berth.core.view.AttachmentView;
-import berth.core.view.AttachmentView.State;
-import berth.core.view.NodeView;
-import berth.core.view.Phase;
-import berth.core.view.PluginView;
-import berth.core.view.Progress;
-import berth.core.view.VolumeView;
-import berth.core.volume.AttachmentSpec;
-import berth.core.volume.Source;
-import berth.core.volume.VolumeSpec;
+import berth.model.csi.CallError;
+import berth.model.csi.Capability;
+import berth.model.csi.Capacity;
+import berth.model.csi.Code;
+import berth.model.csi.TopologyRequest;
+import berth.model.id.AttachmentName;
+import berth.model.id.ExternalSnapshotId;
+import berth.model.id.ExternalVolumeId;
+import berth.model.id.NodeId;
+import berth.model.id.PluginName;
+import berth.model.id.SnapshotName;
+import berth.model.id.VolumeId;
+import berth.model.secret.Credentials;
+import berth.model.secret.MountFlag;
+import berth.model.secret.Sealed;
+import berth.model.spec.AttachmentSpec;
+import berth.model.spec.MountOptions;
+import berth.model.spec.Source;
+import berth.model.spec.VolumeSpec;
+import berth.workflows.entity.Phase;
+import berth.workflows.info.NodePlugin;
+import berth.workflows.info.PluginHealth;
+import berth.workflows.node.rules.NodeView;
+import berth.workflows.plugin.rules.PluginView;
+import berth.workflows.progress.Blocker;
+import berth.workflows.progress.Progress;
+import berth.workflows.progress.WaitingFor;
+import berth.workflows.volume.view.AttachmentView;
+import berth.workflows.volume.view.AttachmentView.State;
+import berth.workflows.volume.view.VolumeView;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,7 @@ public final class Samples {
                     "n2",
                     State.ATTACHING,
                     8000,
-                    Progress.held(new Hold(WaitingFor.VOLUME, "Volume assets is held by web on node n1."))),
+                    Progress.held(new Blocker(WaitingFor.VOLUME, "Volume assets is held by web on node n1."))),
             attachment(
                     "orders-db",
                     "pg",
@@ -78,8 +78,8 @@ public final class Samples {
                             null)));
 
     public static final List<NodeView> NODES = List.of(
-            node("n1", NodeView.State.READY, new Health(true, null, null, 1)),
-            node("n2", NodeView.State.UNREACHABLE, new Health(false, DRIVER_MESSAGE, null, 1)));
+            node("n1", NodeView.State.READY, new PluginHealth(true, null, null, 1)),
+            node("n2", NodeView.State.UNREACHABLE, new PluginHealth(false, DRIVER_MESSAGE, null, 1)));
 
     public static final List<PluginView> PLUGINS = List.of(
             new PluginView(
@@ -100,7 +100,7 @@ public final class Samples {
                 new MountOptions("ext4", List.of(new MountFlag("password=***", new Sealed("v1:sealed"))), ""),
                 new Capacity(10L << 30, 0),
                 new Source(new SnapshotName("nightly"), null, new ExternalSnapshotId("snap-1"), null),
-                TopologyWish.NONE,
+                TopologyRequest.NONE,
                 new Credentials(null, Map.of("userKey", new Sealed("v1:sealed"))),
                 Map.of());
         return new VolumeView(
@@ -137,7 +137,7 @@ public final class Samples {
                 List.of());
     }
 
-    private static NodeView node(String name, NodeView.State state, Health health) {
+    private static NodeView node(String name, NodeView.State state, PluginHealth health) {
         return new NodeView(
                 new NodeId(name),
                 state,

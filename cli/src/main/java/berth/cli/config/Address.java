@@ -1,7 +1,7 @@
 package berth.cli.config;
 
-import berth.core.StartupException;
-import berth.core.text.InvalidInputException;
+import berth.io.StartupException;
+import berth.model.text.InvalidInputException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;

@@ -1,7 +1,7 @@
 package berth.cli.config;
 
-import berth.core.text.InvalidInputException;
-import berth.core.text.Suggestions;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Suggestions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package berth.cli.config;
 
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,10 +2,10 @@ package berth.cli.config;
 
 import berth.cli.logging.LogFormat;
 import berth.cli.logging.LogLevel;
-import berth.core.text.Durations;
-import berth.core.text.InvalidInputException;
-import berth.core.text.Names;
-import berth.core.text.Suggestions;
+import berth.model.text.Durations;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
+import berth.model.text.Suggestions;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;

@@ -1,7 +1,7 @@
 package berth.cli.config;
 
-import berth.core.text.InvalidInputException;
-import berth.core.text.Names;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
 import java.nio.file.Path;
 
 /** {@code NAME=ENDPOINT}: berth's name for a plugin, and its socket. */

@@ -1,6 +1,6 @@
 package berth.cli.config;
 
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.ITypeConverter;

@@ -1,6 +1,6 @@
 package berth.cli.config;
 
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 

@@ -4,7 +4,7 @@ import berth.cli.config.Configuration;
 import berth.cli.logging.LogLevel;
 import berth.cli.server.Lifetime;
 import berth.cli.server.ProcessOptions;
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

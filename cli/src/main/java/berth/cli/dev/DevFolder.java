@@ -1,8 +1,8 @@
 package berth.cli.dev;
 
 import berth.cli.config.Parsers;
-import berth.core.StartupException;
-import berth.core.secret.SecretKeys;
+import berth.io.SecretKeys;
+import berth.io.StartupException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;

@@ -2,7 +2,7 @@ package berth.cli.dev;
 
 import berth.cli.config.Address;
 import berth.cli.server.Defaults;
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.util.ArrayList;

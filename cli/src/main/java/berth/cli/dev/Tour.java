@@ -5,7 +5,7 @@ import berth.client.rest.ApiClient;
 import berth.client.rest.ApiException;
 import berth.client.rest.Json;
 import berth.client.rest.Route;
-import berth.core.StartupException;
+import berth.io.StartupException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;

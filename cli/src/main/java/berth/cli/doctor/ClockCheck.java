@@ -1,7 +1,7 @@
 package berth.cli.doctor;
 
-import berth.core.step.Window;
-import berth.core.text.Durations;
+import berth.model.text.Durations;
+import berth.workflows.step.SendWindow;
 import com.google.protobuf.Timestamp;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
  * this starts a workflow that nobody serves, reads its start time, and lets it time out a second later.
  */
 final class ClockCheck {
-    private static final Duration TOLERATED = Window.CLOCK_SKEW;
+    private static final Duration TOLERATED = SendWindow.CLOCK_SKEW;
     private static final String SUBJECT = "Clock";
 
     private ClockCheck() {}

@@ -1,9 +1,9 @@
 package berth.cli.doctor;
 
 import berth.cli.temporal.Retention;
-import berth.core.text.Durations;
-import berth.workflows.api.TemporalConnection;
-import berth.workflows.api.TemporalSettings;
+import berth.model.text.Durations;
+import berth.temporal.TemporalConnection;
+import berth.temporal.TemporalSettings;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.workflowservice.v1.GetSystemInfoRequest;

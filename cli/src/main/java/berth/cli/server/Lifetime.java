@@ -1,6 +1,6 @@
 package berth.cli.server;
 
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;

@@ -3,7 +3,7 @@ package berth.cli.server;
 import berth.cli.config.Configuration;
 import berth.cli.config.Parsers;
 import berth.cli.logging.LogLevel;
-import berth.core.StartupException;
+import berth.io.StartupException;
 import berth.localcsi.LocalPlugin;
 import java.io.IOException;
 import java.nio.file.Path;

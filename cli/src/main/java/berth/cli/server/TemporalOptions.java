@@ -1,9 +1,9 @@
 package berth.cli.server;
 
 import berth.cli.config.Address;
-import berth.core.secret.SecretKeys;
-import berth.core.text.InvalidInputException;
-import berth.workflows.api.TemporalSettings;
+import berth.io.SecretKeys;
+import berth.model.text.InvalidInputException;
+import berth.temporal.TemporalSettings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,6 +1,6 @@
 package berth.cli.temporal;
 
-import berth.core.StartupException;
+import berth.io.StartupException;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.namespace.v1.NamespaceConfig;

@@ -1,6 +1,6 @@
 package berth.cli.temporal;
 
-import berth.core.StartupException;
+import berth.io.StartupException;
 import io.temporal.testing.TemporalDevServerOptions;
 import io.temporal.testing.internal.devserver.TemporalDevServerDownloader;
 import java.io.File;

@@ -1,6 +1,6 @@
 package berth.cli.temporal;
 
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;

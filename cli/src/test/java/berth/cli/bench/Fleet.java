@@ -1,13 +1,13 @@
 package berth.cli.bench;
 
-import berth.core.id.ClusterId;
-import berth.core.id.NodeId;
-import berth.core.id.PluginName;
-import berth.core.secret.SecretKeys;
+import berth.io.SecretKeys;
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.id.PluginName;
+import berth.temporal.TemporalConnection;
+import berth.temporal.TemporalSettings;
 import berth.testkit.os.Folders;
 import berth.worker.NodeWorker;
-import berth.workflows.api.TemporalConnection;
-import berth.workflows.api.TemporalSettings;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.cli.doctor.DoctorCommand;
 import berth.cli.server.WorkerCommand;
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,13 +1,13 @@
 package berth.client.docker;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
 import berth.client.rest.Json;
-import berth.core.text.InvalidInputException;
-import berth.core.text.MountFlags;
-import berth.core.text.Names;
-import berth.core.text.Sizes;
-import berth.core.text.Suggestions;
+import berth.model.text.InvalidInputException;
+import berth.model.text.MountFlags;
+import berth.model.text.Names;
+import berth.model.text.Sizes;
+import berth.model.text.Suggestions;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

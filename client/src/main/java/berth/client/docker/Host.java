@@ -1,7 +1,7 @@
 package berth.client.docker;
 
-import berth.core.StartupException;
-import berth.core.text.Names;
+import berth.io.StartupException;
+import berth.model.text.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

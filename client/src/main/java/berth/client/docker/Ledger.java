@@ -1,6 +1,6 @@
 package berth.client.docker;
 
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -7,8 +7,8 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import berth.client.rest.Json;
-import berth.core.StartupException;
-import berth.core.text.Names;
+import berth.io.StartupException;
+import berth.model.text.Names;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,6 +1,6 @@
 package berth.client.docker;
 
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.StandardProtocolFamily;

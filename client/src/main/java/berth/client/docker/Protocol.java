@@ -1,12 +1,12 @@
 package berth.client.docker;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
 import berth.client.output.Text;
 import berth.client.rest.ApiException;
 import berth.client.rest.Json;
-import berth.core.text.InvalidInputException;
-import berth.core.text.Names;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

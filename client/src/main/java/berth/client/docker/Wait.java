@@ -1,6 +1,6 @@
 package berth.client.docker;
 
-import berth.core.text.Durations;
+import berth.model.text.Durations;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;

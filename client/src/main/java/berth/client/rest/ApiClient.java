@@ -1,6 +1,6 @@
 package berth.client.rest;
 
-import berth.core.text.Durations;
+import berth.model.text.Durations;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package berth.client.rest;
 
-import berth.core.text.InvalidInputException;
-import berth.core.text.Names;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;

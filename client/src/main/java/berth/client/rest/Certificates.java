@@ -1,6 +1,6 @@
 package berth.client.rest;
 
-import berth.core.text.InvalidInputException;
+import berth.model.text.InvalidInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package berth.client.rest;
 
-import berth.core.text.Names;
+import berth.model.text.Names;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;

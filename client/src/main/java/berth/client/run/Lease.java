@@ -4,7 +4,7 @@ import berth.client.rest.ApiClient;
 import berth.client.rest.ApiException;
 import berth.client.rest.Json;
 import berth.client.rest.Route;
-import berth.core.text.Durations;
+import berth.model.text.Durations;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;

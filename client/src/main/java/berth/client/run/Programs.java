@@ -1,6 +1,6 @@
 package berth.client.run;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
 import java.io.IOException;
 import java.nio.charset.Charset;

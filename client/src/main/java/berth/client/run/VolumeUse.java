@@ -1,9 +1,9 @@
 package berth.client.run;
 
-import static berth.core.text.InvalidInputException.quote;
+import static berth.model.text.InvalidInputException.quote;
 
-import berth.core.text.InvalidInputException;
-import berth.core.text.Names;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.client.rest.Json;
-import berth.core.StartupException;
+import berth.io.StartupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

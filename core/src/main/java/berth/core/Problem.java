@@ -1,4 +1,0 @@
-package berth.core;
-
-/** Why a request was turned down: a stable code for programs, and a sentence with the cause and the remedy. */
-public record Problem(ProblemCode code, String detail) {}

@@ -1,7 +1,0 @@
-package berth.core.csi;
-
-/** Whether a volume appears as a file system or as a device. */
-public enum AccessType {
-    MOUNT,
-    BLOCK
-}

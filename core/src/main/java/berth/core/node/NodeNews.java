@@ -1,4 +1,0 @@
-package berth.core.node;
-
-/** A node's message to a volume that claims it. {@code slotFor} is the serial of the claim that has a slot, or 0. */
-public record NodeNews(NodeInfo info, long slotFor) {}

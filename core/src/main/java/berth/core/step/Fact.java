@@ -1,8 +1,0 @@
-package berth.core.step;
-
-/** Whether something has been done to the storage. */
-public enum Fact {
-    NO,
-    MAYBE,
-    YES
-}

@@ -1,0 +1,11 @@
+package berth.model.csi;
+
+import java.time.Instant;
+
+/** A failed call, with secrets struck from its message. */
+public record CallError(String rpc, Code code, String message, Instant at) {
+    @Override
+    public String toString() {
+        return rpc + " failed with " + code + ": " + message;
+    }
+}

@@ -1,0 +1,116 @@
+package berth.temporal;
+
+import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
+import berth.workflows.protocol.RefusalFailures;
+import io.grpc.Context;
+import io.grpc.Deadline;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.temporal.client.WorkflowException;
+import io.temporal.client.WorkflowNotFoundException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Calls to Temporal with one deadline, whose failures all become a {@link Refusal}. */
+public final class TemporalCalls {
+    /** Within the lifetime of a request, and short enough for a 503 within 10 s. */
+    public static final Duration DEADLINE = Duration.ofSeconds(8);
+
+    private static final Duration PAUSE = Duration.ofMillis(100);
+    private static final ScheduledThreadPoolExecutor DEADLINES = Threads.scheduler("temporal-deadlines");
+
+    private TemporalCalls() {}
+
+    public static <R> R call(Supplier<R> call) {
+        return within(DEADLINE, call);
+    }
+
+    public static void run(Runnable call) {
+        call(() -> {
+            call.run();
+            return true;
+        });
+    }
+
+    /** Empty if there is no such workflow, or for a Signal or an Update if it is not running. */
+    public static <R> Optional<R> ifFound(Supplier<R> call) {
+        return call(() -> {
+            try {
+                return Optional.of(call.get());
+            } catch (RuntimeException e) {
+                if (e instanceof WorkflowNotFoundException
+                        || Status.fromThrowable(e).getCode() == Status.Code.NOT_FOUND) {
+                    return Optional.empty();
+                }
+                throw e;
+            }
+        });
+    }
+
+    public static boolean ifRunning(Runnable call) {
+        return ifFound(() -> {
+                    call.run();
+                    return true;
+                })
+                .isPresent();
+    }
+
+    /** Nested calls share the earliest deadline. While Temporal is away or busy, the call is repeated until then. */
+    public static <R> R within(Duration limit, Supplier<R> call) {
+        try (Context.CancellableContext context =
+                Context.current().withDeadlineAfter(limit.toMillis(), TimeUnit.MILLISECONDS, DEADLINES)) {
+            Context outer = context.attach();
+            try {
+                return repeat(call, context.getDeadline());
+            } finally {
+                context.detach(outer);
+            }
+        }
+    }
+
+    private static <R> R repeat(Supplier<R> call, Deadline deadline) {
+        while (true) {
+            try {
+                return call.get();
+            } catch (StatusRuntimeException | WorkflowException e) {
+                Optional<Refusal> refusal = RefusalFailures.within(e);
+                if (refusal.isPresent()) {
+                    throw refusal.get();
+                }
+                Status status = Status.fromThrowable(e);
+                boolean passing = status.getCode() == Status.Code.UNAVAILABLE
+                        || status.getCode() == Status.Code.RESOURCE_EXHAUSTED;
+                if (!passing
+                        || deadline.timeRemaining(TimeUnit.MILLISECONDS) < 2 * PAUSE.toMillis()
+                        || !Threads.pause(PAUSE)) {
+                    throw unavailable(status, e);
+                }
+            }
+        }
+    }
+
+    private static Refusal unavailable(Status status, RuntimeException thrown) {
+        return switch (status.getCode()) {
+            case DEADLINE_EXCEEDED, CANCELLED ->
+                ProblemCode.UNAVAILABLE.refusal(
+                        "No answer came in time. Check that Temporal is up and, for a change, that a cluster worker runs (berth worker cluster).");
+            case UNAVAILABLE ->
+                ProblemCode.UNAVAILABLE.refusal(
+                        "Temporal cannot be reached (%s). Start it, or correct --temporal.",
+                        Objects.requireNonNullElse(status.getCause(), thrown).getMessage());
+            default ->
+                ProblemCode.UNAVAILABLE.refusal(
+                        "Temporal answered %s: %s",
+                        status.getCode(),
+                        Objects.requireNonNullElse(
+                                status.getDescription(),
+                                Objects.requireNonNullElse(thrown.getCause(), thrown)
+                                        .getMessage()));
+        };
+    }
+}

@@ -1,0 +1,37 @@
+package berth.temporal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.workflows.progress.PendingActivity;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.Payloads;
+import berth.workflows.step.StepProgress;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DescriptionsTest {
+    @ParameterizedTest
+    @CsvSource({"ReserveExternalId,,0", "NodeStageVolume+NodePublishVolume,1,1", "NodePublishVolume,5,0"})
+    void aPendingActivityShowsTheCallThatItHasReached(String type, Integer heartbeat, int finished) {
+        DescribeWorkflowExecutionResponse.Builder described = DescribeWorkflowExecutionResponse.newBuilder();
+        described
+                .getWorkflowExecutionInfoBuilder()
+                .getMemoBuilder()
+                .putFields(
+                        Attributes.MEMO, Payloads.CONVERTER.toPayload("state").orElseThrow());
+        described
+                .addPendingActivitiesBuilder()
+                .setHeartbeatDetails(Payloads.CONVERTER
+                        .toPayloads(heartbeat == null ? null : new StepProgress(1, heartbeat, 2))
+                        .orElseThrow())
+                .getActivityTypeBuilder()
+                .setName(type);
+        assertThat(Descriptions.of(described.build(), String.class)
+                        .orElseThrow()
+                        .seen()
+                        .pending())
+                .extracting(PendingActivity::finished)
+                .containsExactly(finished);
+    }
+}

@@ -1,0 +1,68 @@
+package berth.workflows;
+
+import berth.workflows.cluster.ClusterRun;
+import berth.workflows.cluster.ClusterWorkflow;
+import berth.workflows.cluster.rules.ClusterState;
+import berth.workflows.entity.Entity;
+import berth.workflows.externalid.ExternalIdRun;
+import berth.workflows.externalid.ExternalIdWorkflow;
+import berth.workflows.gc.AuditRun;
+import berth.workflows.gc.AuditWorkflow;
+import berth.workflows.inquiry.Inquiries;
+import berth.workflows.inquiry.InquiryRuns;
+import berth.workflows.message.FinishedAttachment;
+import berth.workflows.node.NodeRun;
+import berth.workflows.node.NodeWorkflow;
+import berth.workflows.node.rules.NodeState;
+import berth.workflows.owner.OwnerRun;
+import berth.workflows.owner.OwnerWorkflow;
+import berth.workflows.owner.rules.OwnerState;
+import berth.workflows.plugin.PluginRun;
+import berth.workflows.plugin.PluginWorkflow;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.Payloads;
+import berth.workflows.protocol.Start;
+import berth.workflows.snapshot.SnapshotRun;
+import berth.workflows.snapshot.SnapshotWorkflow;
+import berth.workflows.snapshot.rules.SnapshotState;
+import berth.workflows.volume.VolumeRun;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.state.Volume;
+import io.temporal.common.converter.EncodedValues;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkflowImplementationOptions;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The one list of berth's workflows, for workers and for replay. */
+public final class Workflows {
+    private Workflows() {}
+
+    /** {@code observer} hears of each attach and detach that ends. It must not block. */
+    public static void register(Worker worker, Consumer<FinishedAttachment> observer) {
+        entity(worker, VolumeWorkflow.class, Volume.class, start -> new VolumeRun(start, observer));
+        entity(worker, NodeWorkflow.class, NodeState.class, NodeRun::new);
+        entity(worker, PluginWorkflow.class, PluginState.class, PluginRun::new);
+        entity(worker, ClusterWorkflow.class, ClusterState.class, ClusterRun::new);
+        entity(worker, OwnerWorkflow.class, OwnerState.class, OwnerRun::new);
+        entity(worker, SnapshotWorkflow.class, SnapshotState.class, SnapshotRun::new);
+        worker.registerWorkflowImplementationFactory(ExternalIdWorkflow.class, ExternalIdRun::new);
+        worker.registerWorkflowImplementationFactory(AuditWorkflow.class, AuditRun::new);
+        worker.registerWorkflowImplementationFactory(AuditWorkflow.Turn.class, AuditRun.InTurn::new);
+        worker.registerWorkflowImplementationFactory(Inquiries.Stats.class, InquiryRuns.Stats::new);
+        worker.registerWorkflowImplementationFactory(Inquiries.Room.class, InquiryRuns.Room::new);
+        worker.registerWorkflowImplementationFactory(Inquiries.Foreign.class, InquiryRuns.Foreign::new);
+    }
+
+    /** An entity is built from its input, since a Signal or an Update can be handled before the workflow method begins. */
+    private static <W, E extends Entity> void entity(
+            Worker worker, Class<W> type, Class<E> state, Function<Start<E>, W> run) {
+        worker.registerWorkflowImplementationFactory(
+                type, input -> run.apply(start(input, state)), WorkflowImplementationOptions.getDefaultInstance());
+    }
+
+    @SuppressWarnings("unchecked") // The class token cannot carry the type argument; the Jackson type beside it does.
+    private static <E extends Entity> Start<E> start(EncodedValues input, Class<E> state) {
+        return input.get(0, Start.class, Payloads.JSON.getTypeFactory().constructParametricType(Start.class, state));
+    }
+}

@@ -1,0 +1,39 @@
+package berth.workflows.activity;
+
+import berth.model.id.ClusterId;
+import berth.model.id.VolumeId;
+import berth.model.report.AuditReport;
+import berth.workflows.step.Call;
+import berth.workflows.step.Reply;
+import io.temporal.activity.ActivityInterface;
+import io.temporal.activity.ActivityMethod;
+import java.time.Instant;
+import java.util.List;
+
+/** What workflows need done in Temporal itself, which takes a client. */
+@ActivityInterface
+public interface ClusterActivities {
+    /** The plugins whose storage can be compared, and the volumes whose workflows were terminated. */
+    record Survey(List<PluginRef> comparable, AuditReport report) {}
+
+    @ActivityMethod(name = "ReserveExternalId")
+    Reply.Verdict reserve(Call.Reservation call);
+
+    @ActivityMethod(name = "ReleaseExternalId")
+    Reply.Done release(Call.Reservation call);
+
+    /** False if the volume was deleted, true if its workflow runs or can be recovered. */
+    @ActivityMethod(name = "FindVolume")
+    boolean exists(ClusterId cluster, VolumeId volume);
+
+    /** Returns how many workflows were told. */
+    @ActivityMethod(name = "RetryWaitingSteps")
+    int retryAll(ClusterId cluster);
+
+    @ActivityMethod(name = "SurveyCluster")
+    Survey survey(ClusterId cluster);
+
+    @ActivityMethod(name = "ReconcileVolumes")
+    AuditReport reconcile(
+            PluginRef subject, List<StorageActivities.Suspect> suspects, Instant listedAt, boolean detachStrays);
+}

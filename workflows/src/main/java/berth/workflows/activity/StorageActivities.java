@@ -1,0 +1,37 @@
+package berth.workflows.activity;
+
+import berth.model.csi.Segments;
+import berth.model.id.CsiNodeId;
+import berth.model.id.VolumeId;
+import berth.model.report.ForeignVolume;
+import berth.model.report.StorageCapacity;
+import io.temporal.activity.ActivityInterface;
+import io.temporal.activity.ActivityMethod;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Questions to one plugin's controller about the storage as a whole. Listings are compared where they are read. */
+@ActivityInterface
+public interface StorageActivities {
+    /** A volume that the storage and the visibility store disagree on. Its workflow has the last word. */
+    record Suspect(VolumeId volume, Set<CsiNodeId> attachedTo) {}
+
+    record Comparison(List<Suspect> suspects, List<String> warnings) {}
+
+    record CapacityQuestion(PluginRef subject, Map<String, String> parameters, Segments topology) {}
+
+    /** At most {@code limit} volumes, in the order of their IDs, from the one after {@code after}. */
+    record ForeignQuestion(
+            PluginRef subject, int limit, @Nullable String after) {}
+
+    @ActivityMethod(name = "ListVolumes")
+    Comparison compare(PluginRef subject);
+
+    @ActivityMethod(name = "ListForeignVolumes")
+    List<ForeignVolume> foreign(ForeignQuestion question);
+
+    @ActivityMethod(name = "GetCapacity")
+    StorageCapacity capacity(CapacityQuestion question);
+}

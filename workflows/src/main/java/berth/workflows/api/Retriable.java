@@ -1,8 +1,0 @@
-package berth.workflows.api;
-
-/** Any workflow that can be stuck has this Signal, for callers that do not care which kind it is. */
-public final class Retriable {
-    public static final String SIGNAL = "retryNow";
-
-    private Retriable() {}
-}

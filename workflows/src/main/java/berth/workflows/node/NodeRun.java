@@ -1,0 +1,94 @@
+package berth.workflows.node;
+
+import berth.model.problem.ProblemCode;
+import berth.workflows.activity.PingActivity;
+import berth.workflows.message.DeferredCleanup;
+import berth.workflows.message.Message;
+import berth.workflows.message.NodeClaim;
+import berth.workflows.message.Stamp;
+import berth.workflows.node.rules.NodeReport;
+import berth.workflows.node.rules.NodeState;
+import berth.workflows.protocol.RefusalFailures;
+import berth.workflows.protocol.Start;
+import berth.workflows.runtime.ActivityPolicies;
+import berth.workflows.runtime.EntityLoop;
+import berth.workflows.step.TaskQueues;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.workflow.Workflow;
+
+/** One run of a node's workflow. */
+public final class NodeRun implements NodeWorkflow {
+    private final EntityLoop<NodeState> loop;
+    private final NodeState node;
+
+    public NodeRun(Start<NodeState> start) {
+        loop = new EntityLoop<>(start, finished -> {});
+        node = loop.entity();
+    }
+
+    @Override
+    public void run(Start<NodeState> start) {
+        loop.run();
+    }
+
+    @Override
+    public void checkOrder(Order order, Stamp stamp) {
+        RefusalFailures.validate(() -> stamp.requireFresh(EntityLoop.now()));
+    }
+
+    @Override
+    public void order(Order order, Stamp stamp) {
+        if (order == Order.FENCE && !node.fenced() && answersPing()) {
+            throw RefusalFailures.toFailure(ProblemCode.NODE_ALIVE.refusal(
+                    "The worker of node %s answers, so its host is not off. Drain it instead; if it is cut from its storage, fence it with force.",
+                    node.name()));
+        }
+        loop.apply(now -> {
+            switch (order) {
+                case DRAIN -> node.drain(true, now);
+                case UNDRAIN -> node.drain(false, now);
+                case FENCE, FORCE_FENCE -> node.fence(now);
+                case UNFENCE -> node.liftFence(now);
+                case DELETE -> node.retire(now);
+            }
+        });
+    }
+
+    @Override
+    public void report(NodeReport report) {
+        loop.apply(now -> node.reported(report, now));
+    }
+
+    @Override
+    public void claim(NodeClaim claim) {
+        loop.apply(now -> node.claimed(claim));
+    }
+
+    @Override
+    public void leave(Message.LeaveNode notice) {
+        loop.apply(now -> node.left(notice.volume(), notice.forced()));
+    }
+
+    @Override
+    public void owe(DeferredCleanup debt) {
+        loop.apply(now -> node.owe(debt));
+    }
+
+    @Override
+    public void retryNow() {
+        loop.apply(node::retryNow);
+    }
+
+    private boolean answersPing() {
+        try {
+            Workflow.newActivityStub(
+                            PingActivity.class,
+                            ActivityPolicies.forPing(
+                                    TaskQueues.host(node.cluster(), node.name()), "Before fencing " + node.name()))
+                    .ping();
+            return true;
+        } catch (ActivityFailure silence) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package berth.workflows.node;
+
+import berth.workflows.message.DeferredCleanup;
+import berth.workflows.message.Message;
+import berth.workflows.message.NodeClaim;
+import berth.workflows.message.Stamp;
+import berth.workflows.node.rules.NodeReport;
+import berth.workflows.node.rules.NodeState;
+import berth.workflows.protocol.Retriable;
+import berth.workflows.protocol.Start;
+import io.temporal.workflow.SignalMethod;
+import io.temporal.workflow.UpdateMethod;
+import io.temporal.workflow.UpdateValidatorMethod;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+
+/** A host: its plugins and boot ID, its drain and fence, and the volumes that claim it. */
+@WorkflowInterface
+public interface NodeWorkflow {
+    String TYPE = "Node";
+
+    @WorkflowMethod(name = TYPE)
+    void run(Start<NodeState> start);
+
+    enum Order {
+        DRAIN,
+        UNDRAIN,
+        /** Refused while the node's worker answers a ping. */
+        FENCE,
+        FORCE_FENCE,
+        UNFENCE,
+        DELETE
+    }
+
+    @UpdateMethod
+    void order(Order order, Stamp stamp);
+
+    @UpdateValidatorMethod(updateName = "order")
+    void checkOrder(Order order, Stamp stamp);
+
+    @SignalMethod
+    void report(NodeReport report);
+
+    @SignalMethod
+    void claim(NodeClaim claim);
+
+    @SignalMethod
+    void leave(Message.LeaveNode notice);
+
+    @SignalMethod
+    void owe(DeferredCleanup debt);
+
+    @SignalMethod(name = Retriable.SIGNAL)
+    void retryNow();
+}

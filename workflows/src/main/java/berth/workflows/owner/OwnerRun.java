@@ -1,0 +1,63 @@
+package berth.workflows.owner;
+
+import berth.workflows.message.OwnerClaim;
+import berth.workflows.message.Stamp;
+import berth.workflows.owner.rules.OwnerState;
+import berth.workflows.owner.rules.OwnerView;
+import berth.workflows.protocol.RefusalFailures;
+import berth.workflows.protocol.Start;
+import berth.workflows.runtime.EntityLoop;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** One run of an owner's workflow. */
+public final class OwnerRun implements OwnerWorkflow {
+    private final EntityLoop<OwnerState> loop;
+    private final OwnerState owner;
+
+    public OwnerRun(Start<OwnerState> start) {
+        loop = new EntityLoop<>(start, finished -> {});
+        owner = loop.entity();
+    }
+
+    @Override
+    public void run(Start<OwnerState> start) {
+        loop.run();
+    }
+
+    @Override
+    public void checkClaim(OwnerClaim claim, Stamp stamp) {
+        RefusalFailures.validate(() -> owner.checkClaim(stamp, EntityLoop.now()));
+    }
+
+    @Override
+    public void claim(OwnerClaim claim, Stamp stamp) {
+        loop.apply(now -> owner.claim(claim));
+    }
+
+    @Override
+    public void checkRenew(@Nullable Duration lease, Stamp stamp) {
+        RefusalFailures.validate(() -> owner.check(stamp, EntityLoop.now()));
+    }
+
+    @Override
+    public OwnerView renew(@Nullable Duration lease, Stamp stamp) {
+        loop.apply(now -> owner.renew(lease, now));
+        return owner.view();
+    }
+
+    @Override
+    public void release(Stamp stamp) {
+        loop.apply(now -> owner.release(stamp));
+    }
+
+    @Override
+    public void left(String uid) {
+        loop.apply(now -> owner.left(uid));
+    }
+
+    @Override
+    public void remind(String uid) {
+        loop.apply(now -> owner.remind(uid));
+    }
+}

@@ -1,0 +1,45 @@
+package berth.workflows.owner;
+
+import berth.workflows.message.OwnerClaim;
+import berth.workflows.message.Stamp;
+import berth.workflows.owner.rules.OwnerState;
+import berth.workflows.owner.rules.OwnerView;
+import berth.workflows.protocol.Start;
+import io.temporal.workflow.SignalMethod;
+import io.temporal.workflow.UpdateMethod;
+import io.temporal.workflow.UpdateValidatorMethod;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** An owner's claims and lease. Renewals end here, and stay out of the histories of its volumes. */
+@WorkflowInterface
+public interface OwnerWorkflow {
+    String TYPE = "Owner";
+
+    @WorkflowMethod(name = TYPE)
+    void run(Start<OwnerState> start);
+
+    /** Recorded before the attach is sent, so that no attachment exists that its owner does not know of. */
+    @UpdateMethod
+    void claim(OwnerClaim claim, Stamp stamp);
+
+    @UpdateValidatorMethod(updateName = "claim")
+    void checkClaim(OwnerClaim claim, Stamp stamp);
+
+    @UpdateMethod
+    OwnerView renew(@Nullable Duration lease, Stamp stamp);
+
+    @UpdateValidatorMethod(updateName = "renew")
+    void checkRenew(@Nullable Duration lease, Stamp stamp);
+
+    @SignalMethod
+    void release(Stamp stamp);
+
+    @SignalMethod
+    void left(String uid);
+
+    @SignalMethod
+    void remind(String uid);
+}

@@ -1,0 +1,217 @@
+package berth.workflows.owner.rules;
+
+import berth.model.id.ClusterId;
+import berth.model.id.OwnerName;
+import berth.model.problem.ProblemCode;
+import berth.model.text.Kebab;
+import berth.model.text.Times;
+import berth.workflows.entity.Entity;
+import berth.workflows.entity.Markdown;
+import berth.workflows.message.Message;
+import berth.workflows.message.OwnerClaim;
+import berth.workflows.message.Stamp;
+import berth.workflows.step.SendWindow;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Something that holds attachments: its claims on them, and its lease. */
+public final class OwnerState extends Entity {
+    public static final Duration SHORTEST_LEASE = Duration.ofSeconds(5);
+    static final Duration GRACE = Duration.ofSeconds(10);
+    static final int MOST_CLAIMS = 1000;
+
+    /** A timer that fires later than this shows that Temporal or every worker was away. */
+    private static final Duration LATE = Duration.ofSeconds(2);
+    /** An owner with no lease and no attachment is forgotten after this long. */
+    private static final Duration IDLE = Duration.ofMinutes(10);
+
+    private final ClusterId cluster;
+    private final OwnerName name;
+    private final List<OwnerClaim> claims = new ArrayList<>();
+    /** The uids of the claims that were let go, and by whom. A later claim under the same name is not among them. */
+    private final SortedMap<String, String> letGo = new TreeMap<>();
+
+    private @Nullable Duration lease;
+    private @Nullable Instant expiresAt;
+    private @Nullable Instant graceEndsAt;
+    private @Nullable Instant idleSince;
+    /** The sender's time of the last DELETE. */
+    private @Nullable Instant releasedAt;
+
+    private boolean active;
+    private boolean ended;
+
+    @JsonCreator
+    public OwnerState(@JsonProperty("cluster") ClusterId cluster, @JsonProperty("name") OwnerName name) {
+        this.cluster = cluster;
+        this.name = name;
+    }
+
+    public void check(Stamp stamp, Instant now) {
+        stamp.requireFresh(now);
+        stamp.requireAfter(releasedAt);
+        if (ended) {
+            throw ProblemCode.STALE_REQUEST.refusal("Owner %s has just ended. Send the request again.", name);
+        }
+    }
+
+    public void checkClaim(Stamp stamp, Instant now) {
+        check(stamp, now);
+        if (claims.size() >= MOST_CLAIMS) {
+            throw ProblemCode.TOO_MANY.refusal(
+                    "Owner %s has %d attachments, which is the limit. Use another owner.", name, MOST_CLAIMS);
+        }
+    }
+
+    public void claim(OwnerClaim claim) {
+        if (!claims.contains(claim)) {
+            claims.add(claim);
+        }
+        active = true;
+        changed();
+    }
+
+    /** Without a duration, renews the lease that there is. */
+    public void renew(@Nullable Duration duration, Instant now) {
+        lease = duration == null ? lease : duration;
+        expiresAt = lease == null ? null : now.plus(lease);
+        graceEndsAt = null;
+        idleSince = null;
+        active = true;
+        changed();
+    }
+
+    public void release(Stamp stamp) {
+        releasedAt = Times.latest(releasedAt, stamp.sentAt());
+        letGoOfAll(stamp.by());
+    }
+
+    public void left(String uid) {
+        claims.removeIf(claim -> claim.uid().equals(uid));
+        letGo.remove(uid);
+        changed();
+    }
+
+    /** Repeats the release of one claim, or with no uid of all that were let go. */
+    public void remind(@Nullable String uid) {
+        for (OwnerClaim claim : claims) {
+            String by = letGo.get(claim.uid());
+            if (by != null && (uid == null || uid.equals(claim.uid()))) {
+                send(new Message.Release(name, claim, by));
+            }
+        }
+    }
+
+    /** Whether a DELETE sent then has been heard, and all that it let go of is detached. */
+    public boolean releasedSince(Instant sentAt) {
+        return ended || (releasedAt != null && !releasedAt.isBefore(sentAt) && letGo.isEmpty());
+    }
+
+    public OwnerView view() {
+        OwnerView.State state = !letGo.isEmpty()
+                ? OwnerView.State.RELEASING
+                : active && !ended ? OwnerView.State.ACTIVE : OwnerView.State.RELEASED;
+        String reason = claims.stream()
+                .filter(claim -> letGo.containsKey(claim.uid()))
+                .findFirst()
+                .map(first ->
+                        "Attachments still detaching: %d. The first is %s of volume %s on node %s; see: berth explain %s"
+                                .formatted(letGo.size(), first.name(), first.volume(), first.node(), first.volume()))
+                .orElse(
+                        graceEndsAt == null
+                                ? null
+                                : "The lease has run out. Unless it is renewed, all is released at "
+                                        + Times.format(graceEndsAt) + ".");
+        return new OwnerView(name, state, lease, expiresAt, List.copyOf(claims), reason);
+    }
+
+    @Override
+    public void settle(Instant now) {
+        // The grace counts from when the expiry is seen, and only while renewals could have got through.
+        boolean graceUnwatched = graceEndsAt == null || now.isAfter(graceEndsAt.plus(LATE));
+        if (expiresAt != null && !expiresAt.isAfter(now) && graceUnwatched) {
+            graceEndsAt = now.plus(GRACE);
+            changed();
+        } else if (graceEndsAt != null && !graceEndsAt.isAfter(now)) {
+            letGoOfAll("the end of the lease of " + name);
+        }
+        boolean idle = claims.isEmpty() && lease == null;
+        idleSince = !idle ? null : idleSince == null ? now : idleSince;
+        if (!ended && idleSince != null && !idleSince.plus(lingering()).isAfter(now)) {
+            ended = true;
+            changed();
+        }
+    }
+
+    @Override
+    public void undeliverable(Message notice, boolean forGood, Instant now) {
+        if (forGood && notice instanceof Message.Release release) {
+            left(release.claim().uid());
+        }
+    }
+
+    @Override
+    public void recover(Instant endedAt, Instant now) {
+        remind(null);
+    }
+
+    @Override
+    public Optional<Instant> nextWake(Instant now) {
+        return Times.earliestAfter(
+                now, Stream.of(expiresAt, graceEndsAt, idleSince == null ? null : idleSince.plus(lingering())));
+    }
+
+    @Override
+    public String wakeSummary(Instant at, Instant now) {
+        return at.equals(graceEndsAt)
+                ? "Release all unless the lease is renewed"
+                : at.equals(expiresAt) ? "Check the lease" : "Forget this owner if it is still unused";
+    }
+
+    @Override
+    public boolean ended() {
+        return ended;
+    }
+
+    @Override
+    public ClusterId cluster() {
+        return cluster;
+    }
+
+    @Override
+    public String details(Instant now) {
+        OwnerView view = view();
+        return "**%s** is %s. %s\n\n%s"
+                .formatted(
+                        Markdown.text(name.value()),
+                        Kebab.of(view.state()),
+                        Markdown.text(view.reason()),
+                        Markdown.list(claims.stream()
+                                .map(claim -> claim.name() + " of volume " + claim.volume() + " on " + claim.node())));
+    }
+
+    /** A released owner stays for as long as a request sent before its release could still be delivered. */
+    private Duration lingering() {
+        return active ? IDLE : Stamp.LIFETIME.plus(SendWindow.CLOCK_SKEW);
+    }
+
+    private void letGoOfAll(String by) {
+        claims.forEach(claim -> letGo.put(claim.uid(), by));
+        remind(null);
+        lease = null;
+        expiresAt = null;
+        graceEndsAt = null;
+        idleSince = null;
+        active = false;
+        changed();
+    }
+}

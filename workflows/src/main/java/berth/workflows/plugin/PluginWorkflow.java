@@ -1,0 +1,26 @@
+package berth.workflows.plugin;
+
+import berth.workflows.message.Message;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.Start;
+import io.temporal.workflow.SignalMethod;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+
+/** A plugin: its controller's fingerprint and health, its nodes, and who waits for the controller. */
+@WorkflowInterface
+public interface PluginWorkflow {
+    String TYPE = "Plugin";
+
+    @WorkflowMethod(name = TYPE)
+    void run(Start<PluginState> start);
+
+    @SignalMethod
+    void controllerReported(PluginState.ControllerReport report);
+
+    @SignalMethod
+    void nodeReported(Message.TellPlugin notice);
+
+    @SignalMethod
+    void await(String workflowId, long seenVersion);
+}

@@ -1,0 +1,85 @@
+package berth.workflows.runtime;
+
+import berth.model.problem.ProblemCode;
+import berth.workflows.entity.Entity;
+import berth.workflows.message.FinishedAttachment;
+import berth.workflows.message.Stamp;
+import berth.workflows.protocol.Start;
+import berth.workflows.step.SendWindow;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Workflow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The loop of an entity whose workflow is started by its first request, which may then be refused or never arrive. */
+public final class LazyEntityLoop<E extends Entity> {
+    private final Consumer<FinishedAttachment> observer;
+    private @Nullable EntityLoop<E> loop;
+    private boolean deleted;
+
+    public LazyEntityLoop(Start<E> start, Consumer<FinishedAttachment> observer) {
+        this.observer = observer;
+        this.loop = start.state() == null ? null : new EntityLoop<>(start, observer);
+    }
+
+    public void run() {
+        // The request comes in the first workflow task as a rule, just after this method has begun.
+        CancellationScope patience = Workflow.newCancellationScope(
+                () -> Workflow.await(Stamp.LIFETIME.plus(SendWindow.CLOCK_SKEW), () -> loop != null || deleted));
+        if (loop == null) {
+            patience.run();
+            patience.cancel();
+        }
+        if (loop != null) {
+            loop.run();
+        }
+    }
+
+    public Optional<E> entity() {
+        return Optional.ofNullable(loop).map(EntityLoop::entity);
+    }
+
+    /** For a validator. A request that finds the run about to end is sent again, and then finds what follows it. */
+    public E require() {
+        return entity().filter(entity -> !entity.ended())
+                .orElseThrow(() -> ProblemCode.STALE_REQUEST.refusal(
+                        "%s is just starting or ending. Send the request again.",
+                        Workflow.getInfo().getWorkflowId()));
+    }
+
+    /** Whether a request may be the first. */
+    public boolean vacant() {
+        return loop == null && !deleted;
+    }
+
+    /** A DELETE that comes before the first request ends the run, so that the request cannot follow it. */
+    public void delete(BiConsumer<E, Instant> event) {
+        deleted = loop == null;
+        apply(event);
+    }
+
+    public void create(E entity) {
+        loop = new EntityLoop<>(Start.fresh(entity), observer);
+    }
+
+    /** Does nothing before the first request. */
+    public void apply(BiConsumer<E, Instant> event) {
+        EntityLoop<E> current = loop;
+        if (current != null) {
+            current.apply(now -> event.accept(current.entity(), now));
+        }
+    }
+
+    /** Applies an event that a validator has let through, and returns its result. */
+    public <R> R answer(BiFunction<E, Instant, R> event) {
+        List<R> result = new ArrayList<>();
+        apply((entity, now) -> result.add(event.apply(entity, now)));
+        return result.get(0);
+    }
+}

@@ -1,0 +1,29 @@
+package berth.workflows.snapshot.rules;
+
+import berth.model.Ordered;
+import berth.model.id.ClusterId;
+import berth.model.id.ExternalVolumeId;
+import berth.model.id.PluginName;
+import berth.model.id.SnapshotName;
+import berth.model.id.VolumeId;
+import berth.model.secret.Credentials;
+import berth.workflows.info.ClusterContext;
+import berth.workflows.message.Stamp;
+import java.util.Map;
+
+/** A PUT of a snapshot, with all that it needs of its volume, which it outlives. */
+public record SnapshotRequest(
+        ClusterId cluster,
+        SnapshotName name,
+        String uid,
+        VolumeId volume,
+        PluginName plugin,
+        ExternalVolumeId source,
+        Map<String, String> parameters,
+        Credentials credentials,
+        ClusterContext surroundings,
+        Stamp stamp) {
+    public SnapshotRequest {
+        parameters = Ordered.copy(parameters);
+    }
+}

@@ -1,0 +1,64 @@
+package berth.workflows.snapshot.rules;
+
+import berth.model.text.Kebab;
+import berth.workflows.effect.RetryState;
+import berth.workflows.entity.Markdown;
+import berth.workflows.progress.Observation;
+import berth.workflows.progress.Progress;
+import berth.workflows.step.Callee;
+import berth.workflows.step.Reply;
+import berth.workflows.step.StepKind;
+import berth.workflows.step.TaskQueues;
+import java.util.Objects;
+
+/** A snapshot as users see it. */
+final class SnapshotViews {
+    private final SnapshotState snapshot;
+    private final SnapshotRequest request;
+    private final Observation seen;
+
+    SnapshotViews(SnapshotState snapshot, Observation seen) {
+        this.snapshot = snapshot;
+        this.request = snapshot.request();
+        this.seen = seen;
+    }
+
+    SnapshotView view() {
+        Reply.Snapshotted answer = snapshot.answer;
+        Progress progress = progress();
+        return new SnapshotView(
+                request.name(),
+                request.volume(),
+                request.plugin(),
+                answer == null ? null : answer.snapshotId(),
+                snapshot.phase,
+                answer == null ? 0 : answer.sizeBytes(),
+                answer == null ? null : answer.createdAt(),
+                snapshot.refusal()
+                        .map(why -> progress.prefaced(why.detail(), null))
+                        .orElse(progress));
+    }
+
+    String details() {
+        return Markdown.text("%s of volume %s is %s. %s"
+                .formatted(
+                        request.name(),
+                        request.volume(),
+                        Kebab.of(snapshot.phase),
+                        Objects.toString(view().progress().reason(), "")));
+    }
+
+    private Progress progress() {
+        StepKind kind = snapshot.owed();
+        if (kind == null) {
+            return Progress.NONE;
+        }
+        Callee callee = snapshot.callee();
+        RetryState trouble = snapshot.exists.trouble(kind.undoes());
+        Progress waiting = Progress.waiting(kind, callee, trouble);
+        return seen.overrule(seen.on(TaskQueues.of(request.cluster(), callee))
+                .map(pending -> Progress.running(pending, callee, trouble, seen.now()))
+                .orElseGet(() ->
+                        snapshot.hold(kind, seen.now()).map(waiting::heldBy).orElse(waiting)));
+    }
+}

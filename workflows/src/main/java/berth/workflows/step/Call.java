@@ -1,0 +1,106 @@
+package berth.workflows.step;
+
+import berth.model.csi.Capability;
+import berth.model.csi.Capacity;
+import berth.model.id.AttachmentName;
+import berth.model.id.ClusterId;
+import berth.model.id.CsiNodeId;
+import berth.model.id.ExternalSnapshotId;
+import berth.model.id.ExternalVolumeId;
+import berth.model.id.PluginName;
+import berth.model.id.VolumeId;
+import berth.model.secret.Credentials;
+import berth.model.spec.MountOptions;
+import berth.model.spec.VolumeSpec;
+import java.util.Map;
+
+/** The input of an activity. Each carries all that its CSI calls need, so a worker looks nothing up. */
+public sealed interface Call {
+    SendWindow window();
+
+    /** Takes or gives up a volume's sole right to an external ID. */
+    record Reservation(
+            SendWindow window, ClusterId cluster, PluginName plugin, ExternalVolumeId externalId, VolumeId volume)
+            implements Call {}
+
+    record Validate(SendWindow window, VolumeId volume, ExternalVolumeId externalId, VolumeSpec spec) implements Call {}
+
+    record Create(SendWindow window, VolumeId volume, String name, VolumeSpec spec) implements Call {}
+
+    record Delete(
+            SendWindow window,
+            VolumeId volume,
+            ExternalVolumeId externalId,
+            MountOptions mount,
+            Credentials credentials)
+            implements Call {}
+
+    record Expand(
+            SendWindow window,
+            VolumeId volume,
+            ExternalVolumeId externalId,
+            Capacity capacity,
+            Capability capability,
+            MountOptions mount,
+            Credentials credentials)
+            implements Call {}
+
+    record Modify(
+            SendWindow window,
+            VolumeId volume,
+            ExternalVolumeId externalId,
+            Map<String, String> mutableParameters,
+            Credentials credentials)
+            implements Call {}
+
+    record CreateSnapshot(
+            SendWindow window,
+            VolumeId volume,
+            ExternalVolumeId externalId,
+            String name,
+            Map<String, String> parameters,
+            Credentials credentials)
+            implements Call {}
+
+    record DeleteSnapshot(SendWindow window, VolumeId volume, ExternalSnapshotId snapshotId, Credentials credentials)
+            implements Call {}
+
+    record ControllerPublish(
+            SendWindow window,
+            VolumeId volume,
+            ExternalVolumeId externalId,
+            CsiNodeId csiNodeId,
+            Capability capability,
+            MountOptions mount,
+            boolean readOnly,
+            Map<String, String> volumeContext,
+            Credentials credentials)
+            implements Call {}
+
+    record ControllerUnpublish(
+            SendWindow window,
+            VolumeId volume,
+            ExternalVolumeId externalId,
+            CsiNodeId csiNodeId,
+            MountOptions mount,
+            Credentials credentials)
+            implements Call {}
+
+    record NodePublish(
+            SendWindow window,
+            VolumeOnNode site,
+            AttachmentName target,
+            Capability capability,
+            boolean readOnly,
+            Map<String, String> volumeContext,
+            Map<String, String> publishContext)
+            implements Call {}
+
+    record NodeExpand(
+            SendWindow window, VolumeOnNode site, AttachmentName target, Capacity capacity, Capability capability)
+            implements Call {}
+
+    record NodeUnpublish(SendWindow window, VolumeOnNode site, AttachmentName target) implements Call {}
+
+    record NodeUnstage(SendWindow window, VolumeOnNode site) implements Call {}
+}

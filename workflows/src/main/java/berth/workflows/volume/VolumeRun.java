@@ -1,0 +1,179 @@
+package berth.workflows.volume;
+
+import berth.model.id.AttachmentName;
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.problem.Refusal;
+import berth.model.report.AuditReport;
+import berth.model.report.TimelineEntry;
+import berth.model.secret.Sealed;
+import berth.workflows.activity.HostActivities;
+import berth.workflows.info.ClusterSettings;
+import berth.workflows.info.ControllerInfo;
+import berth.workflows.message.FinishedAttachment;
+import berth.workflows.message.Message;
+import berth.workflows.message.NodeUpdate;
+import berth.workflows.protocol.RefusalFailures;
+import berth.workflows.protocol.Start;
+import berth.workflows.runtime.ActivityPolicies;
+import berth.workflows.runtime.EntityLoop;
+import berth.workflows.runtime.LazyEntityLoop;
+import berth.workflows.step.MountStatus;
+import berth.workflows.step.NodeTarget;
+import berth.workflows.step.TaskQueues;
+import berth.workflows.volume.request.AttachRequest;
+import berth.workflows.volume.request.DefineRequest;
+import berth.workflows.volume.request.DeleteRequest;
+import berth.workflows.volume.request.DetachRequest;
+import berth.workflows.volume.request.Drift;
+import berth.workflows.volume.state.Volume;
+import berth.workflows.volume.view.AttachmentView;
+import io.temporal.activity.ActivityOptions;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.workflow.Workflow;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** One run of a volume's workflow. Handlers record intent and return; {@link EntityLoop} does the work. */
+public final class VolumeRun implements VolumeWorkflow {
+    private final LazyEntityLoop<Volume> volume;
+
+    public VolumeRun(Start<Volume> start, Consumer<FinishedAttachment> observer) {
+        volume = new LazyEntityLoop<>(start, observer);
+    }
+
+    @Override
+    public void run(Start<Volume> start) {
+        volume.run();
+    }
+
+    @Override
+    public void checkDefine(DefineRequest request) {
+        RefusalFailures.validate(() -> {
+            if (volume.vacant()) {
+                Volume.checkCreate(request, EntityLoop.now());
+            } else {
+                volume.require().requests(EntityLoop.now()).checkChange(request);
+            }
+        });
+    }
+
+    @Override
+    public Defined define(DefineRequest request) {
+        if (volume.entity().isEmpty()) {
+            volume.create(Volume.create(request, EntityLoop.now()));
+            return new Defined(request.uid(), 0);
+        }
+        return volume.answer(
+                (v, now) -> new Defined(v.memo().uid(), v.requests(now).change(request)));
+    }
+
+    @Override
+    public void checkDelete(DeleteRequest request) {
+        RefusalFailures.validate(() ->
+                volume.entity().ifPresent(v -> v.requests(EntityLoop.now()).checkDelete(request)));
+    }
+
+    @Override
+    public void delete(DeleteRequest request) {
+        volume.delete((v, now) -> v.requests(now).delete(request));
+    }
+
+    @Override
+    public void checkAttach(AttachRequest request) {
+        RefusalFailures.validate(
+                () -> volume.require().requests(EntityLoop.now()).checkAttach(request));
+    }
+
+    @Override
+    public AttachmentView attach(AttachRequest request) {
+        return volume.answer((v, now) -> v.requests(now).attach(request));
+    }
+
+    @Override
+    public void detach(DetachRequest request) {
+        volume.apply((v, now) -> v.requests(now).detach(request));
+    }
+
+    @Override
+    public void checkForce(DetachRequest request) {
+        RefusalFailures.validate(() -> request.stamp().requireFresh(EntityLoop.now()));
+    }
+
+    @Override
+    public void force(DetachRequest request) {
+        MountStatus seen = volume.entity()
+                .flatMap(v -> v.requests(EntityLoop.now())
+                        .inspectionFor(request)
+                        .flatMap(target -> inspect(v.cluster(), target)))
+                .orElse(null);
+        try {
+            volume.apply((v, now) -> v.requests(now).force(request, seen));
+        } catch (Refusal stillMounted) {
+            throw RefusalFailures.toFailure(stillMounted);
+        }
+    }
+
+    @Override
+    public AuditReport reconcile(Drift drift) {
+        return new AuditReport(
+                volume.entity().isEmpty()
+                        ? List.of()
+                        : volume.answer((v, now) -> v.news(now).drifted(drift)),
+                List.of());
+    }
+
+    @Override
+    public void reseal(Map<String, Sealed> replacements) {
+        volume.apply((v, now) -> v.requests(now).reseal(replacements));
+    }
+
+    @Override
+    public void release(Message.Release request) {
+        volume.apply((v, now) -> v.requests(now).release(request));
+    }
+
+    @Override
+    public void nodeChanged(NodeUpdate news) {
+        volume.apply((v, now) -> v.news(now).nodeChanged(news));
+    }
+
+    @Override
+    public void mountLost(NodeId node, AttachmentName name) {
+        volume.apply((v, now) -> v.news(now).mountLost(node, name));
+    }
+
+    @Override
+    public void controllerChanged(ControllerInfo info) {
+        volume.apply((v, now) -> v.news(now).controllerChanged(info));
+    }
+
+    @Override
+    public void settingsChanged(ClusterSettings settings) {
+        volume.apply((v, now) -> v.news(now).settingsChanged(settings));
+    }
+
+    @Override
+    public void retryNow() {
+        volume.apply((v, now) -> v.news(now).retryNow());
+    }
+
+    @Override
+    public List<TimelineEntry> timeline() {
+        return volume.entity().map(Volume::timeline).orElse(List.of());
+    }
+
+    private static Optional<MountStatus> inspect(ClusterId cluster, NodeTarget target) {
+        ActivityOptions options = ActivityPolicies.forPing(
+                TaskQueues.host(cluster, target.node()),
+                "Is " + target.target() + " mounted on " + target.node() + "?");
+        try {
+            return Optional.of(
+                    Workflow.newActivityStub(HostActivities.class, options).inspect(target));
+        } catch (ActivityFailure silence) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package berth.workflows.volume;
+
+import berth.model.id.AttachmentName;
+import berth.model.id.NodeId;
+import berth.model.report.AuditReport;
+import berth.model.report.TimelineEntry;
+import berth.model.secret.Sealed;
+import berth.workflows.info.ClusterSettings;
+import berth.workflows.message.Message;
+import berth.workflows.message.NodeUpdate;
+import berth.workflows.protocol.ControllerListener;
+import berth.workflows.protocol.RefusalFailures;
+import berth.workflows.protocol.Retriable;
+import berth.workflows.protocol.Start;
+import berth.workflows.volume.request.AttachRequest;
+import berth.workflows.volume.request.DefineRequest;
+import berth.workflows.volume.request.DeleteRequest;
+import berth.workflows.volume.request.DetachRequest;
+import berth.workflows.volume.request.Drift;
+import berth.workflows.volume.state.Volume;
+import berth.workflows.volume.view.AttachmentView;
+import io.temporal.workflow.QueryMethod;
+import io.temporal.workflow.SignalMethod;
+import io.temporal.workflow.UpdateMethod;
+import io.temporal.workflow.UpdateValidatorMethod;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+import java.util.List;
+import java.util.Map;
+
+/** A volume and its attachments, for as long as berth knows it. Updates throw what {@link RefusalFailures} can read. */
+@WorkflowInterface
+public interface VolumeWorkflow extends ControllerListener {
+    String TYPE = "Volume";
+
+    @WorkflowMethod(name = TYPE)
+    void run(Start<Volume> start);
+
+    /** The record that a PUT went to, and the change that it waits for. */
+    record Defined(String uid, long change) {}
+
+    @UpdateMethod
+    Defined define(DefineRequest request);
+
+    @UpdateValidatorMethod(updateName = "define")
+    void checkDefine(DefineRequest request);
+
+    @UpdateMethod
+    void delete(DeleteRequest request);
+
+    @UpdateValidatorMethod(updateName = "delete")
+    void checkDelete(DeleteRequest request);
+
+    @UpdateMethod
+    AttachmentView attach(AttachRequest request);
+
+    @UpdateValidatorMethod(updateName = "attach")
+    void checkAttach(AttachRequest request);
+
+    /** A Signal, so that it is stored even with no worker running. */
+    @SignalMethod
+    void detach(DetachRequest request);
+
+    @UpdateMethod
+    void force(DetachRequest request);
+
+    @UpdateValidatorMethod(updateName = "force")
+    void checkForce(DetachRequest request);
+
+    @UpdateMethod
+    AuditReport reconcile(Drift drift);
+
+    /** Swaps sealed secrets, by their texts, for the same secrets under another key. */
+    @UpdateMethod
+    void reseal(Map<String, Sealed> replacements);
+
+    @SignalMethod
+    void release(Message.Release request);
+
+    @SignalMethod
+    void nodeChanged(NodeUpdate news);
+
+    @SignalMethod
+    void mountLost(NodeId node, AttachmentName name);
+
+    @SignalMethod
+    void settingsChanged(ClusterSettings settings);
+
+    @SignalMethod(name = Retriable.SIGNAL)
+    void retryNow();
+
+    @QueryMethod
+    List<TimelineEntry> timeline();
+}

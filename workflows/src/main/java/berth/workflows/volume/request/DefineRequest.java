@@ -1,0 +1,24 @@
+package berth.workflows.volume.request;
+
+import berth.model.id.ClusterId;
+import berth.model.id.VolumeId;
+import berth.model.spec.VolumeSpec;
+import berth.workflows.info.ClusterContext;
+import berth.workflows.message.Stamp;
+
+/**
+ * A PUT of a volume.
+ *
+ * @param uid becomes the record's, if this makes one
+ * @param keepSecrets the body had no {@code secrets}
+ * @param keepFlags the body had no {@code mountFlags}
+ */
+public record DefineRequest(
+        ClusterId cluster,
+        VolumeId id,
+        String uid,
+        VolumeSpec spec,
+        boolean keepSecrets,
+        boolean keepFlags,
+        ClusterContext surroundings,
+        Stamp stamp) {}

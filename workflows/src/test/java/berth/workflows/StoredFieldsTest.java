@@ -1,0 +1,180 @@
+package berth.workflows;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.model.csi.Capacity;
+import berth.model.csi.Feature;
+import berth.model.csi.Fingerprint;
+import berth.model.csi.TopologyRequest;
+import berth.model.id.ClusterId;
+import berth.model.id.ExternalVolumeId;
+import berth.model.id.Id;
+import berth.model.id.PluginName;
+import berth.model.id.VolumeId;
+import berth.model.secret.Credentials;
+import berth.model.spec.MountOptions;
+import berth.model.spec.VolumeSpec;
+import berth.workflows.activity.ClusterActivities;
+import berth.workflows.activity.ControllerActivities;
+import berth.workflows.activity.HostActivities;
+import berth.workflows.activity.NodeActivities;
+import berth.workflows.activity.StorageActivities;
+import berth.workflows.cluster.ClusterWorkflow;
+import berth.workflows.externalid.ExternalIdWorkflow;
+import berth.workflows.gc.AuditWorkflow;
+import berth.workflows.info.ClusterContext;
+import berth.workflows.info.ClusterSettings;
+import berth.workflows.info.ControllerInfo;
+import berth.workflows.inquiry.Inquiries;
+import berth.workflows.message.Stamp;
+import berth.workflows.node.NodeWorkflow;
+import berth.workflows.owner.OwnerWorkflow;
+import berth.workflows.plugin.PluginWorkflow;
+import berth.workflows.protocol.Payloads;
+import berth.workflows.snapshot.SnapshotWorkflow;
+import berth.workflows.step.Reply;
+import berth.workflows.step.StepFailure;
+import berth.workflows.step.StepKind;
+import berth.workflows.step.StepProgress;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.request.DefineRequest;
+import berth.workflows.volume.state.Volume;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import java.io.IOException;
+import java.io.StringReader;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Field and constant names are stored data. Reading is lenient, so a renamed one would be lost in silence: this
+ * keeps a list of them all, to which lines are only ever added.
+ */
+class StoredFieldsTest {
+    private static final Path LIST = Path.of("src/test/resources/stored-fields.txt");
+    private static final List<Class<?>> INTERFACES = List.of(
+            VolumeWorkflow.class,
+            NodeWorkflow.class,
+            PluginWorkflow.class,
+            ClusterWorkflow.class,
+            OwnerWorkflow.class,
+            SnapshotWorkflow.class,
+            ExternalIdWorkflow.class,
+            AuditWorkflow.class,
+            AuditWorkflow.Turn.class,
+            Inquiries.Stats.class,
+            Inquiries.Room.class,
+            Inquiries.Foreign.class,
+            ControllerActivities.class,
+            StorageActivities.class,
+            NodeActivities.class,
+            HostActivities.class,
+            ClusterActivities.class);
+
+    private final SortedSet<String> names = new TreeSet<>();
+    private final Set<JavaType> visited = new HashSet<>();
+    private final Properties listedAs = new Properties();
+
+    @Test
+    void noStoredNameIsLostAndEveryNewOneIsListed() throws IOException {
+        listedAs.load(new StringReader(Files.readString(LIST.resolveSibling("listed-as.properties"))));
+        for (Class<?> type : INTERFACES) {
+            for (Method method : type.getMethods()) {
+                names.add(type.getSimpleName() + "." + method.getName() + "()");
+                Stream.concat(Stream.of(method.getGenericParameterTypes()), Stream.of(method.getGenericReturnType()))
+                        .forEach(this::visit);
+            }
+        }
+        Stream.of(StepFailure.class, StepProgress.class).forEach(this::visit);
+        List<String> listed = Files.readAllLines(LIST);
+        Files.write(Path.of("target/stored-fields.txt"), names);
+        assertThat(names).as("names that stored data has").containsAll(listed);
+        assertThat(listed).as("%s; the current list is in target", LIST).containsAll(names);
+    }
+
+    @Test
+    void unknownFieldsAreSkippedAndAbsentCollectionsAreEmpty() throws IOException {
+        Fingerprint read = Payloads.JSON.readValue(
+                "{\"driver\":\"d\",\"version\":\"1\",\"fromALaterVersion\":true}", Fingerprint.class);
+        assertThat(read).isEqualTo(new Fingerprint("d", "1", Set.of(), Set.of()));
+    }
+
+    @Test
+    void aFieldThatIsEmptyStaysEmptyThroughStorage() throws IOException {
+        Instant now = Instant.EPOCH;
+        Fingerprint driver = new Fingerprint("d", "1", Set.of(), Set.of(Feature.MODIFY_VOLUME.name()));
+        ClusterContext cluster = new ClusterContext(
+                ClusterSettings.DEFAULTS, new ControllerInfo(1, 1, ControllerInfo.Mode.SERVED, driver, false));
+        VolumeSpec plain = new VolumeSpec(
+                new PluginName("p"),
+                new ExternalVolumeId("vol-1"),
+                null,
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                List.of(),
+                MountOptions.NONE,
+                Capacity.ANY,
+                null,
+                TopologyRequest.NONE,
+                Credentials.NONE,
+                Map.of());
+        Function<VolumeSpec, DefineRequest> put = spec -> new DefineRequest(
+                new ClusterId("c"), new VolumeId("db"), "uid", spec, true, true, cluster, new Stamp("test", now));
+        Volume volume = Volume.create(put.apply(plain), now);
+        for (int step = 0; step < 2; step++) {
+            volume.succeeded(volume.begin(now).orElseThrow(), Reply.Verdict.YES, now);
+            volume.settle(now);
+        }
+        volume.requests(now)
+                .change(put.apply(
+                        plain.with(Map.of("iops", "1"), plain.mount(), plain.capacity(), plain.credentials())));
+
+        String stored = Payloads.JSON.writeValueAsString(volume);
+        Volume read = Payloads.JSON.readValue(stored, Volume.class);
+        assertThat(Payloads.JSON.writeValueAsString(read)).isEqualTo(stored);
+        assertThat(read.begin(now).orElseThrow().kind()).isEqualTo(StepKind.MODIFY);
+    }
+
+    private String listedName(Class<?> type) {
+        String name = type.getName().substring(type.getName().lastIndexOf('.') + 1);
+        String outer = name.split("\\$", -1)[0];
+        return listedAs.getProperty(name, listedAs.getProperty(outer, outer) + name.substring(outer.length()));
+    }
+
+    private void visit(Type generic) {
+        JavaType type = Payloads.JSON.constructType(generic);
+        if (!visited.add(type)) {
+            return;
+        }
+        type.getBindings().getTypeParameters().forEach(this::visit);
+        Class<?> raw = type.getRawClass();
+        if (!raw.getName().startsWith("berth.") || Id.class.isAssignableFrom(raw)) {
+            return;
+        }
+        String name = listedName(raw);
+        if (raw.isEnum()) {
+            Stream.of(raw.getEnumConstants()).forEach(constant -> names.add(name + "." + constant));
+            return;
+        }
+        for (BeanPropertyDefinition field :
+                Payloads.JSON.getSerializationConfig().introspect(type).findProperties()) {
+            names.add(name + "." + field.getName() + ": "
+                    + listedName(field.getRawPrimaryType()).replaceFirst(".*\\$", ""));
+            visit(field.getPrimaryType());
+        }
+    }
+}

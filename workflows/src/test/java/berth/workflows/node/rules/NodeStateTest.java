@@ -1,0 +1,113 @@
+package berth.workflows.node.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.model.id.AttachmentName;
+import berth.model.id.NodeId;
+import berth.model.id.VolumeId;
+import berth.model.secret.Credentials;
+import berth.model.spec.MountOptions;
+import berth.workflows.info.NodeInfo;
+import berth.workflows.message.DeferredCleanup;
+import berth.workflows.message.Message;
+import berth.workflows.message.NodeClaim;
+import berth.workflows.progress.Observation;
+import berth.workflows.step.Reply;
+import berth.workflows.step.Step;
+import berth.workflows.step.StepKind;
+import berth.workflows.step.VolumeOnNode;
+import berth.workflows.volume.state.VolumeSamples;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class NodeStateTest {
+    private static final Instant NOW = VolumeSamples.START;
+
+    private final NodeState node = new NodeState(VolumeSamples.CLUSTER, new NodeId("n1"));
+
+    @BeforeEach
+    void report() {
+        node.reported(reportAt(NOW), NOW);
+    }
+
+    @Test
+    void slotsAreGrantedInOrderAndCountWhatWasTakenBeforeTheLimitWasKnown() {
+        claim("old", NodeClaim.Slot.HELD);
+        List.of("b", "a", "c").forEach(volume -> claim(volume, NodeClaim.Slot.WANTED));
+        assertThat(granted()).containsExactly("b");
+        claim("b", NodeClaim.Slot.NONE);
+        assertThat(granted()).containsExactly("a");
+    }
+
+    @Test
+    void aClaimThatCrossedADrainIsAnswered() {
+        long before = node.infoFor(VolumeSamples.PLUGIN).version();
+        node.drain(true, NOW);
+        node.takeNotices();
+        node.claimed(new NodeClaim(VolumeSamples.DB, VolumeSamples.PLUGIN, 1, before, NodeClaim.Slot.NONE));
+        assertThat(node.takeNotices())
+                .singleElement()
+                .matches(
+                        notice -> ((Message.TellVolume) notice).news().info().standing() == NodeInfo.Standing.DRAINING);
+    }
+
+    @Test
+    void aDebtIsPaidWhenTheWorkerReturnsAndTheFenceStaysUntilItIsLifted() {
+        claim("db", NodeClaim.Slot.NONE);
+        node.fence(NOW);
+        VolumeOnNode site = new VolumeOnNode(
+                VolumeSamples.DB, VolumeSamples.EXTERNAL, "/data", null, true, MountOptions.NONE, Credentials.NONE);
+        node.owe(new DeferredCleanup(
+                VolumeSamples.PLUGIN, site, List.of(new AttachmentName("a")), false, VolumeSamples.RPC_TIMEOUT, null));
+        assertThat(node.begin(NOW)).isEmpty();
+        assertThat(node.view(false, Observation.at(NOW)).warnings())
+                .singleElement()
+                .asString()
+                .contains("can still write");
+
+        node.reported(reportAt(NOW.plusSeconds(60)), NOW);
+        for (StepKind kind : List.of(StepKind.UNPUBLISH, StepKind.UNSTAGE)) {
+            Step step = node.begin(NOW).orElseThrow();
+            assertThat(step.kind()).isEqualTo(kind);
+            node.succeeded(step, new Reply.Done(), NOW);
+        }
+        assertThat(node.takeNotices())
+                .as("its controller may refuse to detach what is mounted")
+                .contains(new Message.DebtPaid(VolumeSamples.DB));
+        node.left(VolumeSamples.DB, false);
+        node.settle(NOW);
+        assertThat(node.fenced()).isTrue();
+        node.liftFence(NOW);
+        node.settle(NOW);
+        assertThat(node.fenced()).isFalse();
+    }
+
+    private static NodeReport reportAt(Instant presentSince) {
+        return new NodeReport(
+                "worker",
+                "/data",
+                "boot",
+                presentSince,
+                Map.of(VolumeSamples.PLUGIN, VolumeSamples.nodePlugin("i-1", 2)));
+    }
+
+    private void claim(String volume, NodeClaim.Slot slot) {
+        node.claimed(new NodeClaim(
+                new VolumeId(volume),
+                VolumeSamples.PLUGIN,
+                1,
+                node.infoFor(VolumeSamples.PLUGIN).version(),
+                slot));
+    }
+
+    private List<String> granted() {
+        node.takeNotices();
+        node.settle(NOW);
+        return node.takeNotices().stream()
+                .map(notice -> ((Message.TellVolume) notice).volume().value())
+                .toList();
+    }
+}

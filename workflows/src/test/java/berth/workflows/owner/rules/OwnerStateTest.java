@@ -1,0 +1,75 @@
+package berth.workflows.owner.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.model.id.AttachmentName;
+import berth.model.id.NodeId;
+import berth.model.id.OwnerName;
+import berth.workflows.message.Message;
+import berth.workflows.message.OwnerClaim;
+import berth.workflows.message.Stamp;
+import berth.workflows.volume.state.VolumeSamples;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class OwnerStateTest {
+    private final OwnerState owner = new OwnerState(VolumeSamples.CLUSTER, new OwnerName("job"));
+
+    @BeforeEach
+    void holdOneUnderALease() {
+        claim("first");
+        owner.renew(Duration.ofSeconds(5), at(0));
+    }
+
+    @Test
+    void aLeaseEndsTenSecondsAfterItRunsOut() {
+        assertThat(releasedAt(5)).isEmpty();
+        assertThat(releasedAt(14)).isEmpty();
+        assertThat(releasedAt(15)).containsExactly("first");
+    }
+
+    @Test
+    void anOutageBeforeOrDuringTheGraceReleasesNothing() {
+        assertThat(releasedAt(1000)).isEmpty();
+        assertThat(releasedAt(2000)).isEmpty();
+        owner.renew(null, at(2009));
+        assertThat(releasedAt(2010)).isEmpty();
+    }
+
+    @Test
+    void aClaimUnderAReusedNameIsNotLetGoWithTheOldOnes() {
+        owner.release(new Stamp("test", at(1)));
+        owner.takeNotices();
+        claim("second");
+        owner.remind(null);
+        assertThat(releasedAt(2)).containsExactly("first");
+        owner.left("first");
+        assertThat(owner.releasedSince(at(1))).isTrue();
+        assertThat(owner.view().state()).isEqualTo(OwnerView.State.ACTIVE);
+    }
+
+    @Test
+    void aRenewalThatADeleteOvertookIsRefused() {
+        owner.release(new Stamp("test", at(2)));
+        assertThatThrownBy(() -> owner.check(new Stamp("test", at(1)), at(3))).hasMessageContaining("overtook");
+    }
+
+    private void claim(String uid) {
+        owner.claim(new OwnerClaim(uid, VolumeSamples.DB, new AttachmentName(uid), new NodeId("n1")));
+    }
+
+    private List<String> releasedAt(int second) {
+        owner.settle(at(second));
+        return owner.takeNotices().stream()
+                .map(notice -> ((Message.Release) notice).claim().uid())
+                .toList();
+    }
+
+    private static Instant at(int second) {
+        return VolumeSamples.START.plusSeconds(second);
+    }
+}

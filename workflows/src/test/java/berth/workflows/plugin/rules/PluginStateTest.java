@@ -1,0 +1,59 @@
+package berth.workflows.plugin.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.model.csi.Feature;
+import berth.model.id.NodeId;
+import berth.workflows.info.ControllerInfo;
+import berth.workflows.info.NodePlugin;
+import berth.workflows.info.PluginHealth;
+import berth.workflows.message.Message;
+import berth.workflows.volume.state.VolumeSamples;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+class PluginStateTest {
+    private static final NodeId N1 = new NodeId("n1");
+    private static final Instant NOW = VolumeSamples.START;
+
+    private final PluginState plugin = new PluginState(VolumeSamples.CLUSTER, VolumeSamples.PLUGIN);
+
+    @Test
+    void aControllerThatIsAdvertisedAndNotServedIsWaitedFor() {
+        plugin.nodeReported(N1, VolumeSamples.nodePlugin("i-1", 0, Feature.CONTROLLER_SERVICE), NOW);
+        assertThat(plugin.info().mode()).isEqualTo(ControllerInfo.Mode.AWAITED);
+        plugin.await("volume/test/db", plugin.info().version());
+        assertThat(plugin.takeNotices()).isEmpty();
+        plugin.controllerReported(
+                new PluginState.ControllerReport(
+                        "w", new PluginHealth(true, null, VolumeSamples.driver(Feature.CONTROLLER_SERVICE), 1)),
+                NOW);
+        assertThat(plugin.takeNotices()).containsExactly(new Message.ControllerNews("volume/test/db", plugin.info()));
+        assertThat(plugin.info().mode()).isEqualTo(ControllerInfo.Mode.SERVED);
+    }
+
+    @Test
+    void aPluginThatHasNotAnsweredIsNotTakenForNodeOnly() {
+        plugin.nodeReported(N1, new NodePlugin(new PluginHealth(false, "no socket", null, 0), false, null), NOW);
+        assertThat(plugin.info().known()).isFalse();
+        plugin.nodeReported(
+                N1,
+                new NodePlugin(
+                        new PluginHealth(true, null, VolumeSamples.driver(Feature.CONTROLLER_SERVICE), 1), true, null),
+                NOW);
+        assertThat(plugin.info().mode()).isEqualTo(ControllerInfo.Mode.ABSENT);
+    }
+
+    @Test
+    void aDeadWorkersLastReportDoesNotCountAsHealth() {
+        plugin.controllerReported(
+                new PluginState.ControllerReport(
+                        "dead", new PluginHealth(true, null, VolumeSamples.driver(Feature.CONTROLLER_SERVICE), 1)),
+                NOW);
+        plugin.controllerReported(
+                new PluginState.ControllerReport("alive", new PluginHealth(false, "no socket", null, 0)), NOW);
+        assertThat(plugin.view("alive"::equals, node -> true).controller())
+                .extracting(PluginView.Controller::healthy, PluginView.Controller::message)
+                .containsExactly(false, "no socket");
+    }
+}
