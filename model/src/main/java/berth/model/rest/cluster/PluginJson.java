@@ -1,0 +1,21 @@
+package berth.model.rest.cluster;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A plugin as the API answers it. */
+public record PluginJson(
+        String name,
+        @Nullable String driver,
+        @Nullable String version,
+        // The one field that is null rather than absent: a null says that the plugin has no controller.
+        @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable Controller controller,
+        Nodes nodes,
+        @Nullable String reason,
+        String traceUrl) {
+
+    public record Controller(boolean healthy, List<String> capabilities, @Nullable String message) {}
+
+    public record Nodes(int healthy, int total) {}
+}

@@ -1,0 +1,2 @@
+/** The bodies and answers about clusters and their nodes, plugins and owners. It may use {@code rest.common}. */
+package berth.model.rest.cluster;

@@ -1,0 +1,38 @@
+package berth.model.rest.volume;
+
+import berth.model.rest.common.CallErrorJson;
+import berth.model.rest.common.ProgressJson;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An attachment as the API answers it. */
+public record AttachmentJson(
+        String name,
+        @JsonPropertyDescription("Tells this attachment from an earlier or later one of the same name.") String uid,
+        String volume,
+        String node,
+        boolean readOnly,
+        @Nullable String owner,
+        String accessMode,
+        String accessType,
+        boolean queue,
+        @Nullable String timeout,
+        String state,
+        @JsonPropertyDescription("When it entered its state.") Instant since,
+        @JsonPropertyDescription("Where it is on the node, once attached. It never changes.") @Nullable String path,
+        @JsonPropertyDescription("The CSI call that is due or running.") @Nullable String step,
+        @Nullable Integer attempts,
+        @Nullable String waitingFor,
+        @JsonPropertyDescription("What holds it up, or why it failed.") @Nullable String reason,
+        @Nullable CallErrorJson lastError,
+        @Nullable Instant nextRetryAt,
+        List<String> warnings,
+        @JsonPropertyDescription("Its volume's workflow in the Temporal web UI.") String traceUrl) implements ProgressJson {
+    public static final String ATTACHING = "attaching";
+    public static final String ATTACHED = "attached";
+    public static final String DETACHING = "detaching";
+    public static final String DETACHED = "detached";
+    public static final String FAILED = "failed";
+}

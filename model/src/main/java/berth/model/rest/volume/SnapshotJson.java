@@ -1,0 +1,23 @@
+package berth.model.rest.volume;
+
+import berth.model.rest.common.CallErrorJson;
+import berth.model.rest.common.ProgressJson;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot as the API answers it. Its states are those of a {@link VolumeJson}. */
+public record SnapshotJson(
+        String name,
+        String volume,
+        String plugin,
+        @Nullable String externalId,
+        String state,
+        @Nullable Long sizeBytes,
+        @Nullable Instant createdAt,
+        @Nullable String step,
+        @Nullable Integer attempts,
+        @Nullable String waitingFor,
+        @Nullable String reason,
+        @Nullable CallErrorJson lastError,
+        @Nullable Instant nextRetryAt,
+        String traceUrl) implements ProgressJson {}
