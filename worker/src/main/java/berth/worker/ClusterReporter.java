@@ -1,6 +1,6 @@
 package berth.worker;
 
-import berth.activities.plugin.Plugin;
+import berth.activities.plugin.PluginConnection;
 import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
 import berth.temporal.EntityClient;
@@ -40,7 +40,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Sets a cluster up in Temporal, and tells each plugin's workflow of its controller, on change only. */
-final class ClusterReporter implements Presence.Reporter {
+final class ClusterReporter implements HeartbeatLoop.Reporter {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterReporter.class);
     private static final Duration AUDIT_INTERVAL = Duration.ofMinutes(10);
 
@@ -49,7 +49,7 @@ final class ClusterReporter implements Presence.Reporter {
     private final TemporalConnection temporal;
     private final EntityClient entities;
     private final String identity;
-    private final List<Plugin> controllers;
+    private final List<PluginConnection> controllers;
     private final Runnable startPolling;
     private final Map<PluginName, PluginHealth> reported = new HashMap<>();
     private boolean configured;
@@ -59,7 +59,7 @@ final class ClusterReporter implements Presence.Reporter {
             ClusterWorker.Settings settings,
             TemporalConnection temporal,
             String identity,
-            List<Plugin> controllers,
+            List<PluginConnection> controllers,
             Runnable startPolling) {
         this.cluster = settings.cluster();
         this.settings = new ClusterSettings(settings.rpcTimeout(), Instant.now().truncatedTo(ChronoUnit.MILLIS));
@@ -94,7 +94,7 @@ final class ClusterReporter implements Presence.Reporter {
 
     @Override
     public void report() {
-        for (Plugin plugin : controllers) {
+        for (PluginConnection plugin : controllers) {
             PluginHealth health = plugin.health().unlessLike(reported.get(plugin.name()));
             if (!health.equals(reported.get(plugin.name()))) {
                 TemporalCalls.run(

@@ -1,12 +1,12 @@
 package berth.worker;
 
-import berth.activities.call.Caller;
+import berth.activities.call.CsiCaller;
 import berth.activities.call.LogScope;
-import berth.activities.cluster.ClusterChores;
-import berth.activities.controller.ControllerCalls;
-import berth.activities.controller.StorageCalls;
-import berth.activities.plugin.Plugin;
-import berth.activities.secret.Vault;
+import berth.activities.cluster.TemporalClusterActivities;
+import berth.activities.controller.CsiControllerActivities;
+import berth.activities.controller.CsiStorageActivities;
+import berth.activities.plugin.PluginConnection;
+import berth.activities.secret.SecretResolver;
 import berth.io.SecretKeys;
 import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
@@ -52,9 +52,9 @@ public final class ClusterWorker implements AutoCloseable {
             @Nullable Path secretsDir,
             SecretKeys keys) {}
 
-    private final Crew crew;
+    private final WorkerRuntime crew;
 
-    private ClusterWorker(Crew crew) {
+    private ClusterWorker(WorkerRuntime crew) {
         this.crew = crew;
     }
 
@@ -64,7 +64,7 @@ public final class ClusterWorker implements AutoCloseable {
         EntityClient entities = temporal.entities();
         LogScope scope = new LogScope(cluster, null);
         String identity = ProcessHandle.current().pid() + "@" + hostName();
-        Crew crew = new Crew(
+        WorkerRuntime crew = new WorkerRuntime(
                 temporal,
                 WorkerFactoryOptions.newBuilder()
                         .setWorkflowCacheSize(CACHED_WORKFLOWS)
@@ -73,7 +73,7 @@ public final class ClusterWorker implements AutoCloseable {
                 scope,
                 registry,
                 identity);
-        Presence presence = new Presence(
+        HeartbeatLoop presence = new HeartbeatLoop(
                 temporal,
                 identity,
                 Stream.concat(
@@ -82,24 +82,28 @@ public final class ClusterWorker implements AutoCloseable {
                                         .map(name -> TaskQueues.controller(cluster, name)))
                         .toList());
 
-        Vault vault = new Vault(settings.keys(), settings.secretsDir());
-        List<Plugin> controllers = new ArrayList<>();
+        SecretResolver vault = new SecretResolver(settings.keys(), settings.secretsDir());
+        List<PluginConnection> controllers = new ArrayList<>();
         settings.controllers().forEach((name, socket) -> {
-            Plugin plugin = crew.watch(
-                    new Plugin.Settings(
-                            name, socket, StepKind.Side.CONTROLLER, settings.probeInterval(), driver -> Plugin.Need.NO),
+            PluginConnection plugin = crew.watch(
+                    new PluginConnection.Settings(
+                            name,
+                            socket,
+                            StepKind.Side.CONTROLLER,
+                            settings.probeInterval(),
+                            driver -> PluginConnection.Need.NO),
                     presence::nudge);
-            Caller caller =
-                    new Caller(plugin, vault, settings.serialControllers().contains(name), scope);
+            CsiCaller caller =
+                    new CsiCaller(plugin, vault, settings.serialControllers().contains(name), scope);
             crew.serve(
                     TaskQueues.controller(cluster, name),
                     crew.options(),
-                    new ControllerCalls(caller),
-                    new StorageCalls(caller, entities));
+                    new CsiControllerActivities(caller),
+                    new CsiStorageActivities(caller, entities));
             controllers.add(plugin);
         });
         Workflows.register(
-                crew.serve(TaskQueues.cluster(cluster), workflowOptions(crew), new ClusterChores(entities)),
+                crew.serve(TaskQueues.cluster(cluster), workflowOptions(crew), new TemporalClusterActivities(entities)),
                 new AttachmentLog(scope, registry));
 
         crew.spawn("presence", () -> {
@@ -125,7 +129,7 @@ public final class ClusterWorker implements AutoCloseable {
         crew.close();
     }
 
-    private static WorkerOptions.Builder workflowOptions(Crew crew) {
+    private static WorkerOptions.Builder workflowOptions(WorkerRuntime crew) {
         return crew.options()
                 // How long a dead worker's workflows wait before another takes them.
                 .setStickyQueueScheduleToStartTimeout(Duration.ofSeconds(2))

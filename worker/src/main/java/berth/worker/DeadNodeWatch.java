@@ -26,7 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Fences nodes that stay unreachable, where {@link FencePolicy} allows it. The fence still pings first. */
-final class DeadNodeWatch implements Crew.Duty {
+final class DeadNodeWatch implements WorkerRuntime.Duty {
     private static final Logger LOG = LoggerFactory.getLogger(DeadNodeWatch.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
     /** Nodes that die together fall silent up to a heartbeat apart, and must all be seen to before one is fenced. */

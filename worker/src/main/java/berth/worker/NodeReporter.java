@@ -1,7 +1,7 @@
 package berth.worker;
 
 import berth.activities.node.DataFolder;
-import berth.activities.plugin.Plugin;
+import berth.activities.plugin.PluginConnection;
 import berth.io.StartupException;
 import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
@@ -30,14 +30,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells a node's workflow of its worker, on change only. */
-final class NodeReporter implements Presence.Reporter {
+final class NodeReporter implements HeartbeatLoop.Reporter {
     private static final Logger LOG = LoggerFactory.getLogger(NodeReporter.class);
 
     private final NodeWorker.Settings settings;
     private final EntityClient entities;
     private final DataFolder folder;
     private final Supplier<String> bootId;
-    private final List<Plugin> plugins;
+    private final List<PluginConnection> plugins;
     private final Runnable startPolling;
     private final String workflowId;
     private Instant presentSince = Instant.EPOCH;
@@ -48,7 +48,7 @@ final class NodeReporter implements Presence.Reporter {
             EntityClient entities,
             DataFolder folder,
             Supplier<String> bootId,
-            List<Plugin> plugins,
+            List<PluginConnection> plugins,
             Runnable startPolling) {
         this.settings = settings;
         this.entities = entities;
@@ -90,7 +90,7 @@ final class NodeReporter implements Presence.Reporter {
     @Override
     public void report() {
         Map<PluginName, NodePlugin> current = new TreeMap<>();
-        for (Plugin plugin : plugins) {
+        for (PluginConnection plugin : plugins) {
             NodePlugin before = reported == null ? null : reported.plugins().get(plugin.name());
             current.put(
                     plugin.name(),

@@ -1,13 +1,13 @@
 package berth.worker;
 
-import berth.activities.call.Caller;
+import berth.activities.call.CsiCaller;
 import berth.activities.call.LogScope;
+import berth.activities.node.CsiNodeActivities;
 import berth.activities.node.DataFolder;
-import berth.activities.node.HostCalls;
+import berth.activities.node.LinuxHostActivities;
 import berth.activities.node.MountWatch;
-import berth.activities.node.NodeCalls;
-import berth.activities.plugin.Plugin;
-import berth.activities.secret.Vault;
+import berth.activities.plugin.PluginConnection;
+import berth.activities.secret.SecretResolver;
 import berth.io.SecretKeys;
 import berth.model.csi.Feature;
 import berth.model.csi.Fingerprint;
@@ -60,14 +60,15 @@ public final class NodeWorker implements AutoCloseable {
     private final EntityClient entities;
     private final DataFolder folder;
     private final LogScope scope;
-    private final Crew crew;
+    private final WorkerRuntime crew;
 
     private NodeWorker(Settings settings, TemporalConnection temporal, MeterRegistry registry) {
         this.settings = settings;
         entities = temporal.entities();
         scope = new LogScope(settings.cluster(), settings.node());
         folder = DataFolder.open(settings.dataDir(), settings.cluster(), settings.node());
-        crew = new Crew(temporal, WorkerFactoryOptions.getDefaultInstance(), scope, registry, folder.workerId());
+        crew = new WorkerRuntime(
+                temporal, WorkerFactoryOptions.getDefaultInstance(), scope, registry, folder.workerId());
     }
 
     /** Returns at once, and waits for Temporal and the plugins in the background. Throws {@link StartupException}. */
@@ -92,13 +93,13 @@ public final class NodeWorker implements AutoCloseable {
 
     private void begin(TemporalConnection temporal, BootId bootId) {
         String hostQueue = TaskQueues.host(settings.cluster(), settings.node());
-        Presence presence = new Presence(temporal, folder.workerId(), List.of(hostQueue));
+        HeartbeatLoop presence = new HeartbeatLoop(temporal, folder.workerId(), List.of(hostQueue));
         MountWatch mounts = new MountWatch(folder, bootId);
-        Vault vault = new Vault(settings.keys(), settings.secretsDir());
-        List<Plugin> plugins = new ArrayList<>();
+        SecretResolver vault = new SecretResolver(settings.keys(), settings.secretsDir());
+        List<PluginConnection> plugins = new ArrayList<>();
         settings.plugins().forEach((name, socket) -> {
-            Plugin plugin = crew.watch(
-                    new Plugin.Settings(
+            PluginConnection plugin = crew.watch(
+                    new PluginConnection.Settings(
                             name,
                             socket,
                             StepKind.Side.NODE,
@@ -108,10 +109,10 @@ public final class NodeWorker implements AutoCloseable {
             crew.serve(
                     TaskQueues.nodePlugin(settings.cluster(), settings.node(), name),
                     crew.options(),
-                    new NodeCalls(new Caller(plugin, vault, false, scope), folder, mounts, bootId));
+                    new CsiNodeActivities(new CsiCaller(plugin, vault, false, scope), folder, mounts, bootId));
             plugins.add(plugin);
         });
-        crew.serve(hostQueue, crew.options().setMaxConcurrentActivityTaskPollers(1), new HostCalls(folder));
+        crew.serve(hostQueue, crew.options().setMaxConcurrentActivityTaskPollers(1), new LinuxHostActivities(folder));
         crew.spawn("presence", () -> {
             if (Namespace.awaitUsable(temporal)) {
                 presence.keep(new NodeReporter(settings, entities, folder, bootId, plugins, crew::startPolling));
@@ -124,12 +125,12 @@ public final class NodeWorker implements AutoCloseable {
         });
     }
 
-    private Plugin.Need needsNodeInfo(PluginName name, Fingerprint driver) {
+    private PluginConnection.Need needsNodeInfo(PluginName name, Fingerprint driver) {
         if (driver.has(Feature.VOLUME_ACCESSIBILITY_CONSTRAINTS)) {
-            return Plugin.Need.YES;
+            return PluginConnection.Need.YES;
         }
         if (settings.nodeOnly().contains(name) || !driver.has(Feature.CONTROLLER_SERVICE)) {
-            return Plugin.Need.NO;
+            return PluginConnection.Need.NO;
         }
         try {
             ControllerInfo controller = TemporalCalls.within(
@@ -138,10 +139,10 @@ public final class NodeWorker implements AutoCloseable {
                     .map(plugin -> plugin.state().info())
                     .orElse(ControllerInfo.UNKNOWN);
             return controller.has(Feature.PUBLISH_UNPUBLISH_VOLUME)
-                    ? Plugin.Need.YES
-                    : controller.known() ? Plugin.Need.NO : Plugin.Need.NOT_KNOWN_YET;
+                    ? PluginConnection.Need.YES
+                    : controller.known() ? PluginConnection.Need.NO : PluginConnection.Need.NOT_KNOWN_YET;
         } catch (Refusal temporalIsAway) {
-            return Plugin.Need.NOT_KNOWN_YET;
+            return PluginConnection.Need.NOT_KNOWN_YET;
         }
     }
 

@@ -1,6 +1,6 @@
 package berth.activities.node;
 
-import berth.activities.call.Withheld;
+import berth.activities.call.CallNotSentException;
 import berth.io.StartupException;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
@@ -79,8 +79,8 @@ public final class DataFolder implements AutoCloseable {
         return workerId;
     }
 
-    MountTable mounts() {
-        return MountTable.read(realPath);
+    FolderMountTable mounts() {
+        return FolderMountTable.read(realPath);
     }
 
     VolumePaths of(VolumeId volume) {
@@ -90,8 +90,8 @@ public final class DataFolder implements AutoCloseable {
     /** The paths of a step. They are always below this folder, whatever the step says. */
     VolumePaths of(VolumeOnNode site) {
         if (!path.toString().equals(site.dataDir())) {
-            throw Withheld.byHost("the volume was attached under " + site.dataDir() + ", and the worker now uses "
-                    + path + ". Start it with the old --data-dir.");
+            throw CallNotSentException.byHost("the volume was attached under " + site.dataDir()
+                    + ", and the worker now uses " + path + ". Start it with the old --data-dir.");
         }
         return of(site.volume());
     }

@@ -47,7 +47,7 @@ public final class MountWatch {
         if (notes.isEmpty()) {
             return;
         }
-        MountTable table = folder.mounts();
+        FolderMountTable table = folder.mounts();
         for (Note note : notes) {
             VolumePaths paths = folder.of(note.volume());
             // A note that is gone or new by now belongs to an undo that began meanwhile.

@@ -1,6 +1,6 @@
 package berth.activities.node;
 
-import berth.activities.call.Withheld;
+import berth.activities.call.CallNotSentException;
 import berth.model.id.AttachmentName;
 import berth.model.id.VolumeId;
 import berth.model.text.Names;
@@ -39,20 +39,20 @@ final class VolumePaths {
         return under(folder, "held", name);
     }
 
-    MountTable mounts() {
-        return MountTable.read(realFolder);
+    FolderMountTable mounts() {
+        return FolderMountTable.read(realFolder);
     }
 
-    boolean stageMounted(MountTable table) {
+    boolean stageMounted(FolderMountTable table) {
         return table.hasAtOrBelow(realFolder.resolve("stage"));
     }
 
-    boolean targetMounted(MountTable table, AttachmentName name) {
+    boolean targetMounted(FolderMountTable table, AttachmentName name) {
         return table.has(under(realFolder, "at", name));
     }
 
     /** A mount point, a device or a symbolic link. */
-    boolean targetPresent(MountTable table, AttachmentName name) {
+    boolean targetPresent(FolderMountTable table, AttachmentName name) {
         return targetMounted(table, name) || isLinkOrDevice(target(name));
     }
 
@@ -64,7 +64,7 @@ final class VolumePaths {
                 Files.createDirectories(directory);
             }
         } catch (IOException e) {
-            throw Withheld.byHost("the worker cannot make " + directory + ": " + e);
+            throw CallNotSentException.byHost("the worker cannot make " + directory + ": " + e);
         }
     }
 

@@ -3,7 +3,7 @@ package berth.activities.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import berth.activities.call.Withheld;
+import berth.activities.call.CallNotSentException;
 import berth.io.StartupException;
 import berth.model.id.AttachmentName;
 import berth.model.id.ClusterId;
@@ -69,7 +69,7 @@ class DataFolderTest {
             VolumeOnNode elsewhere = new VolumeOnNode(
                     DB, new ExternalVolumeId("vol-1"), "/etc", null, true, MountOptions.NONE, Credentials.NONE);
             assertThatThrownBy(() -> data.of(elsewhere))
-                    .isInstanceOf(Withheld.class)
+                    .isInstanceOf(CallNotSentException.class)
                     .hasMessageContaining("--data-dir");
         }
         assertThatThrownBy(() -> Payloads.JSON.readValue("{\"volume\":\"../../etc\"}", VolumeOnNode.class))
@@ -114,14 +114,14 @@ class DataFolderTest {
                 36 1 98:0 /data/a /data/b rw - ext4 /dev/sda rw
                 37 1 0:40 / /data/c\\134d rw - tmpfs /data/e rw
                 """;
-        MountTable table = new MountTable(mountinfo, Path.of("/data"));
+        FolderMountTable table = new FolderMountTable(mountinfo, Path.of("/data"));
         assertThat(Stream.of("a", "b", "c\\d", "e").filter(name -> table.has(Path.of("/data", name))))
                 .containsExactly("b", "c\\d");
     }
 
     @Test
     void theMountTableIsReadWithItsEscapes() {
-        MountTable table = new MountTable(
+        FolderMountTable table = new FolderMountTable(
                 "36 35 98:0 / /var/my\\040data/stage/dev rw - ext4 /dev/sda rw\n", Path.of("/var/my data"));
         assertThat(table.has(Path.of("/var/my data/stage/dev"))).isTrue();
         assertThat(table.hasAtOrBelow(Path.of("/var/my data/stage"))).isTrue();

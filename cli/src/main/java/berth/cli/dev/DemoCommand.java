@@ -42,7 +42,7 @@ public final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         PrintWriter out = spec.commandLine().getOut();
-        Narrator narrator = new Narrator(out);
+        StepPrinter narrator = new StepPrinter(out);
         process.startLogging(LogLevel.WARN, Map.of("cluster", DevStack.CLUSTER));
         PortOptions.Ports ports = portOptions.choose(true);
         out.println("Starting Temporal, the API, a cluster worker and two nodes...");
@@ -52,7 +52,7 @@ public final class DemoCommand implements Callable<Integer> {
             DevStack stack = DevStack.start(lifetime, lifetime.start(() -> DevFolder.open(scratch)), ports);
             narrator.done("Started. " + stack.howVolumesAppear());
 
-            Tour tour = new Tour(stack.api(), narrator);
+            DemoScript tour = new DemoScript(stack.api(), narrator);
             lifetime.onClose(tour::detachWhatIsLeft);
             String trace = tour.run();
             if (keep) {

@@ -4,10 +4,10 @@ import berth.api.ApiServer;
 import berth.api.ApiSettings;
 import berth.api.service.Services;
 import berth.cli.dev.PortOptions.Ports;
-import berth.cli.server.Defaults;
 import berth.cli.server.Lifetime;
 import berth.cli.server.LocalPluginCommand;
 import berth.cli.server.MetricsEndpoint;
+import berth.cli.server.ServerDefaults;
 import berth.cli.temporal.Retention;
 import berth.cli.temporal.TemporalBinary;
 import berth.cli.temporal.TemporalProcess;
@@ -100,9 +100,9 @@ final class DevStack {
                 cluster,
                 Map.of(plugin, folder.socketOf(NODES.get(0))),
                 Set.of(),
-                Defaults.RPC_TIMEOUT,
+                ServerDefaults.RPC_TIMEOUT,
                 null,
-                Defaults.PROBE_INTERVAL,
+                ServerDefaults.PROBE_INTERVAL,
                 folder.secrets(),
                 keys);
         lifetime.stopOn(lifetime.start(() -> ClusterWorker.start(clusterSettings, connection, metrics))
@@ -114,8 +114,8 @@ final class DevStack {
                     folder.dataOf(node),
                     Map.of(plugin, folder.socketOf(node)),
                     Set.of(),
-                    Defaults.BOOT_ID_FILE,
-                    Defaults.PROBE_INTERVAL,
+                    ServerDefaults.BOOT_ID_FILE,
+                    ServerDefaults.PROBE_INTERVAL,
                     folder.secrets(),
                     keys);
             lifetime.stopOn(lifetime.start(() -> NodeWorker.start(settings, connection, metrics))
@@ -165,7 +165,7 @@ final class DevStack {
 
     /** Says where everything is, and serves until a signal. */
     void serve(PrintWriter out) throws InterruptedException {
-        String flag = ports.api().equals(Defaults.API) ? "" : " --api " + apiUrl();
+        String flag = ports.api().equals(ServerDefaults.API) ? "" : " --api " + apiUrl();
         out.println("berth is ready, with nodes node-1 and node-2. " + howVolumesAppear());
         out.println();
         out.println("  API and status page  " + apiUrl());

@@ -1,7 +1,7 @@
 package berth.cli.dev;
 
 import berth.cli.config.Address;
-import berth.cli.server.Defaults;
+import berth.cli.server.ServerDefaults;
 import berth.io.StartupException;
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -41,13 +41,13 @@ final class PortOptions {
         List<ServerSocket> held = new ArrayList<>();
         try {
             return new Ports(
-                    hold(listen == null ? Defaults.API : listen, flexible && listen == null, "--listen", held),
+                    hold(listen == null ? ServerDefaults.API : listen, flexible && listen == null, "--listen", held),
                     hold(
-                            loopback(temporalPort, Defaults.TEMPORAL_PORT),
+                            loopback(temporalPort, ServerDefaults.TEMPORAL_PORT),
                             flexible && temporalPort == null,
                             "--temporal-port",
                             held),
-                    hold(loopback(uiPort, Defaults.UI_PORT), flexible && uiPort == null, "--ui-port", held));
+                    hold(loopback(uiPort, ServerDefaults.UI_PORT), flexible && uiPort == null, "--ui-port", held));
         } finally {
             held.forEach(PortOptions::release);
         }

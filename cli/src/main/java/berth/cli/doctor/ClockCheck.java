@@ -23,7 +23,7 @@ final class ClockCheck {
 
     private ClockCheck() {}
 
-    static Finding run(WorkflowServiceStubs service, String namespace, Clock clock) {
+    static CheckResult run(WorkflowServiceStubs service, String namespace, Clock clock) {
         String id = UUID.randomUUID().toString();
         StartWorkflowExecutionRequest.Builder start = StartWorkflowExecutionRequest.newBuilder()
                 .setNamespace(namespace)
@@ -49,21 +49,21 @@ final class ClockCheck {
     }
 
     /** Temporal read its clock at some moment between this host's {@code before} and {@code after}. */
-    static Finding judge(Instant before, Instant temporal, Instant after) {
+    static CheckResult judge(Instant before, Instant temporal, Instant after) {
         long leastAhead = Duration.between(temporal, before).toMillis();
         long mostAhead = Duration.between(temporal, after).toMillis();
         long atLeast = Math.max(leastAhead, -mostAhead);
         long atMost = Math.max(mostAhead, -leastAhead);
         String limit = "; berth tolerates " + Durations.format(TOLERATED) + ".";
         if (atLeast > TOLERATED.toMillis()) {
-            return Finding.fail(
+            return CheckResult.fail(
                     SUBJECT,
                     "at least " + atLeast + " ms " + (leastAhead > 0 ? "ahead of" : "behind") + " Temporal's" + limit,
                     "Keep time by NTP here and on Temporal's hosts: timedatectl set-ntp true");
         }
         String detail = "within " + (atMost + 1) + " ms of Temporal's" + limit;
         return atMost > TOLERATED.toMillis()
-                ? Finding.warn(SUBJECT, detail, "Temporal answered too slowly to tell. Run this again.")
-                : Finding.ok(SUBJECT, detail);
+                ? CheckResult.warn(SUBJECT, detail, "Temporal answered too slowly to tell. Run this again.")
+                : CheckResult.ok(SUBJECT, detail);
     }
 }

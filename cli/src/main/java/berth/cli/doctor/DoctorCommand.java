@@ -6,8 +6,8 @@ import berth.cli.config.ReadsOthersFiles;
 import berth.cli.doctor.PluginCheck.Service;
 import berth.cli.logging.LogLevel;
 import berth.cli.server.ApiCommand;
-import berth.cli.server.Defaults;
 import berth.cli.server.ProcessOptions;
+import berth.cli.server.ServerDefaults;
 import berth.cli.server.TemporalOptions;
 import berth.cli.server.WorkerCommand;
 import berth.io.SecretKeys;
@@ -79,31 +79,31 @@ public final class DoctorCommand implements Callable<Integer>, ReadsOthersFiles 
     @Override
     public Integer call() {
         process.startLogging(LogLevel.ERROR, Map.of());
-        List<Finding> findings = new ArrayList<>();
+        List<CheckResult> findings = new ArrayList<>();
         try {
             findings.addAll(TemporalCheck.run(temporal.settings()));
         } catch (StartupException e) {
-            findings.add(Finding.fail("Temporal", "its settings cannot be used.", String.valueOf(e.getMessage())));
+            findings.add(CheckResult.fail("Temporal", "its settings cannot be used.", String.valueOf(e.getMessage())));
         }
         controllers.forEach(endpoint -> findings.add(PluginCheck.run(endpoint, Service.CONTROLLER)));
         plugins.forEach(endpoint -> findings.add(PluginCheck.run(endpoint, Service.NODE)));
         if (dataDir != null || !plugins.isEmpty()) {
-            findings.addAll(FolderCheck.run(dataDir == null ? Defaults.NODE_DATA : dataDir));
+            findings.addAll(FolderCheck.run(dataDir == null ? ServerDefaults.NODE_DATA : dataDir));
         }
         Path keyFile = temporal.secretKeyFile();
         if (keyFile != null) {
             findings.add(checkKeys(keyFile));
         }
         findings.forEach(finding -> spec.commandLine().getOut().println(finding.render()));
-        return findings.stream().anyMatch(finding -> finding.verdict() == Finding.Verdict.FAIL) ? 1 : 0;
+        return findings.stream().anyMatch(finding -> finding.verdict() == CheckResult.Verdict.FAIL) ? 1 : 0;
     }
 
-    private static Finding checkKeys(Path file) {
+    private static CheckResult checkKeys(Path file) {
         try {
             SecretKeys.load(file);
-            return Finding.ok("Secret key", file + " is valid.");
+            return CheckResult.ok("Secret key", file + " is valid.");
         } catch (StartupException e) {
-            return Finding.fail("Secret key", file + " cannot be used.", String.valueOf(e.getMessage()));
+            return CheckResult.fail("Secret key", file + " cannot be used.", String.valueOf(e.getMessage()));
         }
     }
 }

@@ -14,7 +14,7 @@ final class FolderCheck {
 
     private FolderCheck() {}
 
-    static List<Finding> run(Path dataDir) {
+    static List<CheckResult> run(Path dataDir) {
         Path folder = dataDir.toAbsolutePath().normalize();
         // The worker makes the folder, so what counts is the nearest one that exists.
         Path existing = folder;
@@ -22,27 +22,28 @@ final class FolderCheck {
             existing = existing.getParent();
         }
         if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
-            return List.of(Finding.fail(
+            return List.of(CheckResult.fail(
                     FOLDER,
                     existing + " is not a folder that this user can write in.",
                     "Run the node worker as root, or choose another --data-dir."));
         }
-        Finding writable = Finding.ok(FOLDER, folder + " can be written.");
+        CheckResult writable = CheckResult.ok(FOLDER, folder + " can be written.");
         try {
             return List.of(writable, propagation(folder, existing.toRealPath(), Mount.table()));
         } catch (IOException e) {
             return List.of(
                     writable,
-                    Finding.fail(PROPAGATION, "the mount table cannot be read.", "Run on Linux, with /proc mounted."));
+                    CheckResult.fail(
+                            PROPAGATION, "the mount table cannot be read.", "Run on Linux, with /proc mounted."));
         }
     }
 
-    static Finding propagation(Path folder, Path realPath, List<Mount> table) {
+    static CheckResult propagation(Path folder, Path realPath, List<Mount> table) {
         Mount holder = holderOf(realPath, table);
         if (holder != null && holder.propagates()) {
-            return Finding.ok(PROPAGATION, "mounts that a driver makes under " + folder + " show here.");
+            return CheckResult.ok(PROPAGATION, "mounts that a driver makes under " + folder + " show here.");
         }
-        return Finding.warn(
+        return CheckResult.warn(
                 PROPAGATION,
                 folder + " is on a private mount. That suits only drivers that run in this mount namespace.",
                 "For a driver in a container, run \"mount --make-rshared " + (holder == null ? "/" : holder.point())

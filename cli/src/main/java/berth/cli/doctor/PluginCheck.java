@@ -30,14 +30,15 @@ final class PluginCheck {
 
     private PluginCheck() {}
 
-    static Finding run(PluginEndpoint endpoint, Service service) {
+    static CheckResult run(PluginEndpoint endpoint, Service service) {
         String subject = (service == Service.CONTROLLER ? "Controller " : "Plugin ") + endpoint.name();
         Path socket = endpoint.socket();
         if (Files.notExists(socket)) {
-            return Finding.fail(subject, socket + " does not exist.", "Start the driver, with this as its endpoint.");
+            return CheckResult.fail(
+                    subject, socket + " does not exist.", "Start the driver, with this as its endpoint.");
         }
         if (!Files.isWritable(socket)) {
-            return Finding.fail(
+            return CheckResult.fail(
                     subject, "this user may not open " + socket + ".", "Run as the driver's user, or root.");
         }
         ManagedChannel channel = Grpc.newChannelBuilder(
@@ -48,7 +49,7 @@ final class PluginCheck {
             return ask(channel, subject, socket, service);
         } catch (StatusRuntimeException e) {
             Status status = e.getStatus();
-            return Finding.fail(
+            return CheckResult.fail(
                     subject,
                     socket + " gave " + status.getCode() + " (" + status.getDescription() + ").",
                     status.getCode() == Status.Code.UNIMPLEMENTED
@@ -60,7 +61,7 @@ final class PluginCheck {
         }
     }
 
-    private static Finding ask(ManagedChannel channel, String subject, Path socket, Service service) {
+    private static CheckResult ask(ManagedChannel channel, String subject, Path socket, Service service) {
         Deadline deadline = Deadline.after(10, TimeUnit.SECONDS);
         IdentityGrpc.IdentityBlockingStub identity =
                 IdentityGrpc.newBlockingStub(channel).withDeadline(deadline);
@@ -68,7 +69,7 @@ final class PluginCheck {
         String driver = info.getName() + " " + info.getVendorVersion() + " at " + socket;
         ProbeResponse probe = identity.probe(ProbeRequest.getDefaultInstance());
         if (probe.hasReady() && !probe.getReady().getValue()) {
-            return Finding.fail(subject, driver + " is not ready.", "Wait, or read the driver's log.");
+            return CheckResult.fail(subject, driver + " is not ready.", "Wait, or read the driver's log.");
         }
         var unused = service == Service.CONTROLLER
                 ? ControllerGrpc.newBlockingStub(channel)
@@ -77,6 +78,6 @@ final class PluginCheck {
                 : NodeGrpc.newBlockingStub(channel)
                         .withDeadline(deadline)
                         .nodeGetCapabilities(NodeGetCapabilitiesRequest.getDefaultInstance());
-        return Finding.ok(subject, driver + " is ready.");
+        return CheckResult.ok(subject, driver + " is ready.");
     }
 }

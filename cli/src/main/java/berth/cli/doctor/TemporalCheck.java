@@ -22,8 +22,8 @@ final class TemporalCheck {
 
     private TemporalCheck() {}
 
-    static List<Finding> run(TemporalSettings settings) {
-        List<Finding> findings = new ArrayList<>();
+    static List<CheckResult> run(TemporalSettings settings) {
+        List<CheckResult> findings = new ArrayList<>();
         String namespace = settings.namespace();
         try (TemporalConnection connection = TemporalConnection.open(settings)) {
             WorkflowServiceStubs service = connection.service();
@@ -32,7 +32,7 @@ final class TemporalCheck {
                     .getSystemInfo(GetSystemInfoRequest.getDefaultInstance())
                     .getServerVersion();
             Duration retention = Retention.of(service, namespace);
-            findings.add(Finding.ok(
+            findings.add(CheckResult.ok(
                     SUBJECT, "server " + version + " at " + settings.address() + " has namespace " + namespace + "."));
             findings.add(judgeRetention(retention, namespace));
             findings.add(heartbeats(service, namespace));
@@ -43,14 +43,14 @@ final class TemporalCheck {
         return findings;
     }
 
-    private static Finding judgeRetention(Duration retention, String namespace) {
+    private static CheckResult judgeRetention(Duration retention, String namespace) {
         String detail = "a terminated volume can be recovered for " + Durations.format(retention) + ".";
         return retention.compareTo(SHORT_RETENTION) >= 0
-                ? Finding.ok("Retention", detail)
-                : Finding.warn("Retention", detail, namespaceCommand("update", namespace));
+                ? CheckResult.ok("Retention", detail)
+                : CheckResult.warn("Retention", detail, namespaceCommand("update", namespace));
     }
 
-    private static Finding heartbeats(WorkflowServiceStubs service, String namespace) {
+    private static CheckResult heartbeats(WorkflowServiceStubs service, String namespace) {
         try {
             var unused = service.blockingStub()
                     .withDeadlineAfter(5, TimeUnit.SECONDS)
@@ -58,9 +58,9 @@ final class TemporalCheck {
                             .setNamespace(namespace)
                             .setPageSize(1)
                             .build());
-            return Finding.ok("Heartbeats", "Temporal lists workers.");
+            return CheckResult.ok("Heartbeats", "Temporal lists workers.");
         } catch (StatusRuntimeException e) {
-            return Finding.warn(
+            return CheckResult.warn(
                     "Heartbeats",
                     "Temporal does not list workers (" + e.getStatus().getCode()
                             + "), so a dead node may not show as unreachable.",
@@ -68,7 +68,7 @@ final class TemporalCheck {
         }
     }
 
-    private static Finding explain(Status status, TemporalSettings settings) {
+    private static CheckResult explain(Status status, TemporalSettings settings) {
         Throwable cause = status.getCause();
         String detail = settings.address() + " gave " + status.getCode() + " ("
                 + (cause == null ? status.getDescription() : cause.getMessage()) + ").";
@@ -81,7 +81,7 @@ final class TemporalCheck {
                 "Check --temporal-api-key-file, and that the key or certificate may use this namespace.";
             default -> "Start Temporal, or correct --temporal. " + tlsHint;
         };
-        return Finding.fail(SUBJECT, detail, fix);
+        return CheckResult.fail(SUBJECT, detail, fix);
     }
 
     private static String namespaceCommand(String verb, String namespace) {

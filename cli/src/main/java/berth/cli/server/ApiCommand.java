@@ -35,7 +35,7 @@ public final class ApiCommand implements Callable<Integer> {
             paramLabel = "HOST:PORT",
             converter = Address.Parser.class,
             description = "Where to listen (${DEFAULT-VALUE}). Beyond loopback, it needs --tokens-file.")
-    private Address listen = Defaults.API;
+    private Address listen = ServerDefaults.API;
 
     @Option(
             names = "--tokens-file",
@@ -54,7 +54,7 @@ public final class ApiCommand implements Callable<Integer> {
             paramLabel = "URL",
             converter = Parsers.WebUrl.class,
             description = "The base of trace links (${DEFAULT-VALUE}).")
-    private URI temporalUi = URI.create("http://127.0.0.1:" + Defaults.UI_PORT);
+    private URI temporalUi = URI.create("http://127.0.0.1:" + ServerDefaults.UI_PORT);
 
     @Mixin
     private TemporalOptions temporal;

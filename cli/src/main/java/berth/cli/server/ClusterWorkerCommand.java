@@ -44,7 +44,7 @@ final class ClusterWorkerCommand implements Callable<Integer> {
             paramLabel = "DURATION",
             converter = Parsers.PositiveDuration.class,
             description = "The deadline of each volume call in the cluster (2m).")
-    private Duration rpcTimeout = Defaults.RPC_TIMEOUT;
+    private Duration rpcTimeout = ServerDefaults.RPC_TIMEOUT;
 
     @Option(
             names = "--fence-after",

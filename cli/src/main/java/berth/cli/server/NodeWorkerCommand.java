@@ -38,7 +38,7 @@ final class NodeWorkerCommand implements Callable<Integer> {
             names = "--data-dir",
             paramLabel = "FOLDER",
             description = "Where volumes are mounted (${DEFAULT-VALUE}). Plugins must see it at the same path.")
-    private Path dataDir = Defaults.NODE_DATA;
+    private Path dataDir = ServerDefaults.NODE_DATA;
 
     @Option(
             names = "--plugin",
@@ -58,7 +58,7 @@ final class NodeWorkerCommand implements Callable<Integer> {
             names = "--boot-id-file",
             paramLabel = "FILE",
             description = "A file that changes at each boot (the kernel's).")
-    private Path bootIdFile = Defaults.BOOT_ID_FILE;
+    private Path bootIdFile = ServerDefaults.BOOT_ID_FILE;
 
     @Mixin
     private WorkerOptions worker;

@@ -15,7 +15,7 @@ public final class TemporalOptions {
             paramLabel = "HOST:PORT",
             converter = Address.Parser.class,
             description = "Temporal's frontend (${DEFAULT-VALUE}).")
-    private Address address = new Address("127.0.0.1", Defaults.TEMPORAL_PORT);
+    private Address address = new Address("127.0.0.1", ServerDefaults.TEMPORAL_PORT);
 
     @Option(names = "--namespace", paramLabel = "NAME", description = "The Temporal namespace (${DEFAULT-VALUE}).")
     private String namespace = "default";

@@ -35,7 +35,7 @@ final class WorkerOptions {
             paramLabel = "DURATION",
             converter = Parsers.PositiveDuration.class,
             description = "How often a healthy plugin is probed (10s).")
-    private Duration probeInterval = Defaults.PROBE_INTERVAL;
+    private Duration probeInterval = ServerDefaults.PROBE_INTERVAL;
 
     @Option(
             names = "--secrets-dir",

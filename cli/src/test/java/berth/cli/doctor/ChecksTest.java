@@ -3,7 +3,7 @@ package berth.cli.doctor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.cli.config.PluginEndpoint;
-import berth.cli.doctor.Finding.Verdict;
+import berth.cli.doctor.CheckResult.Verdict;
 import berth.cli.doctor.PluginCheck.Service;
 import berth.cli.host.Mount;
 import berth.localcsi.LocalPlugin;
@@ -36,7 +36,7 @@ class ChecksTest {
     })
     void skewIsBoundedByTheRoundTrip(long before, long after, Verdict verdict, String detail) {
         Instant temporal = Instant.parse("2030-01-01T00:00:00Z");
-        Finding finding = ClockCheck.judge(temporal.plusMillis(before), temporal, temporal.plusMillis(after));
+        CheckResult finding = ClockCheck.judge(temporal.plusMillis(before), temporal, temporal.plusMillis(after));
 
         assertThat(finding.verdict()).isEqualTo(verdict);
         assertThat(finding.detail()).startsWith(detail);
@@ -50,7 +50,7 @@ class ChecksTest {
         "/my data/berth,   WARN, make-rshared /my data\""
     })
     void propagationIsThatOfTheTopmostInnermostMount(Path folder, Verdict verdict, String text) {
-        Finding finding = FolderCheck.propagation(folder, folder, MOUNTS);
+        CheckResult finding = FolderCheck.propagation(folder, folder, MOUNTS);
 
         assertThat(finding.verdict()).isEqualTo(verdict);
         assertThat(finding.render()).contains(text);
@@ -61,7 +61,7 @@ class ChecksTest {
         Path file = Files.createFile(folder.resolve("file"));
 
         assertThat(FolderCheck.run(file.resolve("data")))
-                .extracting(Finding::verdict)
+                .extracting(CheckResult::verdict)
                 .containsExactly(Verdict.FAIL);
     }
 

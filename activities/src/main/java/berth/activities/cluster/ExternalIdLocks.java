@@ -21,10 +21,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Keeps two volumes off one external ID, by the uniqueness of a workflow ID. */
-final class ExternalIds {
+final class ExternalIdLocks {
     private final EntityClient entities;
 
-    ExternalIds(EntityClient entities) {
+    ExternalIdLocks(EntityClient entities) {
         this.entities = entities;
     }
 

@@ -5,17 +5,17 @@ import berth.workflows.step.MountStatus;
 import berth.workflows.step.NodeTarget;
 
 /** What this host can tell with no plugin's help. */
-public final class HostCalls implements HostActivities {
+public final class LinuxHostActivities implements HostActivities {
     private final DataFolder folder;
 
-    public HostCalls(DataFolder folder) {
+    public LinuxHostActivities(DataFolder folder) {
         this.folder = folder;
     }
 
     @Override
     public MountStatus inspect(NodeTarget target) {
         VolumePaths paths = folder.of(target.site());
-        MountTable table = paths.mounts();
+        FolderMountTable table = paths.mounts();
         return new MountStatus(paths.targetMounted(table, target.target()), paths.stageMounted(table));
     }
 }

@@ -14,14 +14,14 @@ import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
 /** gRPC channels to plugins, over unix sockets. */
-final class Sockets {
+final class PluginChannel {
     /** Drivers that do not page put their whole listing in one message. */
     private static final int LARGEST_ANSWER = 64 << 20;
 
     private static final EventLoopGroup LOOP =
             new MultiThreadIoEventLoopGroup(1, Threads.named("csi"), EpollIoHandler.newFactory());
 
-    private Sockets() {}
+    private PluginChannel() {}
 
     static ManagedChannel open(Path socket, ClientInterceptor metrics) {
         return NettyChannelBuilder.forAddress(new DomainSocketAddress(socket.toString()))

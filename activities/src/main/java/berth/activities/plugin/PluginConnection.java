@@ -33,8 +33,8 @@ import org.slf4j.LoggerFactory;
  * One socket of a CSI driver, on one kept channel. It is fingerprinted once per start and then only probed. A lost
  * connection is what shows a restart. None of this writes any history.
  */
-public final class Plugin implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Plugin.class);
+public final class PluginConnection implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(PluginConnection.class);
     private static final Duration WHILE_UNHEALTHY = Duration.ofMillis(250);
     private static final Duration SECOND = Duration.ofSeconds(1);
 
@@ -55,7 +55,7 @@ public final class Plugin implements AutoCloseable {
 
     private final Settings settings;
     private final ManagedChannel channel;
-    private final Discovery discovery;
+    private final PluginDiscovery discovery;
     private final Runnable onChange;
     private final Semaphore nudges = new Semaphore(0);
     private final AtomicBoolean disconnected = new AtomicBoolean();
@@ -77,13 +77,13 @@ public final class Plugin implements AutoCloseable {
     private @Nullable String discoveryComplaint;
 
     /** {@code onChange} is called on the plugin's thread, and must not block. */
-    public Plugin(Settings settings, MeterRegistry registry, Tags tags, Runnable onChange) {
+    public PluginConnection(Settings settings, MeterRegistry registry, Tags tags, Runnable onChange) {
         this.settings = settings;
         this.onChange = onChange;
-        channel = Sockets.open(
+        channel = PluginChannel.open(
                 settings.socket(),
                 new CallMetrics(registry, tags.and("plugin", settings.name().value())));
-        discovery = new Discovery(channel);
+        discovery = new PluginDiscovery(channel);
     }
 
     /** Begins to watch the socket, which need not exist yet. {@code scope} wraps the thread's task. */
@@ -187,7 +187,7 @@ public final class Plugin implements AutoCloseable {
             if (!ready) {
                 suspendCalls();
             }
-        } catch (Discovery.Failed failed) {
+        } catch (PluginDiscovery.Failed failed) {
             // Calls go on while the connection does: an undo may well work on a plugin whose Probe does not.
             ready = false;
             probeComplaint = Files.exists(settings.socket())
@@ -214,7 +214,7 @@ public final class Plugin implements AutoCloseable {
             discoverAt = nodeInfoCurrent
                     ? Instant.MAX
                     : Instant.now().plus(need == Need.NOT_KNOWN_YET ? SECOND : settings.probeInterval());
-        } catch (Discovery.Failed failed) {
+        } catch (PluginDiscovery.Failed failed) {
             RetryTable.Action action =
                     RetryTable.rule(failed.rpc(), failed.code()).action();
             discoveryComplaint = failed.getMessage()

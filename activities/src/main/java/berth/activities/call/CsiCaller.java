@@ -1,9 +1,9 @@
 package berth.activities.call;
 
-import berth.activities.plugin.Answers;
-import berth.activities.plugin.Plugin;
-import berth.activities.secret.Revealed;
-import berth.activities.secret.Vault;
+import berth.activities.plugin.DriverErrors;
+import berth.activities.plugin.PluginConnection;
+import berth.activities.secret.ResolvedSecrets;
+import berth.activities.secret.SecretResolver;
 import berth.model.csi.CallError;
 import berth.model.csi.CsiRpc;
 import berth.model.id.VolumeId;
@@ -30,18 +30,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Makes the calls to one plugin from activities: one at a time for each volume, each with a deadline. */
-public final class Caller {
-    private static final Logger LOG = LoggerFactory.getLogger(Caller.class);
+public final class CsiCaller {
+    private static final Logger LOG = LoggerFactory.getLogger(CsiCaller.class);
 
-    private final Plugin plugin;
-    private final Vault vault;
+    private final PluginConnection plugin;
+    private final SecretResolver vault;
     private final boolean serial;
     private final LogScope scope;
     private final LoadingCache<String, Lock> locks =
             CacheBuilder.newBuilder().weakValues().build(CacheLoader.from(() -> new ReentrantLock(true)));
 
     /** With {@code serial}, calls for different volumes take turns too, for drivers that race. */
-    public Caller(Plugin plugin, Vault vault, boolean serial, LogScope scope) {
+    public CsiCaller(PluginConnection plugin, SecretResolver vault, boolean serial, LogScope scope) {
         this.plugin = plugin;
         this.vault = vault;
         this.serial = serial;
@@ -49,8 +49,8 @@ public final class Caller {
     }
 
     /** Runs an attempt of a step. Whatever goes wrong leaves as a {@link StepFailure} in Temporal's terms. */
-    public <R> R step(StepKind kind, SendWindow window, VolumeId volume, Function<Attempt, R> calls) {
-        Attempt attempt = new Attempt(kind, window, plugin, vault, Activity.getExecutionContext());
+    public <R> R step(StepKind kind, SendWindow window, VolumeId volume, Function<StepAttempt, R> calls) {
+        StepAttempt attempt = new StepAttempt(kind, window, plugin, vault, Activity.getExecutionContext());
         try {
             return attempt.run(locks.getUnchecked(serial ? "" : volume.value()), "volume " + volume, calls);
         } catch (ApplicationFailure failure) {
@@ -60,12 +60,12 @@ public final class Caller {
     }
 
     /** Asks something that changes nothing, and so needs no window and no account. */
-    public <R> R question(CsiRpc rpc, Supplier<Revealed> secrets, Function<Channel, R> call) {
+    public <R> R question(CsiRpc rpc, Supplier<ResolvedSecrets> secrets, Function<Channel, R> call) {
         StepFailure.Cause cause = StepFailure.Cause.PLUGIN_AWAY;
         Status status = Status.UNAVAILABLE.withDescription(plugin.health().message());
         try {
             if (plugin.awaitCallable().isPresent()) {
-                return Pulse.during(() -> call.apply(plugin.channel()));
+                return ActivityHeartbeat.during(() -> call.apply(plugin.channel()));
             }
         } catch (StatusRuntimeException e) {
             cause = StepFailure.Cause.ANSWERED;
@@ -73,8 +73,8 @@ public final class Caller {
         }
         CallError error = new CallError(
                 rpc.wireName(),
-                Answers.code(status),
-                Answers.shorten(secrets.get().scrub(Answers.text(status))),
+                DriverErrors.code(status),
+                DriverErrors.shorten(secrets.get().scrub(DriverErrors.text(status))),
                 Instant.now());
         throw StepReports.toFailure(
                 new StepFailure(
@@ -84,8 +84,8 @@ public final class Caller {
     }
 
     /** Like {@link #question}, but never beside another call for the volume. */
-    public <R> R questionAbout(VolumeOnNode site, CsiRpc rpc, BiFunction<Channel, Revealed, R> call) {
-        Revealed secrets = vault.revealWhatCan(site.credentials(), site.mount());
+    public <R> R questionAbout(VolumeOnNode site, CsiRpc rpc, BiFunction<Channel, ResolvedSecrets, R> call) {
+        ResolvedSecrets secrets = vault.revealWhatCan(site.credentials(), site.mount());
         Lock lock = locks.getUnchecked(site.volume().value());
         return question(rpc, () -> secrets, channel -> {
             if (!lock.tryLock()) {

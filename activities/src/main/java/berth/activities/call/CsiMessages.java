@@ -2,7 +2,7 @@ package berth.activities.call;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.activities.secret.Revealed;
+import berth.activities.secret.ResolvedSecrets;
 import berth.csi.v1.CapacityRange;
 import berth.csi.v1.CreateVolumeRequest;
 import berth.csi.v1.Topology;
@@ -21,12 +21,12 @@ import berth.model.spec.VolumeSpec;
 import java.util.List;
 
 /** berth's values as CSI messages. Optional messages stay unset when they would be empty. */
-public final class Wire {
-    private Wire() {}
+public final class CsiMessages {
+    private CsiMessages() {}
 
     /** The mode and the mount group as far as this side of the driver knows them. */
     public static VolumeCapability capability(
-            Capability capability, MountOptions mount, Revealed revealed, Fingerprint driver) {
+            Capability capability, MountOptions mount, ResolvedSecrets revealed, Fingerprint driver) {
         VolumeCapability.AccessMode.Mode mode = VolumeCapability.AccessMode.Mode.valueOf(
                 capability.accessMode().knownTo(driver).name());
         VolumeCapability.Builder wire = VolumeCapability.newBuilder()
@@ -42,7 +42,7 @@ public final class Wire {
                 .build();
     }
 
-    public static List<VolumeCapability> capabilities(VolumeSpec spec, Revealed revealed, Fingerprint driver) {
+    public static List<VolumeCapability> capabilities(VolumeSpec spec, ResolvedSecrets revealed, Fingerprint driver) {
         return spec.capabilities().stream()
                 .map(each -> capability(each, spec.mount(), revealed, driver))
                 .distinct()
@@ -60,7 +60,8 @@ public final class Wire {
         return Topology.newBuilder().putAllSegments(segments.values()).build();
     }
 
-    public static CreateVolumeRequest create(String name, VolumeSpec spec, Revealed revealed, Fingerprint driver) {
+    public static CreateVolumeRequest create(
+            String name, VolumeSpec spec, ResolvedSecrets revealed, Fingerprint driver) {
         CreateVolumeRequest.Builder request = CreateVolumeRequest.newBuilder()
                 .setName(name)
                 .addAllVolumeCapabilities(capabilities(spec, revealed, driver))
@@ -73,10 +74,10 @@ public final class Wire {
         if (!spec.topology().equals(TopologyRequest.NONE)) {
             request.setAccessibilityRequirements(TopologyRequirement.newBuilder()
                     .addAllRequisite(spec.topology().required().stream()
-                            .map(Wire::topology)
+                            .map(CsiMessages::topology)
                             .toList())
                     .addAllPreferred(spec.topology().preferred().stream()
-                            .map(Wire::topology)
+                            .map(CsiMessages::topology)
                             .toList()));
         }
         Source source = spec.source();

@@ -15,16 +15,16 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
 /** The demo's steps, all through the REST API. */
-final class Tour {
+final class DemoScript {
     private static final String VOLUME = "demo";
     private static final String FILE = "hello.txt";
     private static final Duration WAIT = Duration.ofSeconds(60);
     private static final Duration CLEAN_UP_WAIT = Duration.ofSeconds(10);
 
     private final ApiClient api;
-    private final Narrator narrator;
+    private final StepPrinter narrator;
 
-    Tour(ApiClient api, Narrator narrator) {
+    DemoScript(ApiClient api, StepPrinter narrator) {
         this.api = api;
         this.narrator = narrator;
     }

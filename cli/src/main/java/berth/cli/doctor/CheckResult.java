@@ -3,7 +3,7 @@ package berth.cli.doctor;
 import org.jspecify.annotations.Nullable;
 
 /** The result of one check. Whatever is not in order comes with its fix. */
-record Finding(
+record CheckResult(
         Verdict verdict,
         String subject,
         String detail,
@@ -14,16 +14,16 @@ record Finding(
         FAIL
     }
 
-    static Finding ok(String subject, String detail) {
-        return new Finding(Verdict.OK, subject, detail, null);
+    static CheckResult ok(String subject, String detail) {
+        return new CheckResult(Verdict.OK, subject, detail, null);
     }
 
-    static Finding warn(String subject, String detail, String fix) {
-        return new Finding(Verdict.WARN, subject, detail, fix);
+    static CheckResult warn(String subject, String detail, String fix) {
+        return new CheckResult(Verdict.WARN, subject, detail, fix);
     }
 
-    static Finding fail(String subject, String detail, String fix) {
-        return new Finding(Verdict.FAIL, subject, detail, fix);
+    static CheckResult fail(String subject, String detail, String fix) {
+        return new CheckResult(Verdict.FAIL, subject, detail, fix);
     }
 
     String render() {

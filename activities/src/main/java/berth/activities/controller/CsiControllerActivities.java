@@ -2,9 +2,9 @@ package berth.activities.controller;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.activities.call.Caller;
-import berth.activities.call.Wire;
-import berth.activities.secret.Revealed;
+import berth.activities.call.CsiCaller;
+import berth.activities.call.CsiMessages;
+import berth.activities.secret.ResolvedSecrets;
 import berth.csi.v1.ControllerExpandVolumeRequest;
 import berth.csi.v1.ControllerExpandVolumeResponse;
 import berth.csi.v1.ControllerModifyVolumeRequest;
@@ -30,10 +30,10 @@ import java.time.Instant;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** The steps that go to a plugin's controller. Drivers hear only their own IDs. */
-public final class ControllerCalls implements ControllerActivities {
-    private final Caller caller;
+public final class CsiControllerActivities implements ControllerActivities {
+    private final CsiCaller caller;
 
-    public ControllerCalls(Caller caller) {
+    public CsiControllerActivities(CsiCaller caller) {
         this.caller = caller;
     }
 
@@ -41,18 +41,18 @@ public final class ControllerCalls implements ControllerActivities {
     public Reply.Verdict validate(Call.Validate call) {
         VolumeSpec spec = call.spec();
         return caller.step(StepKind.VALIDATE, call.window(), call.volume(), attempt -> {
-            Revealed revealed = attempt.reveal(spec.credentials(), spec.mount());
+            ResolvedSecrets revealed = attempt.reveal(spec.credentials(), spec.mount());
             ValidateVolumeCapabilitiesRequest request = ValidateVolumeCapabilitiesRequest.newBuilder()
                     .setVolumeId(call.externalId().value())
                     .putAllVolumeContext(spec.context())
-                    .addAllVolumeCapabilities(Wire.capabilities(spec, revealed, attempt.driver()))
+                    .addAllVolumeCapabilities(CsiMessages.capabilities(spec, revealed, attempt.driver()))
                     .putAllParameters(spec.parameters())
                     .putAllModifiableParameters(spec.mutableParameters())
                     .putAllSecrets(revealed.secrets())
                     .build();
-            AtomicReference<Reply.Verdict> verdict =
-                    new AtomicReference<>(Validation.unvalidated("does not implement ValidateVolumeCapabilities"));
-            attempt.perform(() -> verdict.set(Validation.judge(
+            AtomicReference<Reply.Verdict> verdict = new AtomicReference<>(
+                    CapabilityValidation.unvalidated("does not implement ValidateVolumeCapabilities"));
+            attempt.perform(() -> verdict.set(CapabilityValidation.judge(
                     call, request, attempt.controller().validateVolumeCapabilities(request), revealed)));
             return requireNonNull(verdict.get());
         });
@@ -61,7 +61,7 @@ public final class ControllerCalls implements ControllerActivities {
     @Override
     public Reply.Created create(Call.Create call) {
         return caller.step(StepKind.CREATE, call.window(), call.volume(), attempt -> {
-            CreateVolumeRequest request = Wire.create(
+            CreateVolumeRequest request = CsiMessages.create(
                     call.name(),
                     call.spec(),
                     attempt.reveal(call.spec().credentials(), call.spec().mount()),
@@ -94,11 +94,12 @@ public final class ControllerCalls implements ControllerActivities {
     @Override
     public Reply.Expanded expand(Call.Expand call) {
         return caller.step(StepKind.EXPAND, call.window(), call.volume(), attempt -> {
-            Revealed revealed = attempt.reveal(call.credentials(), call.mount());
+            ResolvedSecrets revealed = attempt.reveal(call.credentials(), call.mount());
             ControllerExpandVolumeRequest request = ControllerExpandVolumeRequest.newBuilder()
                     .setVolumeId(call.externalId().value())
-                    .setCapacityRange(Wire.range(call.capacity()))
-                    .setVolumeCapability(Wire.capability(call.capability(), call.mount(), revealed, attempt.driver()))
+                    .setCapacityRange(CsiMessages.range(call.capacity()))
+                    .setVolumeCapability(
+                            CsiMessages.capability(call.capability(), call.mount(), revealed, attempt.driver()))
                     .putAllSecrets(revealed.secrets())
                     .build();
             ControllerExpandVolumeResponse answer = attempt.controller().controllerExpandVolume(request);
@@ -157,11 +158,12 @@ public final class ControllerCalls implements ControllerActivities {
     @Override
     public Reply.Published publish(Call.ControllerPublish call) {
         return caller.step(StepKind.CONTROLLER_PUBLISH, call.window(), call.volume(), attempt -> {
-            Revealed revealed = attempt.reveal(call.credentials(), call.mount());
+            ResolvedSecrets revealed = attempt.reveal(call.credentials(), call.mount());
             ControllerPublishVolumeRequest request = ControllerPublishVolumeRequest.newBuilder()
                     .setVolumeId(call.externalId().value())
                     .setNodeId(call.csiNodeId().value())
-                    .setVolumeCapability(Wire.capability(call.capability(), call.mount(), revealed, attempt.driver()))
+                    .setVolumeCapability(
+                            CsiMessages.capability(call.capability(), call.mount(), revealed, attempt.driver()))
                     .setReadonly(call.readOnly())
                     .putAllVolumeContext(call.volumeContext())
                     .putAllSecrets(revealed.secrets())

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A driver's volumes, read through paging that may repeat, skip, stop early or never end. A volume that is absent
  * from it therefore proves nothing.
  */
-final class Listing {
+final class VolumeListing {
     private static final int MOST_VOLUMES = 1_000_000;
     private static final int MOST_RESTARTS = 3;
 
@@ -25,10 +25,10 @@ final class Listing {
 
     private @Nullable String flaw;
 
-    private Listing() {}
+    private VolumeListing() {}
 
-    static Listing read(Function<ListVolumesRequest, ListVolumesResponse> list) {
-        Listing listing = new Listing();
+    static VolumeListing read(Function<ListVolumesRequest, ListVolumesResponse> list) {
+        VolumeListing listing = new VolumeListing();
         for (int pass = 0; ; pass++) {
             try {
                 listing.readPages(list);

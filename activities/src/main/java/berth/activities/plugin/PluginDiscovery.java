@@ -32,7 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The calls by which a socket tells what it is and whether it is ready. */
-final class Discovery {
+final class PluginDiscovery {
     private static final Duration DEADLINE = Duration.ofSeconds(10);
 
     private final Channel channel;
@@ -44,12 +44,12 @@ final class Discovery {
 
         Failed(CsiRpc rpc, Status status) {
             super(
-                    rpc.wireName() + " failed with " + status.getCode() + ": " + Answers.describe(status),
+                    rpc.wireName() + " failed with " + status.getCode() + ": " + DriverErrors.describe(status),
                     null,
                     false,
                     false);
             this.rpc = rpc;
-            this.code = Answers.code(status);
+            this.code = DriverErrors.code(status);
         }
 
         CsiRpc rpc() {
@@ -61,7 +61,7 @@ final class Discovery {
         }
     }
 
-    Discovery(Channel channel) {
+    PluginDiscovery(Channel channel) {
         this.channel = channel;
     }
 
@@ -86,7 +86,7 @@ final class Discovery {
                 ? nodeCapabilities()
                 : product.contains(Feature.CONTROLLER_SERVICE.name()) ? controllerCapabilities() : Set.of();
         return new Fingerprint(
-                Answers.shorten(info.getName()), Answers.shorten(info.getVendorVersion()), product, service);
+                DriverErrors.shorten(info.getName()), DriverErrors.shorten(info.getVendorVersion()), product, service);
     }
 
     NodePlugin.Identity nodeInfo() {

@@ -9,11 +9,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-class ListingTest {
+class VolumeListingTest {
     @Test
     void tokensThatNeverEndStopAtThePageThatAddsNothing() {
         AtomicInteger calls = new AtomicInteger();
-        Listing listing = Listing.read(request -> page("t" + calls.incrementAndGet(), entry("a"), entry("b")));
+        VolumeListing listing =
+                VolumeListing.read(request -> page("t" + calls.incrementAndGet(), entry("a"), entry("b")));
         assertThat(listing.entries()).containsOnlyKeys("a", "b");
         assertThat(calls).hasValue(2);
         assertThat(listing.flaw()).isPresent();
@@ -22,7 +23,7 @@ class ListingTest {
     @Test
     void aStaleTokenStartsTheListingOver() {
         AtomicBoolean stale = new AtomicBoolean(true);
-        Listing listing = Listing.read(request -> {
+        VolumeListing listing = VolumeListing.read(request -> {
             if (request.getStartingToken().isEmpty()) {
                 return page("more", entry("a"));
             }
@@ -37,7 +38,7 @@ class ListingTest {
 
     @Test
     void anEntryThatComesTwiceHasTheNodesOfBoth() {
-        Listing listing = Listing.read(request ->
+        VolumeListing listing = VolumeListing.read(request ->
                 request.getStartingToken().isEmpty() ? page("more", entry("a", "i-1")) : page("", entry("a", "i-2")));
         assertThat(listing.entries().get("a").getStatus().getPublishedNodeIdsList())
                 .containsExactly("i-1", "i-2");

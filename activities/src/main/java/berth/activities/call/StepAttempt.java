@@ -1,9 +1,9 @@
 package berth.activities.call;
 
-import berth.activities.plugin.Answers;
-import berth.activities.plugin.Plugin;
-import berth.activities.secret.Revealed;
-import berth.activities.secret.Vault;
+import berth.activities.plugin.DriverErrors;
+import berth.activities.plugin.PluginConnection;
+import berth.activities.secret.ResolvedSecrets;
+import berth.activities.secret.SecretResolver;
 import berth.csi.v1.ControllerGrpc;
 import berth.csi.v1.NodeGrpc;
 import berth.model.csi.CallError;
@@ -35,23 +35,28 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** One attempt of one step: sends its calls in order, inside their window, and accounts for each. */
-public final class Attempt {
+public final class StepAttempt {
     /** An activity's retry comes about a second later, whatever interval it asks for. */
     private static final Duration RETRY_DELAY = Duration.ofMillis(1500);
 
     private final StepKind kind;
     private final SendWindow window;
-    private final Plugin plugin;
-    private final Vault vault;
+    private final PluginConnection plugin;
+    private final SecretResolver vault;
     private final ActivityExecutionContext activity;
     private final StepProgress earlier;
 
     private volatile int finished;
     private boolean sent;
-    private Supplier<Revealed> secrets = () -> Revealed.NOTHING;
+    private Supplier<ResolvedSecrets> secrets = () -> ResolvedSecrets.NOTHING;
     private Predicate<CsiRpc> nothingMounted = rpc -> false;
 
-    Attempt(StepKind kind, SendWindow window, Plugin plugin, Vault vault, ActivityExecutionContext activity) {
+    StepAttempt(
+            StepKind kind,
+            SendWindow window,
+            PluginConnection plugin,
+            SecretResolver vault,
+            ActivityExecutionContext activity) {
         this.kind = kind;
         this.window = window;
         this.plugin = plugin;
@@ -67,16 +72,16 @@ public final class Attempt {
 
     /** What the plugin is now. Withholds the call if it is not there. */
     public Fingerprint driver() {
-        return plugin.awaitCallable().orElseThrow(() -> Withheld.forPlugin(plugin.health()));
+        return plugin.awaitCallable().orElseThrow(() -> CallNotSentException.forPlugin(plugin.health()));
     }
 
-    public Revealed reveal(Credentials credentials, MountOptions mount) {
+    public ResolvedSecrets reveal(Credentials credentials, MountOptions mount) {
         try {
-            Revealed revealed = vault.reveal(credentials, mount);
+            ResolvedSecrets revealed = vault.reveal(credentials, mount);
             secrets = () -> revealed;
             return revealed;
         } catch (Refusal unreadable) {
-            throw Withheld.forSecrets(unreadable.problem().detail());
+            throw CallNotSentException.forSecrets(unreadable.problem().detail());
         }
     }
 
@@ -107,7 +112,7 @@ public final class Attempt {
             }
         } catch (StatusRuntimeException e) {
             RetryTable.Action action =
-                    RetryTable.rule(rpc, Answers.code(e.getStatus())).action();
+                    RetryTable.rule(rpc, DriverErrors.code(e.getStatus())).action();
             if (action != RetryTable.Action.DONE && !(action == RetryTable.Action.VERIFY && nothingMounted.test(rpc))) {
                 throw e;
             }
@@ -120,9 +125,9 @@ public final class Attempt {
         }
     }
 
-    <R> R run(Lock lock, String subject, Function<Attempt, R> calls) {
+    <R> R run(Lock lock, String subject, Function<StepAttempt, R> calls) {
         int attempt = activity.getInfo().getAttempt();
-        Pulse pulse = new Pulse(
+        ActivityHeartbeat pulse = new ActivityHeartbeat(
                 activity,
                 () -> new StepProgress(
                         attempt,
@@ -145,15 +150,15 @@ public final class Attempt {
                 report, subject, Instant.now().plus(RETRY_DELAY).isAfter(window.sendBy()));
     }
 
-    private <R> R locked(Lock lock, Function<Attempt, R> calls) {
+    private <R> R locked(Lock lock, Function<StepAttempt, R> calls) {
         requireSoundClock();
         try {
             if (!lock.tryLock(Duration.between(Instant.now(), window.sendBy()).toMillis(), TimeUnit.MILLISECONDS)) {
-                throw Withheld.asLate();
+                throw CallNotSentException.asLate();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Withheld.asLate();
+            throw CallNotSentException.asLate();
         }
         try {
             return calls.apply(this);
@@ -168,7 +173,7 @@ public final class Attempt {
         Deadline deadline = Deadline.after(window.rpcTimeout().toMillis(), TimeUnit.MILLISECONDS);
         // Checked under the lock: a step that waited past its window may already have been undone.
         if (Instant.now().isAfter(window.sendBy())) {
-            throw Withheld.asLate();
+            throw CallNotSentException.asLate();
         }
         sent = true;
         return stub.withDeadline(deadline);
@@ -180,11 +185,11 @@ public final class Attempt {
         Duration ahead =
                 Duration.between(Instant.ofEpochMilli(activity.getInfo().getStartedTimestamp()), now);
         if (ahead.negated().compareTo(SendWindow.CLOCK_SKEW) > 0) {
-            throw Withheld.byHost("the worker's clock is " + ahead.negated().toSeconds()
-                    + " s behind Temporal's. Synchronise the clocks.");
+            throw CallNotSentException.byHost("the worker's clock is "
+                    + ahead.negated().toSeconds() + " s behind Temporal's. Synchronise the clocks.");
         }
         if (ahead.compareTo(SendWindow.CLOCK_SKEW) > 0 && now.isAfter(window.sendBy())) {
-            throw Withheld.byHost("it was " + ahead.toSeconds()
+            throw CallNotSentException.byHost("it was " + ahead.toSeconds()
                     + " s old when the worker saw it. The worker was paused, or its clock is ahead of Temporal's.");
         }
     }
@@ -197,11 +202,11 @@ public final class Attempt {
         Status status = thrown instanceof StatusRuntimeException answer
                 ? answer.getStatus()
                 : Status.INTERNAL.withDescription(thrown.toString());
-        Code code = Answers.code(status);
-        String text = Answers.text(status);
+        Code code = DriverErrors.code(status);
+        String text = DriverErrors.text(status);
         String bootId = null;
         boolean acted = sent && RetryTable.rule(rpc, code).mayHaveActed();
-        if (thrown instanceof Withheld withheld) {
+        if (thrown instanceof CallNotSentException withheld) {
             cause = withheld.why();
             code = withheld.code();
             text = String.valueOf(withheld.getMessage());
@@ -210,7 +215,7 @@ public final class Attempt {
         CallError error = new CallError(
                 rpc.wireName(),
                 code,
-                Answers.shorten(secrets.get().scrub(text)),
+                DriverErrors.shorten(secrets.get().scrub(text)),
                 Instant.now().truncatedTo(ChronoUnit.MILLIS));
         return new StepFailure(
                 cause,

@@ -1,6 +1,6 @@
 package berth.activities.cluster;
 
-import berth.activities.call.Pulse;
+import berth.activities.call.ActivityHeartbeat;
 import berth.model.csi.Feature;
 import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
@@ -29,26 +29,26 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What workflows need done in Temporal itself. */
-public final class ClusterChores implements ClusterActivities {
+public final class TemporalClusterActivities implements ClusterActivities {
     /** How long an audit waits for its repairs, so that it can say whether they worked. */
     private static final Duration REPAIR_PATIENCE = Duration.ofSeconds(10);
 
     private final EntityClient entities;
-    private final ExternalIds externalIds;
+    private final ExternalIdLocks externalIds;
 
-    public ClusterChores(EntityClient entities) {
+    public TemporalClusterActivities(EntityClient entities) {
         this.entities = entities;
-        this.externalIds = new ExternalIds(entities);
+        this.externalIds = new ExternalIdLocks(entities);
     }
 
     @Override
     public Reply.Verdict reserve(Call.Reservation call) {
-        return Pulse.during(() -> externalIds.reserve(call));
+        return ActivityHeartbeat.during(() -> externalIds.reserve(call));
     }
 
     @Override
     public Reply.Done release(Call.Reservation call) {
-        return Pulse.during(() -> {
+        return ActivityHeartbeat.during(() -> {
             externalIds.release(call);
             return new Reply.Done();
         });
@@ -65,7 +65,7 @@ public final class ClusterChores implements ClusterActivities {
         String query = Attributes.is(Attributes.CLUSTER, cluster) + " AND " + Attributes.RUNNING + " AND "
                 + Attributes.unsettled();
         // All are listed first, since a retry can move a workflow out of the list that is being paged.
-        return Pulse.during(() -> (int) entities.all(query, Object.class).stream()
+        return ActivityHeartbeat.during(() -> (int) entities.all(query, Object.class).stream()
                 .filter(stuck -> TemporalCalls.ifRunning(() -> entities.client()
                         .newUntypedWorkflowStub(stuck.workflowId())
                         .signal(Retriable.SIGNAL)))
@@ -74,7 +74,7 @@ public final class ClusterChores implements ClusterActivities {
 
     @Override
     public Survey survey(ClusterId cluster) {
-        return Pulse.during(() -> {
+        return ActivityHeartbeat.during(() -> {
             Duration rpcTimeout = entities.settings(cluster).rpcTimeout();
             List<PluginRef> comparable = new ArrayList<>();
             List<String> warnings = new ArrayList<>();
@@ -108,7 +108,7 @@ public final class ClusterChores implements ClusterActivities {
     public AuditReport reconcile(
             PluginRef subject, List<StorageActivities.Suspect> suspects, Instant listedAt, boolean detachStrays) {
         ClusterId cluster = subject.cluster();
-        return Pulse.during(() -> {
+        return ActivityHeartbeat.during(() -> {
             List<NodeInfo> nodes = !detachStrays
                     ? List.of()
                     : entities.nodes(cluster).stream()

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a call's references to secrets into their values, afresh for each attempt. */
-public final class Vault {
+public final class SecretResolver {
     private static final int LARGEST_SECRET = 64 * 1024;
     private static final int MOST_SECRETS = 128;
     /** CSI's rule for keys. Names that start with a dot are left out, as editors and Kubernetes make them. */
@@ -24,16 +24,16 @@ public final class Vault {
     private final SecretKeys keys;
     private final @Nullable Path folder;
 
-    public Vault(SecretKeys keys, @Nullable Path folder) {
+    public SecretResolver(SecretKeys keys, @Nullable Path folder) {
         this.keys = keys;
         this.folder = folder;
     }
 
     /** Throws {@link Refusal}, with no secret in it, if one cannot be read. */
-    public Revealed reveal(Credentials credentials, MountOptions mount) {
+    public ResolvedSecrets reveal(Credentials credentials, MountOptions mount) {
         Map<String, String> secrets = credentials.ref() == null ? new TreeMap<>() : read(credentials.ref());
         credentials.inline().forEach((key, value) -> secrets.put(key, keys.open(value)));
-        return new Revealed(
+        return new ResolvedSecrets(
                 secrets,
                 mount.flags().stream()
                         .map(flag -> flag.sealed() == null ? flag.shown() : keys.open(flag.sealed()))
@@ -41,20 +41,20 @@ public final class Vault {
     }
 
     /** For a call that sends no secrets, and so must not fail for lack of them. */
-    public Revealed revealWhatCan(Credentials credentials, MountOptions mount) {
+    public ResolvedSecrets revealWhatCan(Credentials credentials, MountOptions mount) {
         Map<String, String> secrets =
                 new TreeMap<>(tryReveal(new Credentials(credentials.ref(), Map.of()), MountOptions.NONE)
                         .secrets());
-        Revealed inline = tryReveal(new Credentials(null, credentials.inline()), mount);
+        ResolvedSecrets inline = tryReveal(new Credentials(null, credentials.inline()), mount);
         secrets.putAll(inline.secrets());
-        return new Revealed(secrets, inline.mountFlags());
+        return new ResolvedSecrets(secrets, inline.mountFlags());
     }
 
-    private Revealed tryReveal(Credentials credentials, MountOptions mount) {
+    private ResolvedSecrets tryReveal(Credentials credentials, MountOptions mount) {
         try {
             return reveal(credentials, mount);
         } catch (Refusal unreadable) {
-            return Revealed.NOTHING;
+            return ResolvedSecrets.NOTHING;
         }
     }
 

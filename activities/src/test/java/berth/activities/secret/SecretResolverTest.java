@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class VaultTest {
+class SecretResolverTest {
     @TempDir
     Path folder;
 
@@ -26,7 +26,7 @@ class VaultTest {
         Path ceph = Files.createDirectories(folder.resolve("ceph/..data")).getParent();
         Files.writeString(ceph.resolve("userKey"), "\uFEFFline one\nline two\r\n");
         Files.writeString(ceph.resolve(".userKey.swp"), "junk");
-        Vault vault = new Vault(SecretKeys.none(), folder);
+        SecretResolver vault = new SecretResolver(SecretKeys.none(), folder);
         Credentials byName = new Credentials("ceph", Map.of());
         assertThat(vault.reveal(byName, MountOptions.NONE).secrets())
                 .isEqualTo(Map.of("userKey", "line one\nline two"));
@@ -36,7 +36,7 @@ class VaultTest {
 
     @Test
     void aMissingFolderFailsOnlyTheCallsThatSendSecrets() {
-        Vault vault = new Vault(SecretKeys.none(), folder);
+        SecretResolver vault = new SecretResolver(SecretKeys.none(), folder);
         Credentials byName = new Credentials("typo", Map.of());
         assertThatThrownBy(() -> vault.reveal(byName, MountOptions.NONE))
                 .isInstanceOf(Refusal.class)
@@ -56,7 +56,7 @@ class VaultTest {
                 "was password=former, rw|was password=***, rw"
             })
     void secretsAreStruckInTheSpellingsThatDriversEcho(String text, String scrubbed) {
-        assertThat(new Revealed(Map.of("k", "a \"b\" c"), List.of("user=me,password=x,y")).scrub(text))
+        assertThat(new ResolvedSecrets(Map.of("k", "a \"b\" c"), List.of("user=me,password=x,y")).scrub(text))
                 .isEqualTo(scrubbed);
     }
 }

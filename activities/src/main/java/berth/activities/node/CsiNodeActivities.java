@@ -2,12 +2,12 @@ package berth.activities.node;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.activities.call.Attempt;
-import berth.activities.call.Caller;
-import berth.activities.call.Wire;
-import berth.activities.call.Withheld;
-import berth.activities.plugin.Answers;
-import berth.activities.secret.Revealed;
+import berth.activities.call.CallNotSentException;
+import berth.activities.call.CsiCaller;
+import berth.activities.call.CsiMessages;
+import berth.activities.call.StepAttempt;
+import berth.activities.plugin.DriverErrors;
+import berth.activities.secret.ResolvedSecrets;
 import berth.csi.v1.NodeExpandVolumeRequest;
 import berth.csi.v1.NodeGetVolumeStatsRequest;
 import berth.csi.v1.NodeGetVolumeStatsResponse;
@@ -37,13 +37,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that go to a plugin on this host. Where the driver and the mount table disagree, the table is believed. */
-public final class NodeCalls implements NodeActivities {
-    private final Caller caller;
+public final class CsiNodeActivities implements NodeActivities {
+    private final CsiCaller caller;
     private final DataFolder folder;
     private final MountWatch watch;
     private final Supplier<String> bootId;
 
-    public NodeCalls(Caller caller, DataFolder folder, MountWatch watch, Supplier<String> bootId) {
+    public CsiNodeActivities(CsiCaller caller, DataFolder folder, MountWatch watch, Supplier<String> bootId) {
         this.caller = caller;
         this.folder = folder;
         this.watch = watch;
@@ -53,14 +53,14 @@ public final class NodeCalls implements NodeActivities {
     @Override
     public Reply.Mounted stageAndPublish(Call.NodePublish call) {
         return onSite(StepKind.STAGE_AND_PUBLISH, call.window(), call.site(), (attempt, paths) -> {
-            Revealed revealed =
+            ResolvedSecrets revealed =
                     attempt.reveal(call.site().credentials(), call.site().mount());
             attempt.perform(() -> {
                 NodeStageVolumeRequest request = NodeStageVolumeRequest.newBuilder()
                         .setVolumeId(call.site().externalId().value())
                         .setStagingTargetPath(paths.stage().toString())
-                        .setVolumeCapability(
-                                Wire.capability(call.capability(), call.site().mount(), revealed, attempt.driver()))
+                        .setVolumeCapability(CsiMessages.capability(
+                                call.capability(), call.site().mount(), revealed, attempt.driver()))
                         .putAllVolumeContext(call.volumeContext())
                         .putAllPublishContext(call.publishContext())
                         .putAllSecrets(revealed.secrets())
@@ -89,13 +89,14 @@ public final class NodeCalls implements NodeActivities {
     public Reply.Expanded expand(Call.NodeExpand call) {
         VolumeOnNode site = call.site();
         return onSite(StepKind.NODE_EXPAND, call.window(), site, (attempt, paths) -> {
-            Revealed revealed = attempt.reveal(site.credentials(), site.mount());
+            ResolvedSecrets revealed = attempt.reveal(site.credentials(), site.mount());
             NodeExpandVolumeRequest request = NodeExpandVolumeRequest.newBuilder()
                     .setVolumeId(site.externalId().value())
                     .setVolumePath(paths.target(call.target()).toString())
                     .setStagingTargetPath(stagingPath(site, paths))
-                    .setCapacityRange(Wire.range(call.capacity()))
-                    .setVolumeCapability(Wire.capability(call.capability(), site.mount(), revealed, attempt.driver()))
+                    .setCapacityRange(CsiMessages.range(call.capacity()))
+                    .setVolumeCapability(
+                            CsiMessages.capability(call.capability(), site.mount(), revealed, attempt.driver()))
                     .putAllSecrets(revealed.secrets())
                     .build();
             return new Reply.Expanded(attempt.node().nodeExpandVolume(request).getCapacityBytes(), false);
@@ -136,20 +137,23 @@ public final class NodeCalls implements NodeActivities {
                     usage(answer, VolumeUsage.Unit.INODES),
                     answer.hasVolumeCondition()
                             ? new VolumeStats.Condition(
-                                    condition.getAbnormal(), Answers.shorten(secrets.scrub(condition.getMessage())))
+                                    condition.getAbnormal(),
+                                    DriverErrors.shorten(secrets.scrub(condition.getMessage())))
                             : null,
                     null);
         });
     }
 
-    private Reply.Mounted mount(Attempt attempt, VolumePaths paths, Call.NodePublish call, Revealed revealed) {
+    private Reply.Mounted mount(
+            StepAttempt attempt, VolumePaths paths, Call.NodePublish call, ResolvedSecrets revealed) {
         VolumeOnNode site = call.site();
         Path target = paths.target(call.target());
         NodePublishVolumeRequest request = NodePublishVolumeRequest.newBuilder()
                 .setVolumeId(site.externalId().value())
                 .setStagingTargetPath(stagingPath(site, paths))
                 .setTargetPath(target.toString())
-                .setVolumeCapability(Wire.capability(call.capability(), site.mount(), revealed, attempt.driver()))
+                .setVolumeCapability(
+                        CsiMessages.capability(call.capability(), site.mount(), revealed, attempt.driver()))
                 .setReadonly(call.readOnly())
                 .putAllVolumeContext(call.volumeContext())
                 .putAllPublishContext(call.publishContext())
@@ -203,11 +207,11 @@ public final class NodeCalls implements NodeActivities {
     }
 
     private <R> R onSite(
-            StepKind kind, SendWindow window, VolumeOnNode site, BiFunction<Attempt, VolumePaths, R> calls) {
+            StepKind kind, SendWindow window, VolumeOnNode site, BiFunction<StepAttempt, VolumePaths, R> calls) {
         return caller.step(kind, window, site.volume(), attempt -> {
             String boot = bootId.get();
             if (site.bootId() != null && !site.bootId().equals(boot)) {
-                throw Withheld.byReboot(boot);
+                throw CallNotSentException.byReboot(boot);
             }
             return calls.apply(attempt, folder.of(site));
         });

@@ -7,12 +7,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A call was not sent, for a reason on this side of the socket. */
-public final class Withheld extends RuntimeException {
+public final class CallNotSentException extends RuntimeException {
     private final StepFailure.Cause why;
     private final Code code;
     private final @Nullable String bootId;
 
-    private Withheld(StepFailure.Cause why, Code code, String message, @Nullable String bootId) {
+    private CallNotSentException(StepFailure.Cause why, Code code, String message, @Nullable String bootId) {
         super(message, null, false, false);
         this.why = why;
         this.code = code;
@@ -20,30 +20,30 @@ public final class Withheld extends RuntimeException {
     }
 
     /** Something that an operator can mend, so the step is requeued. */
-    public static Withheld byHost(String message) {
-        return new Withheld(StepFailure.Cause.NOT_SENT, Code.UNAVAILABLE, message, null);
+    public static CallNotSentException byHost(String message) {
+        return new CallNotSentException(StepFailure.Cause.NOT_SENT, Code.UNAVAILABLE, message, null);
     }
 
-    public static Withheld byReboot(String bootId) {
-        return new Withheld(
+    public static CallNotSentException byReboot(String bootId) {
+        return new CallNotSentException(
                 StepFailure.Cause.REBOOTED, Code.ABORTED, "the host has rebooted since the call was planned", bootId);
     }
 
     /** The driver would have answered the same. */
-    static Withheld forSecrets(String message) {
-        return new Withheld(StepFailure.Cause.NOT_SENT, Code.UNAUTHENTICATED, message, null);
+    static CallNotSentException forSecrets(String message) {
+        return new CallNotSentException(StepFailure.Cause.NOT_SENT, Code.UNAUTHENTICATED, message, null);
     }
 
-    static Withheld forPlugin(PluginHealth health) {
-        return new Withheld(
+    static CallNotSentException forPlugin(PluginHealth health) {
+        return new CallNotSentException(
                 StepFailure.Cause.PLUGIN_AWAY,
                 Code.UNAVAILABLE,
                 Objects.requireNonNullElse(health.message(), "it is starting."),
                 null);
     }
 
-    static Withheld asLate() {
-        return new Withheld(
+    static CallNotSentException asLate() {
+        return new CallNotSentException(
                 StepFailure.Cause.LATE,
                 Code.DEADLINE_EXCEEDED,
                 "the time for sending it had passed, so a fresh step follows",

@@ -15,8 +15,8 @@ import org.slf4j.LoggerFactory;
  * Keeps Temporal told that a worker is there, and of what has changed. A gap in its heartbeats is how the worker
  * learns that it was frozen or cut off, so that it can have the work that waited for it resumed.
  */
-final class Presence {
-    private static final Logger LOG = LoggerFactory.getLogger(Presence.class);
+final class HeartbeatLoop {
+    private static final Logger LOG = LoggerFactory.getLogger(HeartbeatLoop.class);
     /** Shorter than the time after which a step that nobody takes is requeued. */
     private static final Duration ABSENCE = Liveness.INTERVAL.multipliedBy(2);
     /** How often to check that Temporal still has what was reported. */
@@ -38,7 +38,7 @@ final class Presence {
     private final List<String> queues;
     private final Semaphore nudges = new Semaphore(0);
 
-    Presence(TemporalConnection temporal, String identity, List<String> queues) {
+    HeartbeatLoop(TemporalConnection temporal, String identity, List<String> queues) {
         this.temporal = temporal;
         this.identity = identity;
         this.queues = queues;

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The kernel's word on what is mounted. Asking it touches no mount, so a hung server cannot hang the question. */
-final class MountTable {
+final class FolderMountTable {
     private static final Path MOUNTINFO = Path.of("/proc/self/mountinfo");
     private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3})");
     private static final int MOUNT_POINT_FIELD = 4;
@@ -19,7 +19,7 @@ final class MountTable {
     private final Set<String> mountPoints = new HashSet<>();
 
     /** A container host has thousands of mounts, so only the lines that name {@code realFolder} are parsed. */
-    MountTable(String mountinfo, Path realFolder) {
+    FolderMountTable(String mountinfo, Path realFolder) {
         String named = " " + escape(realFolder.toString());
         int at = mountinfo.indexOf(named);
         while (at >= 0) {
@@ -31,9 +31,9 @@ final class MountTable {
     }
 
     /** It knows of the mounts under {@code realFolder} only. The kernel takes milliseconds to list all. */
-    static MountTable read(Path realFolder) {
+    static FolderMountTable read(Path realFolder) {
         try {
-            return new MountTable(new String(Files.readAllBytes(MOUNTINFO), StandardCharsets.UTF_8), realFolder);
+            return new FolderMountTable(new String(Files.readAllBytes(MOUNTINFO), StandardCharsets.UTF_8), realFolder);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

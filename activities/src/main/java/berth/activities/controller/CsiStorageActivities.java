@@ -1,9 +1,9 @@
 package berth.activities.controller;
 
-import berth.activities.call.Caller;
-import berth.activities.call.Pulse;
-import berth.activities.call.Wire;
-import berth.activities.secret.Revealed;
+import berth.activities.call.ActivityHeartbeat;
+import berth.activities.call.CsiCaller;
+import berth.activities.call.CsiMessages;
+import berth.activities.secret.ResolvedSecrets;
 import berth.csi.v1.ControllerGrpc;
 import berth.csi.v1.GetCapacityRequest;
 import berth.csi.v1.GetCapacityResponse;
@@ -33,21 +33,21 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Questions to a controller about its storage as a whole. Only differences leave the activity, never a listing. */
-public final class StorageCalls implements StorageActivities {
+public final class CsiStorageActivities implements StorageActivities {
     /** Keeps the result within what a history holds well. The next audit takes the rest. */
     private static final int MOST_SUSPECTS = 1000;
 
-    private final Caller caller;
+    private final CsiCaller caller;
     private final EntityClient entities;
 
-    public StorageCalls(Caller caller, EntityClient entities) {
+    public CsiStorageActivities(CsiCaller caller, EntityClient entities) {
         this.caller = caller;
         this.entities = entities;
     }
 
     @Override
     public Comparison compare(PluginRef subject) {
-        Listing listing = list(subject);
+        VolumeListing listing = list(subject);
         List<Suspect> suspects = new ArrayList<>();
         forEachKnown(subject, volume -> {
             ListVolumesResponse.Entry entry = listing.entries().get(String.valueOf(volume.externalId()));
@@ -99,11 +99,11 @@ public final class StorageCalls implements StorageActivities {
     public StorageCapacity capacity(StorageActivities.CapacityQuestion question) {
         GetCapacityRequest.Builder request = GetCapacityRequest.newBuilder().putAllParameters(question.parameters());
         if (!question.topology().values().isEmpty()) {
-            request.setAccessibleTopology(Wire.topology(question.topology()));
+            request.setAccessibleTopology(CsiMessages.topology(question.topology()));
         }
         GetCapacityResponse answer = caller.question(
                 CsiRpc.GET_CAPACITY,
-                () -> Revealed.NOTHING,
+                () -> ResolvedSecrets.NOTHING,
                 channel -> controller(channel, question.subject()).getCapacity(request.build()));
         return new StorageCapacity(
                 answer.getAvailableCapacity(),
@@ -111,17 +111,18 @@ public final class StorageCalls implements StorageActivities {
                 answer.hasMinimumVolumeSize() ? answer.getMinimumVolumeSize().getValue() : null);
     }
 
-    private Listing list(PluginRef subject) {
+    private VolumeListing list(PluginRef subject) {
         return caller.question(
                 CsiRpc.LIST_VOLUMES,
-                () -> Revealed.NOTHING,
-                channel -> Listing.read(request -> controller(channel, subject).listVolumes(request)));
+                () -> ResolvedSecrets.NOTHING,
+                channel -> VolumeListing.read(
+                        request -> controller(channel, subject).listVolumes(request)));
     }
 
     private void forEachKnown(PluginRef subject, Consumer<VolumeState> visitor) {
         String query = Attributes.living(VolumeWorkflow.TYPE, subject.cluster()) + " AND "
                 + Attributes.is(Attributes.PLUGIN, subject.plugin());
-        Pulse.during(() -> {
+        ActivityHeartbeat.during(() -> {
             entities.scan(query, VolumeState.class, volume -> visitor.accept(volume.state()));
             return true;
         });

@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One attempt's secrets and mount flags in clear. They go to the driver and nowhere else. */
-public record Revealed(Map<String, String> secrets, List<String> mountFlags) {
-    public static final Revealed NOTHING = new Revealed(Map.of(), List.of());
+public record ResolvedSecrets(Map<String, String> secrets, List<String> mountFlags) {
+    public static final ResolvedSecrets NOTHING = new ResolvedSecrets(Map.of(), List.of());
 
     /** Catches a credential that is no longer ours to know, as after a change of secrets. */
     private static final Pattern CREDENTIAL_OPTION =
@@ -24,7 +24,7 @@ public record Revealed(Map<String, String> secrets, List<String> mountFlags) {
         List<String> spellings = Stream.concat(
                         secrets.values().stream(),
                         mountFlags.stream().flatMap(flag -> MountFlags.credentialsIn(flag).stream()))
-                .flatMap(Revealed::spellings)
+                .flatMap(ResolvedSecrets::spellings)
                 .filter(spelling -> !spelling.isBlank())
                 .distinct()
                 .sorted(Comparator.comparingInt(String::length).reversed())

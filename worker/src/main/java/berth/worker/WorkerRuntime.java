@@ -1,8 +1,8 @@
 package berth.worker;
 
+import berth.activities.call.ActivityHeartbeat;
 import berth.activities.call.LogScope;
-import berth.activities.call.Pulse;
-import berth.activities.plugin.Plugin;
+import berth.activities.plugin.PluginConnection;
 import berth.model.problem.ProblemCode;
 import berth.temporal.TemporalConnection;
 import berth.temporal.Threads;
@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** What the two kinds of worker share: plugins, pollers and background threads, started and stopped in order. */
-final class Crew {
+final class WorkerRuntime {
     /** Calls that may block in one plugin at once. Each holds a thread; more wait in the task queue. */
     static final int CALLS_PER_PLUGIN = 512;
 
@@ -43,11 +43,11 @@ final class Crew {
     private final LogScope scope;
     private final MeterRegistry registry;
     private final String identity;
-    private final List<Plugin> plugins = new ArrayList<>();
+    private final List<PluginConnection> plugins = new ArrayList<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
 
-    Crew(
+    WorkerRuntime(
             TemporalConnection temporal,
             WorkerFactoryOptions options,
             LogScope scope,
@@ -60,9 +60,9 @@ final class Crew {
     }
 
     /** Watches a plugin from now on, whether or not Temporal is there. */
-    Plugin watch(Plugin.Settings settings, Runnable onChange) {
+    PluginConnection watch(PluginConnection.Settings settings, Runnable onChange) {
         Tags tags = Tags.of("cluster", scope.cluster().value());
-        Plugin plugin = new Plugin(settings, registry, tags, onChange);
+        PluginConnection plugin = new PluginConnection(settings, registry, tags, onChange);
         Gauge.builder(
                         "berth.plugin.healthy",
                         plugin,
@@ -85,7 +85,7 @@ final class Crew {
                 .setMaxConcurrentActivityExecutionSize(CALLS_PER_PLUGIN)
                 .setMaxConcurrentActivityTaskPollers(POLLERS_PER_PLUGIN)
                 // Each heartbeat that is sent can bring a cancellation back.
-                .setMaxHeartbeatThrottleInterval(Pulse.INTERVAL.dividedBy(2))
+                .setMaxHeartbeatThrottleInterval(ActivityHeartbeat.INTERVAL.dividedBy(2))
                 .setAllowActivityHeartbeatDuringShutdown(true)
                 .setDisableEagerExecution(true);
     }
@@ -138,6 +138,6 @@ final class Crew {
             factory.shutdown();
             factory.awaitTermination(LONGEST_SHUTDOWN.toSeconds(), TimeUnit.SECONDS);
         }
-        plugins.forEach(Plugin::close);
+        plugins.forEach(PluginConnection::close);
     }
 }

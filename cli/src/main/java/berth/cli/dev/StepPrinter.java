@@ -4,11 +4,11 @@ import java.io.PrintWriter;
 import java.util.concurrent.TimeUnit;
 
 /** Prints each step with the time since the last. */
-final class Narrator {
+final class StepPrinter {
     private final PrintWriter out;
     private long stepBegan = System.nanoTime();
 
-    Narrator(PrintWriter out) {
+    StepPrinter(PrintWriter out) {
         this.out = out;
     }
 

@@ -1,7 +1,7 @@
 package berth.activities.controller;
 
-import berth.activities.plugin.Answers;
-import berth.activities.secret.Revealed;
+import berth.activities.plugin.DriverErrors;
+import berth.activities.secret.ResolvedSecrets;
 import berth.csi.v1.ValidateVolumeCapabilitiesRequest;
 import berth.csi.v1.ValidateVolumeCapabilitiesResponse;
 import berth.csi.v1.VolumeCapability;
@@ -12,18 +12,18 @@ import berth.workflows.step.Reply;
 import java.util.List;
 
 /** Reads the answer to ValidateVolumeCapabilities, in which OK by itself approves nothing. */
-final class Validation {
-    private Validation() {}
+final class CapabilityValidation {
+    private CapabilityValidation() {}
 
     static Reply.Verdict judge(
             Call.Validate call,
             ValidateVolumeCapabilitiesRequest asked,
             ValidateVolumeCapabilitiesResponse answer,
-            Revealed secrets) {
+            ResolvedSecrets secrets) {
         if (!answer.hasConfirmed()) {
             return answer.getMessage().isBlank()
                     ? unvalidated("neither confirmed nor refused its capabilities")
-                    : refused(call, Answers.shorten(secrets.scrub(answer.getMessage())));
+                    : refused(call, DriverErrors.shorten(secrets.scrub(answer.getMessage())));
         }
         List<VolumeCapability> confirmed = answer.getConfirmed().getVolumeCapabilitiesList();
         if (confirmed.isEmpty()) {

@@ -5,11 +5,11 @@ import io.grpc.Status;
 import java.io.IOException;
 
 /** A driver's errors in berth's terms. */
-public final class Answers {
+public final class DriverErrors {
     /** Some drivers answer with a stack trace. */
     private static final int LONGEST_TEXT = 1000;
 
-    private Answers() {}
+    private DriverErrors() {}
 
     public static Code code(Status status) {
         return status.isOk() ? Code.UNKNOWN : Code.valueOf(status.getCode().name());

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Heartbeats for an activity while it blocks, which is also how a cancellation reaches its gRPC call. */
-public final class Pulse implements AutoCloseable {
+public final class ActivityHeartbeat implements AutoCloseable {
     /** Longer than a worker's throttle, so that each one is sent. Most calls end before the first. */
     public static final Duration INTERVAL = Duration.ofMillis(1200);
 
@@ -28,7 +28,7 @@ public final class Pulse implements AutoCloseable {
     private final Context outer = context.attach();
     private final ScheduledFuture<?> ticks;
 
-    Pulse(ActivityExecutionContext activity, Supplier<@Nullable Object> details) {
+    ActivityHeartbeat(ActivityExecutionContext activity, Supplier<@Nullable Object> details) {
         ticks = TICKER.scheduleWithFixedDelay(
                 () -> {
                     try {
@@ -44,7 +44,7 @@ public final class Pulse implements AutoCloseable {
 
     /** For an activity that has no progress to report. */
     public static <R> R during(Supplier<R> work) {
-        Pulse pulse = new Pulse(Activity.getExecutionContext(), () -> null);
+        ActivityHeartbeat pulse = new ActivityHeartbeat(Activity.getExecutionContext(), () -> null);
         try (pulse) {
             return work.get();
         }
