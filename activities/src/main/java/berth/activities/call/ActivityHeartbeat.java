@@ -12,28 +12,28 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Heartbeats for an activity while it blocks, which is also how a cancellation reaches its gRPC call. */
+/** Sends an activity's heartbeats while it blocks, and cancels its gRPC call when Temporal answers one with a cancel. */
 public final class ActivityHeartbeat implements AutoCloseable {
-    /** Longer than a worker's throttle, so that each one is sent. Most calls end before the first. */
+    /** Longer than a worker's throttle, so that none is dropped. Most calls end before the first heartbeat. */
     public static final Duration INTERVAL = Duration.ofMillis(1200);
 
-    private static final ScheduledThreadPoolExecutor TICKER = Threads.scheduler("pulse");
+    private static final ScheduledThreadPoolExecutor SCHEDULER = Threads.scheduler("activity-heartbeat");
 
     static {
         // Each heartbeat blocks for a round trip.
-        TICKER.setCorePoolSize(4);
+        SCHEDULER.setCorePoolSize(4);
     }
 
     private final Context.CancellableContext context = Context.current().withCancellation();
     private final Context outer = context.attach();
-    private final ScheduledFuture<?> ticks;
+    private final ScheduledFuture<?> task;
 
     ActivityHeartbeat(ActivityExecutionContext activity, Supplier<@Nullable Object> details) {
-        ticks = TICKER.scheduleWithFixedDelay(
+        task = SCHEDULER.scheduleWithFixedDelay(
                 () -> {
                     try {
                         activity.heartbeat(details.get());
-                    } catch (ActivityCompletionException unwanted) {
+                    } catch (ActivityCompletionException cancelledOrTimedOut) {
                         context.cancel(null);
                     }
                 },
@@ -44,8 +44,8 @@ public final class ActivityHeartbeat implements AutoCloseable {
 
     /** For an activity that has no progress to report. */
     public static <R> R during(Supplier<R> work) {
-        ActivityHeartbeat pulse = new ActivityHeartbeat(Activity.getExecutionContext(), () -> null);
-        try (pulse) {
+        ActivityHeartbeat heartbeat = new ActivityHeartbeat(Activity.getExecutionContext(), () -> null);
+        try (heartbeat) {
             return work.get();
         }
     }
@@ -56,7 +56,7 @@ public final class ActivityHeartbeat implements AutoCloseable {
 
     @Override
     public void close() {
-        ticks.cancel(false);
+        task.cancel(false);
         context.detachAndCancel(outer, null);
     }
 }

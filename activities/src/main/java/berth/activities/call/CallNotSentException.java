@@ -6,35 +6,35 @@ import berth.workflows.step.StepFailure;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A call was not sent, for a reason on this side of the socket. */
+/** The worker did not send a call, so the driver's state is unchanged. */
 public final class CallNotSentException extends RuntimeException {
-    private final StepFailure.Cause why;
+    private final StepFailure.Cause reason;
     private final Code code;
     private final @Nullable String bootId;
 
-    private CallNotSentException(StepFailure.Cause why, Code code, String message, @Nullable String bootId) {
+    private CallNotSentException(StepFailure.Cause reason, Code code, String message, @Nullable String bootId) {
         super(message, null, false, false);
-        this.why = why;
+        this.reason = reason;
         this.code = code;
         this.bootId = bootId;
     }
 
-    /** Something that an operator can mend, so the step is requeued. */
-    public static CallNotSentException byHost(String message) {
+    /** An operator can fix the host, so the step is requeued. */
+    public static CallNotSentException hostProblem(String message) {
         return new CallNotSentException(StepFailure.Cause.NOT_SENT, Code.UNAVAILABLE, message, null);
     }
 
-    public static CallNotSentException byReboot(String bootId) {
+    public static CallNotSentException rebooted(String bootId) {
         return new CallNotSentException(
                 StepFailure.Cause.REBOOTED, Code.ABORTED, "the host has rebooted since the call was planned", bootId);
     }
 
-    /** The driver would have answered the same. */
-    static CallNotSentException forSecrets(String message) {
+    /** UNAUTHENTICATED is what the driver would answer to a call without its secrets. */
+    static CallNotSentException unreadableSecrets(String message) {
         return new CallNotSentException(StepFailure.Cause.NOT_SENT, Code.UNAUTHENTICATED, message, null);
     }
 
-    static CallNotSentException forPlugin(PluginHealth health) {
+    static CallNotSentException pluginNotReady(PluginHealth health) {
         return new CallNotSentException(
                 StepFailure.Cause.PLUGIN_AWAY,
                 Code.UNAVAILABLE,
@@ -42,7 +42,7 @@ public final class CallNotSentException extends RuntimeException {
                 null);
     }
 
-    static CallNotSentException asLate() {
+    static CallNotSentException windowClosed() {
         return new CallNotSentException(
                 StepFailure.Cause.LATE,
                 Code.DEADLINE_EXCEEDED,
@@ -50,8 +50,8 @@ public final class CallNotSentException extends RuntimeException {
                 null);
     }
 
-    StepFailure.Cause why() {
-        return why;
+    StepFailure.Cause reason() {
+        return reason;
     }
 
     Code code() {

@@ -34,23 +34,23 @@ public final class CsiCaller {
     private static final Logger LOG = LoggerFactory.getLogger(CsiCaller.class);
 
     private final PluginConnection plugin;
-    private final SecretResolver vault;
+    private final SecretResolver resolver;
     private final boolean serial;
     private final LogScope scope;
     private final LoadingCache<String, Lock> locks =
             CacheBuilder.newBuilder().weakValues().build(CacheLoader.from(() -> new ReentrantLock(true)));
 
-    /** With {@code serial}, calls for different volumes take turns too, for drivers that race. */
-    public CsiCaller(PluginConnection plugin, SecretResolver vault, boolean serial, LogScope scope) {
+    /** With {@code serial}, calls for different volumes also run one at a time, for drivers that race. */
+    public CsiCaller(PluginConnection plugin, SecretResolver resolver, boolean serial, LogScope scope) {
         this.plugin = plugin;
-        this.vault = vault;
+        this.resolver = resolver;
         this.serial = serial;
         this.scope = scope;
     }
 
-    /** Runs an attempt of a step. Whatever goes wrong leaves as a {@link StepFailure} in Temporal's terms. */
-    public <R> R step(StepKind kind, SendWindow window, VolumeId volume, Function<StepAttempt, R> calls) {
-        StepAttempt attempt = new StepAttempt(kind, window, plugin, vault, Activity.getExecutionContext());
+    /** Runs an attempt of a step. Any failure is thrown as an ApplicationFailure with a {@link StepFailure}. */
+    public <R> R runStep(StepKind kind, SendWindow window, VolumeId volume, Function<StepAttempt, R> calls) {
+        StepAttempt attempt = new StepAttempt(kind, window, plugin, resolver, Activity.getExecutionContext());
         try {
             return attempt.run(locks.getUnchecked(serial ? "" : volume.value()), "volume " + volume, calls);
         } catch (ApplicationFailure failure) {
@@ -59,8 +59,8 @@ public final class CsiCaller {
         }
     }
 
-    /** Asks something that changes nothing, and so needs no window and no account. */
-    public <R> R question(CsiRpc rpc, Supplier<ResolvedSecrets> secrets, Function<Channel, R> call) {
+    /** Makes a read-only call, which needs neither a send window nor a record of its progress. */
+    public <R> R query(CsiRpc rpc, Supplier<ResolvedSecrets> secrets, Function<Channel, R> call) {
         StepFailure.Cause cause = StepFailure.Cause.PLUGIN_AWAY;
         Status status = Status.UNAVAILABLE.withDescription(plugin.health().message());
         try {
@@ -74,7 +74,7 @@ public final class CsiCaller {
         CallError error = new CallError(
                 rpc.wireName(),
                 DriverErrors.code(status),
-                DriverErrors.shorten(secrets.get().scrub(DriverErrors.text(status))),
+                DriverErrors.shorten(secrets.get().redact(DriverErrors.text(status))),
                 Instant.now());
         throw StepReports.toFailure(
                 new StepFailure(
@@ -83,11 +83,11 @@ public final class CsiCaller {
                 false);
     }
 
-    /** Like {@link #question}, but never beside another call for the volume. */
-    public <R> R questionAbout(VolumeOnNode site, CsiRpc rpc, BiFunction<Channel, ResolvedSecrets, R> call) {
-        ResolvedSecrets secrets = vault.revealWhatCan(site.credentials(), site.mount());
+    /** Like {@link #query}, but fails with ABORTED while another call for the volume is in flight. */
+    public <R> R queryVolume(VolumeOnNode site, CsiRpc rpc, BiFunction<Channel, ResolvedSecrets, R> call) {
+        ResolvedSecrets secrets = resolver.resolveReadable(site.credentials(), site.mount());
         Lock lock = locks.getUnchecked(site.volume().value());
-        return question(rpc, () -> secrets, channel -> {
+        return query(rpc, () -> secrets, channel -> {
             if (!lock.tryLock()) {
                 throw Status.ABORTED
                         .withDescription("berth has another call out for this volume")

@@ -24,27 +24,27 @@ import java.util.List;
 public final class CsiMessages {
     private CsiMessages() {}
 
-    /** The mode and the mount group as far as this side of the driver knows them. */
+    /** Uses the newer access modes and the mount group only if the driver advertises them. */
     public static VolumeCapability capability(
-            Capability capability, MountOptions mount, ResolvedSecrets revealed, Fingerprint driver) {
+            Capability capability, MountOptions mount, ResolvedSecrets resolved, Fingerprint driver) {
         VolumeCapability.AccessMode.Mode mode = VolumeCapability.AccessMode.Mode.valueOf(
                 capability.accessMode().knownTo(driver).name());
-        VolumeCapability.Builder wire = VolumeCapability.newBuilder()
+        VolumeCapability.Builder message = VolumeCapability.newBuilder()
                 .setAccessMode(VolumeCapability.AccessMode.newBuilder().setMode(mode));
         if (capability.accessType() == AccessType.BLOCK) {
-            return wire.setBlock(VolumeCapability.BlockVolume.getDefaultInstance())
+            return message.setBlock(VolumeCapability.BlockVolume.getDefaultInstance())
                     .build();
         }
-        return wire.setMount(VolumeCapability.MountVolume.newBuilder()
+        return message.setMount(VolumeCapability.MountVolume.newBuilder()
                         .setFsType(mount.fsType())
-                        .addAllMountFlags(revealed.mountFlags())
+                        .addAllMountFlags(resolved.mountFlags())
                         .setVolumeMountGroup(driver.has(Feature.VOLUME_MOUNT_GROUP) ? mount.group() : ""))
                 .build();
     }
 
-    public static List<VolumeCapability> capabilities(VolumeSpec spec, ResolvedSecrets revealed, Fingerprint driver) {
+    public static List<VolumeCapability> capabilities(VolumeSpec spec, ResolvedSecrets resolved, Fingerprint driver) {
         return spec.capabilities().stream()
-                .map(each -> capability(each, spec.mount(), revealed, driver))
+                .map(each -> capability(each, spec.mount(), resolved, driver))
                 .distinct()
                 .toList();
     }
@@ -61,13 +61,13 @@ public final class CsiMessages {
     }
 
     public static CreateVolumeRequest create(
-            String name, VolumeSpec spec, ResolvedSecrets revealed, Fingerprint driver) {
+            String name, VolumeSpec spec, ResolvedSecrets resolved, Fingerprint driver) {
         CreateVolumeRequest.Builder request = CreateVolumeRequest.newBuilder()
                 .setName(name)
-                .addAllVolumeCapabilities(capabilities(spec, revealed, driver))
+                .addAllVolumeCapabilities(capabilities(spec, resolved, driver))
                 .putAllParameters(spec.parameters())
                 .putAllModifiableParameters(spec.mutableParameters())
-                .putAllSecrets(revealed.secrets());
+                .putAllSecrets(resolved.secrets());
         if (!spec.capacity().equals(Capacity.ANY)) {
             request.setCapacityRange(range(spec.capacity()));
         }

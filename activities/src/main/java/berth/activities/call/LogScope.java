@@ -22,7 +22,7 @@ public record LogScope(ClusterId cluster, @Nullable NodeId node) {
         }
     }
 
-    /** For a thread all of whose lines are about this worker. */
+    /** Wraps a thread's task, so that all its lines name this worker's cluster and node. */
     public Runnable around(Runnable task) {
         return () -> about(null, null, task);
     }

@@ -34,64 +34,68 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** One attempt of one step: sends its calls in order, inside their window, and accounts for each. */
+/**
+ * One attempt of a step. It sends the step's calls in order and inside their send window, skips those that an earlier
+ * attempt confirmed, and on failure reports which calls may have taken effect.
+ */
 public final class StepAttempt {
-    /** An activity's retry comes about a second later, whatever interval it asks for. */
+    /** Temporal retries an activity after about a second, however short the interval in its policy. */
     private static final Duration RETRY_DELAY = Duration.ofMillis(1500);
 
     private final StepKind kind;
     private final SendWindow window;
     private final PluginConnection plugin;
-    private final SecretResolver vault;
+    private final SecretResolver resolver;
     private final ActivityExecutionContext activity;
     private final StepProgress earlier;
 
     private volatile int finished;
     private boolean sent;
-    private Supplier<ResolvedSecrets> secrets = () -> ResolvedSecrets.NOTHING;
+    private Supplier<ResolvedSecrets> secrets = () -> ResolvedSecrets.NONE;
     private Predicate<CsiRpc> nothingMounted = rpc -> false;
 
     StepAttempt(
             StepKind kind,
             SendWindow window,
             PluginConnection plugin,
-            SecretResolver vault,
+            SecretResolver resolver,
             ActivityExecutionContext activity) {
         this.kind = kind;
         this.window = window;
         this.plugin = plugin;
-        this.vault = vault;
+        this.resolver = resolver;
         this.activity = activity;
         int previous = activity.getInfo().getAttempt() - 1;
-        // With no word from the attempt before, any of the calls may have acted.
+        // If the previous attempt left no heartbeat, any of its calls may have taken effect.
         earlier = activity.getHeartbeatDetails(StepProgress.class)
                 .filter(progress -> progress.attempt() == previous)
                 .orElse(new StepProgress(
                         previous, 0, previous == 0 ? 0 : kind.rpcs().size()));
     }
 
-    /** What the plugin is now. Withholds the call if it is not there. */
+    /** The driver's current capabilities. Throws {@link CallNotSentException} if the plugin is not ready. */
     public Fingerprint driver() {
-        return plugin.awaitCallable().orElseThrow(() -> CallNotSentException.forPlugin(plugin.health()));
+        return plugin.awaitCallable().orElseThrow(() -> CallNotSentException.pluginNotReady(plugin.health()));
     }
 
-    public ResolvedSecrets reveal(Credentials credentials, MountOptions mount) {
+    /** Reads the secrets to send. They are also redacted from this attempt's errors. */
+    public ResolvedSecrets resolveSecrets(Credentials credentials, MountOptions mount) {
         try {
-            ResolvedSecrets revealed = vault.reveal(credentials, mount);
-            secrets = () -> revealed;
-            return revealed;
+            ResolvedSecrets resolved = resolver.resolve(credentials, mount);
+            secrets = () -> resolved;
+            return resolved;
         } catch (Refusal unreadable) {
-            throw CallNotSentException.forSecrets(unreadable.problem().detail());
+            throw CallNotSentException.unreadableSecrets(unreadable.problem().detail());
         }
     }
 
-    /** For a call that sends no secrets, and whose error may still echo them. */
-    public void guard(Credentials credentials, MountOptions mount) {
-        secrets = () -> vault.revealWhatCan(credentials, mount);
+    /** For a call that sends no secrets: its error may still echo those of an earlier call. */
+    public void redactOnly(Credentials credentials, MountOptions mount) {
+        secrets = () -> resolver.resolveReadable(credentials, mount);
     }
 
-    /** Tells, of an undo call that failed, whether its path is free all the same. */
-    public void observe(Predicate<CsiRpc> pathIsFree) {
+    /** Sets the check that a failed undo call has left nothing mounted at its path. */
+    public void verifyUndoWith(Predicate<CsiRpc> pathIsFree) {
         nothingMounted = pathIsFree;
     }
 
@@ -103,7 +107,7 @@ public final class StepAttempt {
         return send(NodeGrpc.newBlockingStub(plugin.channel()));
     }
 
-    /** Makes the step's next call, unless an earlier attempt has. An error that the table excuses counts as success. */
+    /** Makes the step's next call, unless an earlier attempt confirmed it. The retry table may count an error as OK. */
     public void perform(Runnable call) {
         CsiRpc rpc = kind.rpcs().get(finished);
         try {
@@ -117,7 +121,7 @@ public final class StepAttempt {
                 throw e;
             }
         }
-        // The last call stays the current one, so that whatever fails after it is put down to it.
+        // Never advance past the last call: a failure that follows it must still name an RPC.
         int next = finished + 1;
         if (next < kind.rpcs().size()) {
             finished = next;
@@ -127,23 +131,23 @@ public final class StepAttempt {
 
     <R> R run(Lock lock, String subject, Function<StepAttempt, R> calls) {
         int attempt = activity.getInfo().getAttempt();
-        ActivityHeartbeat pulse = new ActivityHeartbeat(
+        ActivityHeartbeat heartbeat = new ActivityHeartbeat(
                 activity,
                 () -> new StepProgress(
                         attempt,
                         Math.max(finished, earlier.finished()),
                         kind.rpcs().size()));
         StepFailure report;
-        try (pulse) {
+        try (heartbeat) {
             try {
                 return locked(lock, calls);
             } catch (RuntimeException e) {
-                report = report(e, pulse.cancelled());
+                report = report(e, heartbeat.cancelled());
             }
         }
         try {
             activity.heartbeat(new StepProgress(attempt, report.finished(), report.touched()));
-        } catch (ActivityCompletionException unwanted) {
+        } catch (ActivityCompletionException cancelledOrTimedOut) {
             throw StepReports.toFailure(report, subject, true);
         }
         throw StepReports.toFailure(
@@ -151,14 +155,14 @@ public final class StepAttempt {
     }
 
     private <R> R locked(Lock lock, Function<StepAttempt, R> calls) {
-        requireSoundClock();
+        requireSyncedClock();
         try {
             if (!lock.tryLock(Duration.between(Instant.now(), window.sendBy()).toMillis(), TimeUnit.MILLISECONDS)) {
-                throw CallNotSentException.asLate();
+                throw CallNotSentException.windowClosed();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw CallNotSentException.asLate();
+            throw CallNotSentException.windowClosed();
         }
         try {
             return calls.apply(this);
@@ -169,27 +173,27 @@ public final class StepAttempt {
 
     private <S extends AbstractStub<S>> S send(S stub) {
         driver();
-        // The deadline comes first, so that a pause between these two lines cannot stretch the window.
+        // Set the deadline before checking the window, so that a pause in between cannot make the call end later.
         Deadline deadline = Deadline.after(window.rpcTimeout().toMillis(), TimeUnit.MILLISECONDS);
         // Checked under the lock: a step that waited past its window may already have been undone.
         if (Instant.now().isAfter(window.sendBy())) {
-            throw CallNotSentException.asLate();
+            throw CallNotSentException.windowClosed();
         }
         sent = true;
         return stub.withDeadline(deadline);
     }
 
-    /** The window is in Temporal's time, and means nothing on a clock that is far from it. */
-    private void requireSoundClock() {
+    /** Temporal's clock dates the send window, so a host whose clock is far from it cannot keep to the window. */
+    private void requireSyncedClock() {
         Instant now = Instant.now();
         Duration ahead =
                 Duration.between(Instant.ofEpochMilli(activity.getInfo().getStartedTimestamp()), now);
         if (ahead.negated().compareTo(SendWindow.CLOCK_SKEW) > 0) {
-            throw CallNotSentException.byHost("the worker's clock is "
+            throw CallNotSentException.hostProblem("the worker's clock is "
                     + ahead.negated().toSeconds() + " s behind Temporal's. Synchronise the clocks.");
         }
         if (ahead.compareTo(SendWindow.CLOCK_SKEW) > 0 && now.isAfter(window.sendBy())) {
-            throw CallNotSentException.byHost("it was " + ahead.toSeconds()
+            throw CallNotSentException.hostProblem("it was " + ahead.toSeconds()
                     + " s old when the worker saw it. The worker was paused, or its clock is ahead of Temporal's.");
         }
     }
@@ -198,7 +202,7 @@ public final class StepAttempt {
         int call = Math.max(finished, earlier.finished());
         CsiRpc rpc = kind.rpcs().get(call);
         StepFailure.Cause cause = cancelled ? StepFailure.Cause.CANCELLED : StepFailure.Cause.ANSWERED;
-        // An answer that berth cannot use, such as a volume with no ID, is the driver's fault like any other.
+        // An answer that berth cannot use, such as a volume with no ID, counts as INTERNAL from the driver.
         Status status = thrown instanceof StatusRuntimeException answer
                 ? answer.getStatus()
                 : Status.INTERNAL.withDescription(thrown.toString());
@@ -206,16 +210,16 @@ public final class StepAttempt {
         String text = DriverErrors.text(status);
         String bootId = null;
         boolean acted = sent && RetryTable.rule(rpc, code).mayHaveActed();
-        if (thrown instanceof CallNotSentException withheld) {
-            cause = withheld.why();
-            code = withheld.code();
-            text = String.valueOf(withheld.getMessage());
-            bootId = withheld.bootId();
+        if (thrown instanceof CallNotSentException notSent) {
+            cause = notSent.reason();
+            code = notSent.code();
+            text = String.valueOf(notSent.getMessage());
+            bootId = notSent.bootId();
         }
         CallError error = new CallError(
                 rpc.wireName(),
                 code,
-                DriverErrors.shorten(secrets.get().scrub(text)),
+                DriverErrors.shorten(secrets.get().redact(text)),
                 Instant.now().truncatedTo(ChronoUnit.MILLIS));
         return new StepFailure(
                 cause,

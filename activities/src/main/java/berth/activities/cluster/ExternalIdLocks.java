@@ -20,7 +20,7 @@ import io.temporal.client.WorkflowTargetOptions;
 import java.util.Map;
 import java.util.Optional;
 
-/** Keeps two volumes off one external ID, by the uniqueness of a workflow ID. */
+/** Lets only one volume have an external ID. The lock is a running workflow, since workflow IDs are unique. */
 final class ExternalIdLocks {
     private final EntityClient entities;
 
@@ -44,7 +44,7 @@ final class ExternalIdLocks {
                                         lock.get().state());
                 return new Reply.Verdict(new Problem(ProblemCode.VOLUME_CONFLICT, detail), null);
             }
-            lock.ifPresent(this::open);
+            lock.ifPresent(this::unlock);
         }
         return Reply.Verdict.YES;
     }
@@ -52,7 +52,7 @@ final class ExternalIdLocks {
     void release(Call.Reservation call) {
         entities.read(workflowId(call), VolumeId.class)
                 .filter(lock -> lock.running() && lock.state().equals(call.volume()))
-                .ifPresent(this::open);
+                .ifPresent(this::unlock);
     }
 
     private boolean tryStart(Call.Reservation call) {
@@ -71,7 +71,7 @@ final class ExternalIdLocks {
         });
     }
 
-    /** A lock outlives its volume if that was terminated and has passed out of retention. */
+    /** A lock is stale if its volume's workflow was terminated and has since passed out of retention. */
     private boolean stillHolds(VolumeId holder, Call.Reservation call) {
         return entities.living(WorkflowIds.volume(call.cluster(), holder), VolumeState.class)
                 .map(StoredEntity::state)
@@ -80,8 +80,8 @@ final class ExternalIdLocks {
                 .isPresent();
     }
 
-    /** Names the run, so that a lock that someone else has just taken stays shut. */
-    private void open(StoredEntity<VolumeId> lock) {
+    /** Signals this exact run, so that a lock that another volume has just taken is not released. */
+    private void unlock(StoredEntity<VolumeId> lock) {
         WorkflowStub run = entities.client()
                 .newUntypedWorkflowStub(WorkflowTargetOptions.newBuilder()
                         .setWorkflowExecution(WorkflowExecution.newBuilder()

@@ -28,10 +28,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What workflows need done in Temporal itself. */
+/** The activities that need a Temporal client: external ID locks, lists of workflows, and the audit. */
 public final class TemporalClusterActivities implements ClusterActivities {
     /** How long an audit waits for its repairs, so that it can say whether they worked. */
-    private static final Duration REPAIR_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration REPAIR_WAIT = Duration.ofSeconds(10);
 
     private final EntityClient entities;
     private final ExternalIdLocks externalIds;
@@ -130,7 +130,7 @@ public final class TemporalClusterActivities implements ClusterActivities {
                                 .reconcile(drift))
                         .ifPresent(checked -> findings.addAll(checked.findings()));
             }
-            Instant deadline = Instant.now().plus(REPAIR_PATIENCE);
+            Instant deadline = Instant.now().plus(REPAIR_WAIT);
             return new AuditReport(
                     findings.stream()
                             .map(each -> new AuditReport.Finding(

@@ -11,7 +11,7 @@ import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
 import java.util.List;
 
-/** Reads the answer to ValidateVolumeCapabilities, in which OK by itself approves nothing. */
+/** Reads the answer to ValidateVolumeCapabilities. Status OK is no approval: only the confirmed capabilities are. */
 final class CapabilityValidation {
     private CapabilityValidation() {}
 
@@ -23,7 +23,7 @@ final class CapabilityValidation {
         if (!answer.hasConfirmed()) {
             return answer.getMessage().isBlank()
                     ? unvalidated("neither confirmed nor refused its capabilities")
-                    : refused(call, DriverErrors.shorten(secrets.scrub(answer.getMessage())));
+                    : refused(call, DriverErrors.shorten(secrets.redact(answer.getMessage())));
         }
         List<VolumeCapability> confirmed = answer.getConfirmed().getVolumeCapabilitiesList();
         if (confirmed.isEmpty()) {

@@ -29,7 +29,7 @@ import com.google.protobuf.Timestamp;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** The steps that go to a plugin's controller. Drivers hear only their own IDs. */
+/** The steps that go to a plugin's controller. Requests carry the driver's IDs, never berth's names. */
 public final class CsiControllerActivities implements ControllerActivities {
     private final CsiCaller caller;
 
@@ -40,31 +40,32 @@ public final class CsiControllerActivities implements ControllerActivities {
     @Override
     public Reply.Verdict validate(Call.Validate call) {
         VolumeSpec spec = call.spec();
-        return caller.step(StepKind.VALIDATE, call.window(), call.volume(), attempt -> {
-            ResolvedSecrets revealed = attempt.reveal(spec.credentials(), spec.mount());
+        return caller.runStep(StepKind.VALIDATE, call.window(), call.volume(), attempt -> {
+            ResolvedSecrets resolved = attempt.resolveSecrets(spec.credentials(), spec.mount());
             ValidateVolumeCapabilitiesRequest request = ValidateVolumeCapabilitiesRequest.newBuilder()
                     .setVolumeId(call.externalId().value())
                     .putAllVolumeContext(spec.context())
-                    .addAllVolumeCapabilities(CsiMessages.capabilities(spec, revealed, attempt.driver()))
+                    .addAllVolumeCapabilities(CsiMessages.capabilities(spec, resolved, attempt.driver()))
                     .putAllParameters(spec.parameters())
                     .putAllModifiableParameters(spec.mutableParameters())
-                    .putAllSecrets(revealed.secrets())
+                    .putAllSecrets(resolved.secrets())
                     .build();
             AtomicReference<Reply.Verdict> verdict = new AtomicReference<>(
                     CapabilityValidation.unvalidated("does not implement ValidateVolumeCapabilities"));
             attempt.perform(() -> verdict.set(CapabilityValidation.judge(
-                    call, request, attempt.controller().validateVolumeCapabilities(request), revealed)));
+                    call, request, attempt.controller().validateVolumeCapabilities(request), resolved)));
             return requireNonNull(verdict.get());
         });
     }
 
     @Override
     public Reply.Created create(Call.Create call) {
-        return caller.step(StepKind.CREATE, call.window(), call.volume(), attempt -> {
+        return caller.runStep(StepKind.CREATE, call.window(), call.volume(), attempt -> {
             CreateVolumeRequest request = CsiMessages.create(
                     call.name(),
                     call.spec(),
-                    attempt.reveal(call.spec().credentials(), call.spec().mount()),
+                    attempt.resolveSecrets(
+                            call.spec().credentials(), call.spec().mount()),
                     attempt.driver());
             berth.csi.v1.Volume made =
                     attempt.controller().createVolume(request).getVolume();
@@ -80,11 +81,11 @@ public final class CsiControllerActivities implements ControllerActivities {
 
     @Override
     public Reply.Done delete(Call.Delete call) {
-        return caller.step(StepKind.DELETE, call.window(), call.volume(), attempt -> {
+        return caller.runStep(StepKind.DELETE, call.window(), call.volume(), attempt -> {
             DeleteVolumeRequest request = DeleteVolumeRequest.newBuilder()
                     .setVolumeId(call.externalId().value())
-                    .putAllSecrets(
-                            attempt.reveal(call.credentials(), call.mount()).secrets())
+                    .putAllSecrets(attempt.resolveSecrets(call.credentials(), call.mount())
+                            .secrets())
                     .build();
             attempt.perform(() -> attempt.controller().deleteVolume(request));
             return new Reply.Done();
@@ -93,14 +94,14 @@ public final class CsiControllerActivities implements ControllerActivities {
 
     @Override
     public Reply.Expanded expand(Call.Expand call) {
-        return caller.step(StepKind.EXPAND, call.window(), call.volume(), attempt -> {
-            ResolvedSecrets revealed = attempt.reveal(call.credentials(), call.mount());
+        return caller.runStep(StepKind.EXPAND, call.window(), call.volume(), attempt -> {
+            ResolvedSecrets resolved = attempt.resolveSecrets(call.credentials(), call.mount());
             ControllerExpandVolumeRequest request = ControllerExpandVolumeRequest.newBuilder()
                     .setVolumeId(call.externalId().value())
                     .setCapacityRange(CsiMessages.range(call.capacity()))
                     .setVolumeCapability(
-                            CsiMessages.capability(call.capability(), call.mount(), revealed, attempt.driver()))
-                    .putAllSecrets(revealed.secrets())
+                            CsiMessages.capability(call.capability(), call.mount(), resolved, attempt.driver()))
+                    .putAllSecrets(resolved.secrets())
                     .build();
             ControllerExpandVolumeResponse answer = attempt.controller().controllerExpandVolume(request);
             return new Reply.Expanded(answer.getCapacityBytes(), answer.getNodeExpansionRequired());
@@ -109,11 +110,11 @@ public final class CsiControllerActivities implements ControllerActivities {
 
     @Override
     public Reply.Done modify(Call.Modify call) {
-        return caller.step(StepKind.MODIFY, call.window(), call.volume(), attempt -> {
+        return caller.runStep(StepKind.MODIFY, call.window(), call.volume(), attempt -> {
             ControllerModifyVolumeRequest request = ControllerModifyVolumeRequest.newBuilder()
                     .setVolumeId(call.externalId().value())
                     .putAllModifiableParameters(call.mutableParameters())
-                    .putAllSecrets(attempt.reveal(call.credentials(), MountOptions.NONE)
+                    .putAllSecrets(attempt.resolveSecrets(call.credentials(), MountOptions.NONE)
                             .secrets())
                     .build();
             attempt.controller().controllerModifyVolume(request);
@@ -123,12 +124,12 @@ public final class CsiControllerActivities implements ControllerActivities {
 
     @Override
     public Reply.Snapshotted createSnapshot(Call.CreateSnapshot call) {
-        return caller.step(StepKind.CREATE_SNAPSHOT, call.window(), call.volume(), attempt -> {
+        return caller.runStep(StepKind.CREATE_SNAPSHOT, call.window(), call.volume(), attempt -> {
             CreateSnapshotRequest request = CreateSnapshotRequest.newBuilder()
                     .setSourceVolumeId(call.externalId().value())
                     .setName(call.name())
                     .putAllParameters(call.parameters())
-                    .putAllSecrets(attempt.reveal(call.credentials(), MountOptions.NONE)
+                    .putAllSecrets(attempt.resolveSecrets(call.credentials(), MountOptions.NONE)
                             .secrets())
                     .build();
             Snapshot made = attempt.controller().createSnapshot(request).getSnapshot();
@@ -144,10 +145,10 @@ public final class CsiControllerActivities implements ControllerActivities {
 
     @Override
     public Reply.Done deleteSnapshot(Call.DeleteSnapshot call) {
-        return caller.step(StepKind.DELETE_SNAPSHOT, call.window(), call.volume(), attempt -> {
+        return caller.runStep(StepKind.DELETE_SNAPSHOT, call.window(), call.volume(), attempt -> {
             DeleteSnapshotRequest request = DeleteSnapshotRequest.newBuilder()
                     .setSnapshotId(call.snapshotId().value())
-                    .putAllSecrets(attempt.reveal(call.credentials(), MountOptions.NONE)
+                    .putAllSecrets(attempt.resolveSecrets(call.credentials(), MountOptions.NONE)
                             .secrets())
                     .build();
             attempt.perform(() -> attempt.controller().deleteSnapshot(request));
@@ -157,16 +158,16 @@ public final class CsiControllerActivities implements ControllerActivities {
 
     @Override
     public Reply.Published publish(Call.ControllerPublish call) {
-        return caller.step(StepKind.CONTROLLER_PUBLISH, call.window(), call.volume(), attempt -> {
-            ResolvedSecrets revealed = attempt.reveal(call.credentials(), call.mount());
+        return caller.runStep(StepKind.CONTROLLER_PUBLISH, call.window(), call.volume(), attempt -> {
+            ResolvedSecrets resolved = attempt.resolveSecrets(call.credentials(), call.mount());
             ControllerPublishVolumeRequest request = ControllerPublishVolumeRequest.newBuilder()
                     .setVolumeId(call.externalId().value())
                     .setNodeId(call.csiNodeId().value())
                     .setVolumeCapability(
-                            CsiMessages.capability(call.capability(), call.mount(), revealed, attempt.driver()))
+                            CsiMessages.capability(call.capability(), call.mount(), resolved, attempt.driver()))
                     .setReadonly(call.readOnly())
                     .putAllVolumeContext(call.volumeContext())
-                    .putAllSecrets(revealed.secrets())
+                    .putAllSecrets(resolved.secrets())
                     .build();
             return new Reply.Published(
                     attempt.controller().controllerPublishVolume(request).getPublishContextMap());
@@ -175,12 +176,12 @@ public final class CsiControllerActivities implements ControllerActivities {
 
     @Override
     public Reply.Done unpublish(Call.ControllerUnpublish call) {
-        return caller.step(StepKind.CONTROLLER_UNPUBLISH, call.window(), call.volume(), attempt -> {
+        return caller.runStep(StepKind.CONTROLLER_UNPUBLISH, call.window(), call.volume(), attempt -> {
             ControllerUnpublishVolumeRequest request = ControllerUnpublishVolumeRequest.newBuilder()
                     .setVolumeId(call.externalId().value())
                     .setNodeId(call.csiNodeId().value())
-                    .putAllSecrets(
-                            attempt.reveal(call.credentials(), call.mount()).secrets())
+                    .putAllSecrets(attempt.resolveSecrets(call.credentials(), call.mount())
+                            .secrets())
                     .build();
             attempt.controller().controllerUnpublishVolume(request);
             return new Reply.Done();

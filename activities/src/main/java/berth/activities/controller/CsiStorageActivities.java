@@ -32,9 +32,9 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Questions to a controller about its storage as a whole. Only differences leave the activity, never a listing. */
+/** Queries a controller's storage as a whole. A listing is too large for a history, so only differences are returned. */
 public final class CsiStorageActivities implements StorageActivities {
-    /** Keeps the result within what a history holds well. The next audit takes the rest. */
+    /** Limits the size of the result in the history. Later audits check the rest. */
     private static final int MOST_SUSPECTS = 1000;
 
     private final CsiCaller caller;
@@ -62,9 +62,9 @@ public final class CsiStorageActivities implements StorageActivities {
             }
         });
         List<String> warnings = new ArrayList<>();
-        listing.flaw()
-                .ifPresent(flaw -> warnings.add(
-                        "The listing of plugin " + subject.plugin() + " may be incomplete: " + flaw + "."));
+        listing.incompleteBecause()
+                .ifPresent(incompleteBecause -> warnings.add("The listing of plugin " + subject.plugin()
+                        + " may be incomplete: " + incompleteBecause + "."));
         if (suspects.size() > MOST_SUSPECTS) {
             warnings.add("%d volumes of plugin %s differ from the storage; %d of them, drawn at random, were checked."
                     .formatted(suspects.size(), subject.plugin(), MOST_SUSPECTS));
@@ -101,9 +101,9 @@ public final class CsiStorageActivities implements StorageActivities {
         if (!question.topology().values().isEmpty()) {
             request.setAccessibleTopology(CsiMessages.topology(question.topology()));
         }
-        GetCapacityResponse answer = caller.question(
+        GetCapacityResponse answer = caller.query(
                 CsiRpc.GET_CAPACITY,
-                () -> ResolvedSecrets.NOTHING,
+                () -> ResolvedSecrets.NONE,
                 channel -> controller(channel, question.subject()).getCapacity(request.build()));
         return new StorageCapacity(
                 answer.getAvailableCapacity(),
@@ -112,9 +112,9 @@ public final class CsiStorageActivities implements StorageActivities {
     }
 
     private VolumeListing list(PluginRef subject) {
-        return caller.question(
+        return caller.query(
                 CsiRpc.LIST_VOLUMES,
-                () -> ResolvedSecrets.NOTHING,
+                () -> ResolvedSecrets.NONE,
                 channel -> VolumeListing.read(
                         request -> controller(channel, subject).listVolumes(request)));
     }

@@ -13,17 +13,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A driver's volumes, read through paging that may repeat, skip, stop early or never end. A volume that is absent
- * from it therefore proves nothing.
+ * A driver's volumes, from ListVolumes. Pages may repeat, skip entries, stop early or never end, so a volume that
+ * is missing here may still exist.
  */
 final class VolumeListing {
     private static final int MOST_VOLUMES = 1_000_000;
     private static final int MOST_RESTARTS = 3;
 
-    /** By the driver's ID. The nodes of an entry that came twice are those of both. */
+    /** By the driver's ID. An entry that is listed twice keeps the nodes of both. */
     private final SortedMap<String, ListVolumesResponse.Entry> entries = new TreeMap<>();
 
-    private @Nullable String flaw;
+    private @Nullable String incompleteBecause;
 
     private VolumeListing() {}
 
@@ -40,7 +40,7 @@ final class VolumeListing {
                     throw e;
                 }
                 if (pass == MOST_RESTARTS) {
-                    listing.flaw = "its page tokens keep going stale";
+                    listing.incompleteBecause = "its page tokens keep going stale";
                     return listing;
                 }
             }
@@ -52,8 +52,8 @@ final class VolumeListing {
     }
 
     /** Why the listing is known to be incomplete. */
-    Optional<String> flaw() {
-        return Optional.ofNullable(flaw);
+    Optional<String> incompleteBecause() {
+        return Optional.ofNullable(incompleteBecause);
     }
 
     private void readPages(Function<ListVolumesRequest, ListVolumesResponse> list) {
@@ -73,7 +73,7 @@ final class VolumeListing {
             }
             token = page.getNextToken();
             if (!token.isEmpty() && (seen.size() == before || seen.size() >= MOST_VOLUMES)) {
-                flaw = "it gave a token for more pages after one with nothing new";
+                incompleteBecause = "it gave a token for more pages after one with nothing new";
                 return;
             }
         } while (!token.isEmpty());

@@ -36,45 +36,45 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The steps that go to a plugin on this host. Where the driver and the mount table disagree, the table is believed. */
+/** The steps that go to a plugin on this host. A driver's OK counts only if the mount table agrees. */
 public final class CsiNodeActivities implements NodeActivities {
     private final CsiCaller caller;
     private final DataFolder folder;
-    private final MountWatch watch;
+    private final MountWatch mountWatch;
     private final Supplier<String> bootId;
 
-    public CsiNodeActivities(CsiCaller caller, DataFolder folder, MountWatch watch, Supplier<String> bootId) {
+    public CsiNodeActivities(CsiCaller caller, DataFolder folder, MountWatch mountWatch, Supplier<String> bootId) {
         this.caller = caller;
         this.folder = folder;
-        this.watch = watch;
+        this.mountWatch = mountWatch;
         this.bootId = bootId;
     }
 
     @Override
     public Reply.Mounted stageAndPublish(Call.NodePublish call) {
-        return onSite(StepKind.STAGE_AND_PUBLISH, call.window(), call.site(), (attempt, paths) -> {
-            ResolvedSecrets revealed =
-                    attempt.reveal(call.site().credentials(), call.site().mount());
+        return runStep(StepKind.STAGE_AND_PUBLISH, call.window(), call.site(), (attempt, paths) -> {
+            ResolvedSecrets resolved = attempt.resolveSecrets(
+                    call.site().credentials(), call.site().mount());
             attempt.perform(() -> {
                 NodeStageVolumeRequest request = NodeStageVolumeRequest.newBuilder()
                         .setVolumeId(call.site().externalId().value())
                         .setStagingTargetPath(paths.stage().toString())
                         .setVolumeCapability(CsiMessages.capability(
-                                call.capability(), call.site().mount(), revealed, attempt.driver()))
+                                call.capability(), call.site().mount(), resolved, attempt.driver()))
                         .putAllVolumeContext(call.volumeContext())
                         .putAllPublishContext(call.publishContext())
-                        .putAllSecrets(revealed.secrets())
+                        .putAllSecrets(resolved.secrets())
                         .build();
                 VolumePaths.make(paths.stage());
                 attempt.node().nodeStageVolume(request);
             });
-            return mount(attempt, paths, call, revealed);
+            return mount(attempt, paths, call, resolved);
         });
     }
 
     @Override
     public Reply.Mounted publish(Call.NodePublish call) {
-        return onSite(
+        return runStep(
                 StepKind.PUBLISH,
                 call.window(),
                 call.site(),
@@ -82,22 +82,23 @@ public final class CsiNodeActivities implements NodeActivities {
                         attempt,
                         paths,
                         call,
-                        attempt.reveal(call.site().credentials(), call.site().mount())));
+                        attempt.resolveSecrets(
+                                call.site().credentials(), call.site().mount())));
     }
 
     @Override
     public Reply.Expanded expand(Call.NodeExpand call) {
         VolumeOnNode site = call.site();
-        return onSite(StepKind.NODE_EXPAND, call.window(), site, (attempt, paths) -> {
-            ResolvedSecrets revealed = attempt.reveal(site.credentials(), site.mount());
+        return runStep(StepKind.NODE_EXPAND, call.window(), site, (attempt, paths) -> {
+            ResolvedSecrets resolved = attempt.resolveSecrets(site.credentials(), site.mount());
             NodeExpandVolumeRequest request = NodeExpandVolumeRequest.newBuilder()
                     .setVolumeId(site.externalId().value())
                     .setVolumePath(paths.target(call.target()).toString())
                     .setStagingTargetPath(stagingPath(site, paths))
                     .setCapacityRange(CsiMessages.range(call.capacity()))
                     .setVolumeCapability(
-                            CsiMessages.capability(call.capability(), site.mount(), revealed, attempt.driver()))
-                    .putAllSecrets(revealed.secrets())
+                            CsiMessages.capability(call.capability(), site.mount(), resolved, attempt.driver()))
+                    .putAllSecrets(resolved.secrets())
                     .build();
             return new Reply.Expanded(attempt.node().nodeExpandVolume(request).getCapacityBytes(), false);
         });
@@ -127,7 +128,7 @@ public final class CsiNodeActivities implements NodeActivities {
                 .setVolumePath(paths.target(target.target()).toString())
                 .setStagingTargetPath(stagingPath(site, paths))
                 .build();
-        return caller.questionAbout(site, CsiRpc.NODE_GET_VOLUME_STATS, (channel, secrets) -> {
+        return caller.queryVolume(site, CsiRpc.NODE_GET_VOLUME_STATS, (channel, secrets) -> {
             NodeGetVolumeStatsResponse answer =
                     NodeGrpc.newBlockingStub(channel).withDeadlineAfter(timeout).nodeGetVolumeStats(request);
             VolumeCondition condition = answer.getVolumeCondition();
@@ -138,14 +139,14 @@ public final class CsiNodeActivities implements NodeActivities {
                     answer.hasVolumeCondition()
                             ? new VolumeStats.Condition(
                                     condition.getAbnormal(),
-                                    DriverErrors.shorten(secrets.scrub(condition.getMessage())))
+                                    DriverErrors.shorten(secrets.redact(condition.getMessage())))
                             : null,
                     null);
         });
     }
 
     private Reply.Mounted mount(
-            StepAttempt attempt, VolumePaths paths, Call.NodePublish call, ResolvedSecrets revealed) {
+            StepAttempt attempt, VolumePaths paths, Call.NodePublish call, ResolvedSecrets resolved) {
         VolumeOnNode site = call.site();
         Path target = paths.target(call.target());
         NodePublishVolumeRequest request = NodePublishVolumeRequest.newBuilder()
@@ -153,30 +154,30 @@ public final class CsiNodeActivities implements NodeActivities {
                 .setStagingTargetPath(stagingPath(site, paths))
                 .setTargetPath(target.toString())
                 .setVolumeCapability(
-                        CsiMessages.capability(call.capability(), site.mount(), revealed, attempt.driver()))
+                        CsiMessages.capability(call.capability(), site.mount(), resolved, attempt.driver()))
                 .setReadonly(call.readOnly())
                 .putAllVolumeContext(call.volumeContext())
                 .putAllPublishContext(call.publishContext())
-                .putAllSecrets(revealed.secrets())
+                .putAllSecrets(resolved.secrets())
                 .build();
         VolumePaths.make(requireNonNull(target.getParent()));
         attempt.node().nodePublishVolume(request);
         if (!paths.targetPresent(paths.mounts(), call.target())) {
-            throw contradiction("nothing is mounted at " + target
+            throw okContradictedBy("nothing is mounted at " + target
                     + ". If the plugin runs in a container, its mounts must propagate to the host");
         }
-        watch.hold(site.volume(), call.target());
+        mountWatch.watch(site.volume(), call.target());
         return new Reply.Mounted(target.toString());
     }
 
     private Reply.Done undo(StepKind kind, SendWindow window, VolumeOnNode site, @Nullable AttachmentName target) {
-        return onSite(kind, window, site, (attempt, paths) -> {
-            attempt.guard(site.credentials(), site.mount());
-            attempt.observe(rpc -> rpc == CsiRpc.NODE_UNSTAGE_VOLUME
+        return runStep(kind, window, site, (attempt, paths) -> {
+            attempt.redactOnly(site.credentials(), site.mount());
+            attempt.verifyUndoWith(rpc -> rpc == CsiRpc.NODE_UNSTAGE_VOLUME
                     ? !paths.stageMounted(paths.mounts())
                     : !paths.targetMounted(paths.mounts(), requireNonNull(target)));
             if (target != null) {
-                watch.release(site.volume(), target);
+                mountWatch.unwatch(site.volume(), target);
                 attempt.perform(() -> {
                     attempt.node()
                             .nodeUnpublishVolume(NodeUnpublishVolumeRequest.newBuilder()
@@ -184,10 +185,10 @@ public final class CsiNodeActivities implements NodeActivities {
                                     .setTargetPath(paths.target(target).toString())
                                     .build());
                     if (!paths.clearTarget(target)) {
-                        throw contradiction(paths.target(target) + " is still mounted");
+                        throw okContradictedBy(paths.target(target) + " is still mounted");
                     }
                 });
-                paths.tidy(target);
+                paths.removeTarget(target);
             }
             if (kind != StepKind.UNPUBLISH) {
                 attempt.perform(() -> {
@@ -197,27 +198,27 @@ public final class CsiNodeActivities implements NodeActivities {
                                     .setStagingTargetPath(paths.stage().toString())
                                     .build());
                     if (!paths.clearStage()) {
-                        throw contradiction(paths.stage() + " is still mounted");
+                        throw okContradictedBy(paths.stage() + " is still mounted");
                     }
                 });
-                paths.tidyStage();
+                paths.removeStage();
             }
             return new Reply.Done();
         });
     }
 
-    private <R> R onSite(
+    private <R> R runStep(
             StepKind kind, SendWindow window, VolumeOnNode site, BiFunction<StepAttempt, VolumePaths, R> calls) {
-        return caller.step(kind, window, site.volume(), attempt -> {
+        return caller.runStep(kind, window, site.volume(), attempt -> {
             String boot = bootId.get();
             if (site.bootId() != null && !site.bootId().equals(boot)) {
-                throw CallNotSentException.byReboot(boot);
+                throw CallNotSentException.rebooted(boot);
             }
             return calls.apply(attempt, folder.of(site));
         });
     }
 
-    private static StatusRuntimeException contradiction(String fact) {
+    private static StatusRuntimeException okContradictedBy(String fact) {
         return Status.INTERNAL
                 .withDescription("the driver answered OK, but " + fact)
                 .asRuntimeException();

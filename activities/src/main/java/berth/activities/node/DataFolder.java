@@ -19,13 +19,13 @@ import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 
 /**
- * A node's data folder, which one worker holds at a time. That lock is what orders the calls on a host.
+ * A node's data folder, which one worker holds at a time. So one process orders all the calls on a host.
  *
  * <pre>
- * node.json                     whose folder this is
+ * node.json                     the cluster, the node and the worker ID
  * volumes/VOLUME/stage          the staging path
  * volumes/VOLUME/at/NAME        a target path
- * volumes/VOLUME/held/NAME      a note that the target should be mounted
+ * volumes/VOLUME/held/NAME      a record that the target should be mounted
  * </pre>
  */
 public final class DataFolder implements AutoCloseable {
@@ -74,7 +74,7 @@ public final class DataFolder implements AutoCloseable {
         return path;
     }
 
-    /** Tells this folder's workers from one that was started for the same node elsewhere. */
+    /** Stays the same across restarts, and differs for a worker that uses the node's name with another folder. */
     public String workerId() {
         return workerId;
     }
@@ -90,7 +90,7 @@ public final class DataFolder implements AutoCloseable {
     /** The paths of a step. They are always below this folder, whatever the step says. */
     VolumePaths of(VolumeOnNode site) {
         if (!path.toString().equals(site.dataDir())) {
-            throw CallNotSentException.byHost("the volume was attached under " + site.dataDir()
+            throw CallNotSentException.hostProblem("the volume was attached under " + site.dataDir()
                     + ", and the worker now uses " + path + ". Start it with the old --data-dir.");
         }
         return of(site.volume());

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The kernel's word on what is mounted. Asking it touches no mount, so a hung server cannot hang the question. */
+/** The mount points under one folder, from mountinfo. Reading it touches no mount, so a hung mount cannot block it. */
 final class FolderMountTable {
     private static final Path MOUNTINFO = Path.of("/proc/self/mountinfo");
     private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3})");
@@ -30,7 +30,7 @@ final class FolderMountTable {
         }
     }
 
-    /** It knows of the mounts under {@code realFolder} only. The kernel takes milliseconds to list all. */
+    /** Takes milliseconds on a host with many mounts, so callers avoid it where they can. */
     static FolderMountTable read(Path realFolder) {
         try {
             return new FolderMountTable(new String(Files.readAllBytes(MOUNTINFO), StandardCharsets.UTF_8), realFolder);

@@ -4,7 +4,7 @@ import berth.workflows.activity.HostActivities;
 import berth.workflows.step.MountStatus;
 import berth.workflows.step.NodeTarget;
 
-/** What this host can tell with no plugin's help. */
+/** Answers questions about this host from its mount table, without calling a plugin. */
 public final class LinuxHostActivities implements HostActivities {
     private final DataFolder folder;
 

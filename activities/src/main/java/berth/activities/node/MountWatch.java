@@ -19,8 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notices a mount that vanishes under a live worker. Each confirmed target leaves a note in the data folder until its
- * undo begins, so the watch outlives a restart of the worker and needs nothing from Temporal.
+ * Notices a mount that vanishes under a live worker. Each published target has a record in the data folder until its
+ * unpublish begins, so the watch survives a restart of the worker and needs nothing from Temporal.
  */
 public final class MountWatch {
     private static final Logger LOG = LoggerFactory.getLogger(MountWatch.class);
@@ -28,51 +28,53 @@ public final class MountWatch {
 
     private final DataFolder folder;
     private final Supplier<String> bootId;
-    private final Set<Note> reported = new HashSet<>();
+    private final Set<MountRecord> reported = new HashSet<>();
 
-    private record Note(int format, VolumeId volume, AttachmentName name, String bootId, Instant since) {}
+    private record MountRecord(int format, VolumeId volume, AttachmentName name, String bootId, Instant since) {}
 
     public MountWatch(DataFolder folder, Supplier<String> bootId) {
         this.folder = folder;
         this.bootId = bootId;
     }
 
-    /** Reports each lost mount once. If {@code report} throws, it is reported again at the next look. */
-    public void look(BiConsumer<VolumeId, AttachmentName> report) {
-        // The notes of an earlier boot are the reboot's business.
+    /** Reports each lost mount once. If {@code report} throws, it is reported again by the next check. */
+    public void check(BiConsumer<VolumeId, AttachmentName> report) {
+        // Skip the records of earlier boots: the node's workflow remounts all of those after a reboot.
         String boot = bootId.get();
-        List<Note> notes =
-                notes().stream().filter(note -> boot.equals(note.bootId())).toList();
-        reported.retainAll(notes);
-        if (notes.isEmpty()) {
+        List<MountRecord> records =
+                records().stream().filter(mount -> boot.equals(mount.bootId())).toList();
+        reported.retainAll(records);
+        if (records.isEmpty()) {
             return;
         }
         FolderMountTable table = folder.mounts();
-        for (Note note : notes) {
-            VolumePaths paths = folder.of(note.volume());
-            // A note that is gone or new by now belongs to an undo that began meanwhile.
-            if (!reported.contains(note)
-                    && !paths.targetPresent(table, note.name())
-                    && read(paths.note(note.name())).equals(Optional.of(note))) {
-                report.accept(note.volume(), note.name());
-                reported.add(note);
+        for (MountRecord mount : records) {
+            VolumePaths paths = folder.of(mount.volume());
+            // Read the record again: if it has gone or changed, an unpublish began after the list was read.
+            if (!reported.contains(mount)
+                    && !paths.targetPresent(table, mount.name())
+                    && read(paths.mountRecord(mount.name())).equals(Optional.of(mount))) {
+                report.accept(mount.volume(), mount.name());
+                reported.add(mount);
             }
         }
     }
 
-    void hold(VolumeId volume, AttachmentName name) {
-        Path file = folder.of(volume).note(name);
+    void watch(VolumeId volume, AttachmentName name) {
+        Path file = folder.of(volume).mountRecord(name);
         try {
             Files.createDirectories(file.getParent());
             Files.write(
-                    file, Payloads.JSON.writeValueAsBytes(new Note(FORMAT, volume, name, bootId.get(), Instant.now())));
+                    file,
+                    Payloads.JSON.writeValueAsBytes(
+                            new MountRecord(FORMAT, volume, name, bootId.get(), Instant.now())));
         } catch (IOException e) {
             LOG.warn("Cannot write {}, so the loss of this mount would go unnoticed: {}", file, e.toString());
         }
     }
 
-    void release(VolumeId volume, AttachmentName name) {
-        Path file = folder.of(volume).note(name);
+    void unwatch(VolumeId volume, AttachmentName name) {
+        Path file = folder.of(volume).mountRecord(name);
         try {
             Files.deleteIfExists(file);
         } catch (IOException e) {
@@ -80,7 +82,7 @@ public final class MountWatch {
         }
     }
 
-    private List<Note> notes() {
+    private List<MountRecord> records() {
         return children(folder.path().resolve("volumes"))
                 .flatMap(volume -> children(volume.resolve("held")))
                 .flatMap(file -> read(file).stream())
@@ -92,10 +94,10 @@ public final class MountWatch {
         return names == null ? Stream.empty() : Arrays.stream(names).map(directory::resolve);
     }
 
-    /** A note that is being written reads as none. */
-    private static Optional<Note> read(Path file) {
+    /** Empty for a record that is missing or half written. */
+    private static Optional<MountRecord> read(Path file) {
         try {
-            return Optional.ofNullable(Payloads.JSON.readValue(file.toFile(), Note.class));
+            return Optional.ofNullable(Payloads.JSON.readValue(file.toFile(), MountRecord.class));
         } catch (IOException e) {
             return Optional.empty();
         }

@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Where one volume lives on this host. All paths are built here, and nothing is ever deleted recursively. */
 final class VolumePaths {
-    // CSI obliges drivers to take only 128 bytes. These leave 40 for the data folder.
+    // A driver need not accept a path of over 128 bytes. These limits leave 40 for the data folder.
     private static final int LONGEST_VOLUME = 44;
     private static final int LONGEST_NAME = 30;
 
@@ -35,7 +35,7 @@ final class VolumePaths {
         return under(folder, "at", name);
     }
 
-    Path note(AttachmentName name) {
+    Path mountRecord(AttachmentName name) {
         return under(folder, "held", name);
     }
 
@@ -51,12 +51,12 @@ final class VolumePaths {
         return table.has(under(realFolder, "at", name));
     }
 
-    /** A mount point, a device or a symbolic link. */
+    /** A driver may publish a target as a mount point, a device or a symbolic link. */
     boolean targetPresent(FolderMountTable table, AttachmentName name) {
         return targetMounted(table, name) || isLinkOrDevice(target(name));
     }
 
-    /** Drivers may delete these themselves, so they are made before every call. */
+    /** Drivers may delete a staging folder or a target's parent, so it is made again before every call. */
     static void make(Path directory) {
         try {
             // A staging path that is a stale mount cannot be examined, and need not be made.
@@ -64,11 +64,11 @@ final class VolumePaths {
                 Files.createDirectories(directory);
             }
         } catch (IOException e) {
-            throw CallNotSentException.byHost("the worker cannot make " + directory + ": " + e);
+            throw CallNotSentException.hostProblem("the worker cannot make " + directory + ": " + e);
         }
     }
 
-    /** For when the driver says that it has let go. False if the target is mounted all the same. */
+    /** Call it once the driver has confirmed the unpublish. Returns false if the target is still mounted. */
     boolean clearTarget(AttachmentName name) {
         return clear(target(name)) || !targetMounted(mounts(), name);
     }
@@ -77,22 +77,25 @@ final class VolumePaths {
         return clear(stage()) || !stageMounted(mounts());
     }
 
-    /** Takes away what is left of an unmounted target: a link, a device or an empty folder. */
-    void tidy(AttachmentName name) {
+    /** Removes what is left of an unmounted target: a link, a device or an empty folder. */
+    void removeTarget(AttachmentName name) {
         removeIfEmpty(target(name));
-        tidy();
+        removeEmptyParents();
     }
 
-    void tidyStage() {
+    void removeStage() {
         removeIfEmpty(stage());
-        tidy();
+        removeEmptyParents();
     }
 
-    private void tidy() {
+    private void removeEmptyParents() {
         List.of(folder.resolve("at"), folder.resolve("held"), folder).forEach(VolumePaths::removeIfEmpty);
     }
 
-    /** A mount point cannot be removed, so a path that is gone needs no look at the table. Neither call enters a mount. */
+    /**
+     * Removes the path, and returns whether it is gone. A mount point cannot be removed, so true saves reading the
+     * mount table. It lists the parent, because a stat of the path would block on a hung mount.
+     */
     private static boolean clear(Path path) {
         if (removeIfEmpty(path)) {
             return true;

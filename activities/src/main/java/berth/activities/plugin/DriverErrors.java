@@ -3,6 +3,7 @@ package berth.activities.plugin;
 import berth.model.csi.Code;
 import io.grpc.Status;
 import java.io.IOException;
+import java.util.Objects;
 
 /** A driver's errors in berth's terms. */
 public final class DriverErrors {
@@ -15,19 +16,14 @@ public final class DriverErrors {
         return status.isOk() ? Code.UNKNOWN : Code.valueOf(status.getCode().name());
     }
 
-    /** Whole, since a secret must be struck before the text is cut. */
+    /** Not shortened: redact it first, or the cut could leave half a secret that no longer matches. */
     public static String text(Status status) {
-        String description = status.getDescription() == null ? "no message" : status.getDescription();
         Throwable cause = status.getCause();
         if (cause instanceof IOException) {
             return "the connection to its socket failed"
                     + (cause.getMessage() == null ? "" : " (" + cause.getMessage() + ")");
         }
-        return description;
-    }
-
-    static String describe(Status status) {
-        return shorten(text(status));
+        return Objects.requireNonNullElse(status.getDescription(), "no message");
     }
 
     public static String shorten(String text) {

@@ -13,7 +13,7 @@ import io.grpc.netty.shaded.io.netty.channel.unix.DomainSocketAddress;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
-/** gRPC channels to plugins, over unix sockets. */
+/** Opens a gRPC channel to a plugin's unix socket. */
 final class PluginChannel {
     /** Drivers that do not page put their whole listing in one message. */
     private static final int LARGEST_ANSWER = 64 << 20;
@@ -34,7 +34,7 @@ final class PluginChannel {
                 .overrideAuthority("localhost")
                 // An idle channel would drop its connection, which looks like a restart of the plugin.
                 .idleTimeout(365, TimeUnit.DAYS)
-                // A window that tunes itself costs a ping for nearly every answer.
+                // An auto-tuned window costs a ping for nearly every response.
                 .flowControlWindow(NettyChannelBuilder.DEFAULT_FLOW_CONTROL_WINDOW)
                 .disableRetry()
                 .directExecutor()

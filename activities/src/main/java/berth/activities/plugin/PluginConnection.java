@@ -30,16 +30,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One socket of a CSI driver, on one kept channel. It is fingerprinted once per start and then only probed. A lost
- * connection is what shows a restart. None of this writes any history.
+ * A lasting connection to one socket of a CSI driver. Its capabilities are read once each time the plugin starts, and
+ * from then on it is only probed. A dropped connection counts as a restart.
  */
 public final class PluginConnection implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PluginConnection.class);
-    private static final Duration WHILE_UNHEALTHY = Duration.ofMillis(250);
+    private static final Duration RETRY_INTERVAL = Duration.ofMillis(250);
     private static final Duration SECOND = Duration.ofSeconds(1);
 
     /** Whether NodeGetInfo is to be called. A driver need not serve it unless its controller publishes. */
-    public enum Need {
+    public enum NodeInfoNeed {
         YES,
         NO,
         NOT_KNOWN_YET
@@ -51,13 +51,13 @@ public final class PluginConnection implements AutoCloseable {
             Path socket,
             StepKind.Side side,
             Duration probeInterval,
-            Function<Fingerprint, Need> needsNodeInfo) {}
+            Function<Fingerprint, NodeInfoNeed> needsNodeInfo) {}
 
     private final Settings settings;
     private final ManagedChannel channel;
     private final PluginDiscovery discovery;
     private final Runnable onChange;
-    private final Semaphore nudges = new Semaphore(0);
+    private final Semaphore wakeUps = new Semaphore(0);
     private final AtomicBoolean disconnected = new AtomicBoolean();
 
     private volatile PluginHealth health = new PluginHealth(false, "it has not been asked yet.", null, 0);
@@ -65,16 +65,16 @@ public final class PluginConnection implements AutoCloseable {
     /** Completed while calls may be sent. */
     private volatile CompletableFuture<Fingerprint> callable = new CompletableFuture<>();
 
-    // The rest belongs to the thread.
+    // Only the plugin's own thread uses the fields below.
     private @Nullable Fingerprint fingerprint;
     private long start;
     private boolean nodeInfoCurrent;
     private Instant probeAt = Instant.MIN;
     private boolean ready;
-    private @Nullable String probeComplaint;
+    private @Nullable String probeError;
     private Instant discoverAt = Instant.MIN;
-    private int refusals;
-    private @Nullable String discoveryComplaint;
+    private int discoveryFailures;
+    private @Nullable String discoveryError;
 
     /** {@code onChange} is called on the plugin's thread, and must not block. */
     public PluginConnection(Settings settings, MeterRegistry registry, Tags tags, Runnable onChange) {
@@ -108,7 +108,7 @@ public final class PluginConnection implements AutoCloseable {
         return channel;
     }
 
-    /** Empty unless the plugin is connected and has finished starting, or is so within a second. */
+    /** Waits up to a second for the plugin to be connected and ready. Empty if it is not. */
     public Optional<Fingerprint> awaitCallable() {
         return Optional.ofNullable(callable.copy()
                 .completeOnTimeout(null, SECOND.toMillis(), TimeUnit.MILLISECONDS)
@@ -118,7 +118,7 @@ public final class PluginConnection implements AutoCloseable {
     @Override
     public void close() {
         channel.shutdownNow();
-        nudges.release();
+        wakeUps.release();
     }
 
     private void followConnection(ConnectivityState last) {
@@ -128,7 +128,7 @@ public final class PluginConnection implements AutoCloseable {
                 disconnected.set(true);
             }
             if (last == ConnectivityState.READY || state == ConnectivityState.READY) {
-                nudges.release();
+                wakeUps.release();
             }
             if (state != ConnectivityState.SHUTDOWN) {
                 followConnection(state);
@@ -139,8 +139,8 @@ public final class PluginConnection implements AutoCloseable {
     private void watch() {
         try {
             while (!channel.isShutdown()) {
-                Instant next = look();
-                if (nudges.tryAcquire(Duration.between(Instant.now(), next).toMillis() + 1, TimeUnit.MILLISECONDS)
+                Instant next = refresh();
+                if (wakeUps.tryAcquire(Duration.between(Instant.now(), next).toMillis() + 1, TimeUnit.MILLISECONDS)
                         && !health.healthy()) {
                     probeAt = Instant.MIN;
                 }
@@ -150,10 +150,10 @@ public final class PluginConnection implements AutoCloseable {
         }
     }
 
-    /** Returns when to look again. */
-    private Instant look() {
+    /** Probes and discovers if either is due, and returns the time at which one is due next. */
+    private Instant refresh() {
         if (disconnected.getAndSet(false)) {
-            forgetStart();
+            resetDiscovery();
         }
         if (!Instant.now().isBefore(probeAt)) {
             probe();
@@ -161,39 +161,39 @@ public final class PluginConnection implements AutoCloseable {
         if (ready && !Instant.now().isBefore(discoverAt)) {
             discover();
         }
-        publish();
+        updateHealth();
         return ready && discoverAt.isBefore(probeAt) ? discoverAt : probeAt;
     }
 
-    private void forgetStart() {
+    private void resetDiscovery() {
         suspendCalls();
         fingerprint = null;
         nodeInfoCurrent = false;
         ready = false;
-        refusals = 0;
-        discoveryComplaint = null;
+        discoveryFailures = 0;
+        discoveryError = null;
         probeAt = Instant.MIN;
         discoverAt = Instant.MIN;
     }
 
     private void probe() {
-        Duration wait = WHILE_UNHEALTHY;
+        Duration wait = RETRY_INTERVAL;
         try {
             // gRPC would wait ever longer between its attempts to connect.
             channel.resetConnectBackoff();
             ready = discovery.probe();
-            probeComplaint = ready ? null : "it answers Probe with ready = false.";
+            probeError = ready ? null : "it answers Probe with ready = false.";
             wait = ready ? settings.probeInterval() : wait;
             if (!ready) {
                 suspendCalls();
             }
-        } catch (PluginDiscovery.Failed failed) {
-            // Calls go on while the connection does: an undo may well work on a plugin whose Probe does not.
+        } catch (PluginDiscovery.FailedCall failed) {
+            // Calls are not suspended: a plugin whose Probe fails may still be able to unmount.
             ready = false;
-            probeComplaint = Files.exists(settings.socket())
+            probeError = Files.exists(settings.socket())
                     ? failed.getMessage()
                     : "there is no socket at " + settings.socket() + ". Start the plugin, or correct its endpoint.";
-            wait = RetryTable.rule(failed.rpc(), failed.code()).action() == RetryTable.Action.RETRY ? wait : SECOND;
+            wait = failed.action() == RetryTable.Action.RETRY ? wait : SECOND;
         }
         probeAt = Instant.now().plus(wait);
     }
@@ -204,37 +204,40 @@ public final class PluginConnection implements AutoCloseable {
                 fingerprint = discovery.fingerprint(settings.side());
                 start = Math.max(start + 1, System.currentTimeMillis());
             }
-            Need need = nodeInfoCurrent ? Need.NO : settings.needsNodeInfo().apply(fingerprint);
-            if (need == Need.YES) {
+            NodeInfoNeed need =
+                    nodeInfoCurrent ? NodeInfoNeed.NO : settings.needsNodeInfo().apply(fingerprint);
+            if (need == NodeInfoNeed.YES) {
                 identity = discovery.nodeInfo();
                 nodeInfoCurrent = true;
             }
-            discoveryComplaint = null;
-            // A controller that is replaced may begin to publish.
+            discoveryError = null;
+            // Ask again later: a new controller may publish volumes, and then it needs the node ID.
             discoverAt = nodeInfoCurrent
                     ? Instant.MAX
-                    : Instant.now().plus(need == Need.NOT_KNOWN_YET ? SECOND : settings.probeInterval());
-        } catch (PluginDiscovery.Failed failed) {
-            RetryTable.Action action =
-                    RetryTable.rule(failed.rpc(), failed.code()).action();
-            discoveryComplaint = failed.getMessage()
+                    : Instant.now().plus(need == NodeInfoNeed.NOT_KNOWN_YET ? SECOND : settings.probeInterval());
+        } catch (PluginDiscovery.FailedCall failed) {
+            RetryTable.Action action = failed.action();
+            discoveryError = failed.getMessage()
                     + (action == RetryTable.Action.FAIL ? " It is asked again once it restarts." : "");
             discoverAt = action == RetryTable.Action.FAIL
                     ? Instant.MAX
                     : Instant.now()
-                            .plus(action == RetryTable.Action.RETRY ? WHILE_UNHEALTHY : RetryTable.backoff(++refusals));
+                            .plus(
+                                    action == RetryTable.Action.RETRY
+                                            ? RETRY_INTERVAL
+                                            : RetryTable.backoff(++discoveryFailures));
         }
     }
 
-    private void publish() {
+    private void updateHealth() {
         if (ready && fingerprint != null) {
             callable.complete(fingerprint);
         }
         PluginHealth before = health;
-        String complaint = ready ? discoveryComplaint : probeComplaint;
+        String error = ready ? discoveryError : probeError;
         health = new PluginHealth(
-                ready && fingerprint != null && complaint == null,
-                complaint,
+                ready && fingerprint != null && error == null,
+                error,
                 fingerprint == null ? before.fingerprint() : fingerprint,
                 start);
         if (channel.isShutdown()) {
@@ -248,7 +251,7 @@ public final class PluginConnection implements AutoCloseable {
                     requireNonNull(fingerprint).driver(),
                     fingerprint.version());
         } else if (!health.sameKindAs(before)) {
-            LOG.warn("Waiting for plugin {}: {}", name(), complaint);
+            LOG.warn("Waiting for plugin {}: {}", name(), error);
         }
         onChange.run();
     }

@@ -12,7 +12,6 @@ import berth.csi.v1.NodeGetInfoResponse;
 import berth.csi.v1.NodeGrpc;
 import berth.csi.v1.ProbeRequest;
 import berth.csi.v1.ProbeResponse;
-import berth.model.csi.Code;
 import berth.model.csi.CsiRpc;
 import berth.model.csi.Feature;
 import berth.model.csi.Fingerprint;
@@ -20,6 +19,7 @@ import berth.model.csi.Segments;
 import berth.model.id.CsiNodeId;
 import berth.model.text.InvalidInputException;
 import berth.workflows.info.NodePlugin;
+import berth.workflows.retry.RetryTable;
 import berth.workflows.step.StepKind;
 import com.google.protobuf.ProtocolMessageEnum;
 import io.grpc.Channel;
@@ -31,33 +31,28 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The calls by which a socket tells what it is and whether it is ready. */
+/** Asks a plugin whether it is ready, and for its name, its capabilities and its node ID. */
 final class PluginDiscovery {
     private static final Duration DEADLINE = Duration.ofSeconds(10);
 
     private final Channel channel;
 
-    /** A call that failed, by name. */
-    static final class Failed extends RuntimeException {
-        private final CsiRpc rpc;
-        private final Code code;
+    /** A failed call, with what the retry table says to do about it. */
+    static final class FailedCall extends RuntimeException {
+        private final RetryTable.Action action;
 
-        Failed(CsiRpc rpc, Status status) {
+        FailedCall(CsiRpc rpc, Status status) {
             super(
-                    rpc.wireName() + " failed with " + status.getCode() + ": " + DriverErrors.describe(status),
+                    rpc.wireName() + " failed with " + status.getCode() + ": "
+                            + DriverErrors.shorten(DriverErrors.text(status)),
                     null,
                     false,
                     false);
-            this.rpc = rpc;
-            this.code = DriverErrors.code(status);
+            action = RetryTable.rule(rpc, DriverErrors.code(status)).action();
         }
 
-        CsiRpc rpc() {
-            return rpc;
-        }
-
-        Code code() {
-            return code;
+        RetryTable.Action action() {
+            return action;
         }
     }
 
@@ -98,7 +93,8 @@ final class PluginDiscovery {
                     Math.max(0, info.getMaxVolumesPerNode()),
                     new Segments(info.getAccessibleTopology().getSegmentsMap()));
         } catch (InvalidInputException e) {
-            throw new Failed(CsiRpc.NODE_GET_INFO, Status.INTERNAL.withDescription("the answer has no usable node ID"));
+            throw new FailedCall(
+                    CsiRpc.NODE_GET_INFO, Status.INTERNAL.withDescription("the answer has no usable node ID"));
         }
     }
 
@@ -122,7 +118,7 @@ final class PluginDiscovery {
                 .map(each -> each.getRpc().getType()));
     }
 
-    /** Numbers from a later specification are skipped. */
+    /** Skips capabilities from a later version of CSI. */
     private static Set<String> names(Stream<? extends ProtocolMessageEnum> types) {
         return types.map(Object::toString)
                 .filter(name -> !name.equals("UNKNOWN") && !name.equals("UNRECOGNIZED"))
@@ -141,7 +137,7 @@ final class PluginDiscovery {
         try {
             return call.get();
         } catch (StatusRuntimeException e) {
-            throw new Failed(rpc, e.getStatus());
+            throw new FailedCall(rpc, e.getStatus());
         }
     }
 }

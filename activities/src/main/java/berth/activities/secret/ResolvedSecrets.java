@@ -13,30 +13,30 @@ import java.util.stream.Stream;
 
 /** One attempt's secrets and mount flags in clear. They go to the driver and nowhere else. */
 public record ResolvedSecrets(Map<String, String> secrets, List<String> mountFlags) {
-    public static final ResolvedSecrets NOTHING = new ResolvedSecrets(Map.of(), List.of());
+    public static final ResolvedSecrets NONE = new ResolvedSecrets(Map.of(), List.of());
 
-    /** Catches a credential that is no longer ours to know, as after a change of secrets. */
+    /** Matches credentials by their key, since a driver may echo an old secret that has since been replaced. */
     private static final Pattern CREDENTIAL_OPTION =
             Pattern.compile("(?i)(pass(?:word|wd|phrase)?|secret|token|key)=(?!\\*\\*\\*)[^\\s,\"']+");
 
-    /** Strikes every secret from a driver's text, in the spellings that drivers echo them in. */
-    public String scrub(String text) {
-        List<String> spellings = Stream.concat(
+    /** Masks every secret in a driver's text, whether it is plain, JSON-escaped, URL-encoded or in base64. */
+    public String redact(String text) {
+        List<String> encodings = Stream.concat(
                         secrets.values().stream(),
                         mountFlags.stream().flatMap(flag -> MountFlags.credentialsIn(flag).stream()))
-                .flatMap(ResolvedSecrets::spellings)
-                .filter(spelling -> !spelling.isBlank())
+                .flatMap(ResolvedSecrets::encodings)
+                .filter(encoding -> !encoding.isBlank())
                 .distinct()
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .toList();
-        String scrubbed = text;
-        for (String spelling : spellings) {
-            scrubbed = scrubbed.replace(spelling, MountFlags.MASK);
+        String redacted = text;
+        for (String encoding : encodings) {
+            redacted = redacted.replace(encoding, MountFlags.MASK);
         }
-        return CREDENTIAL_OPTION.matcher(scrubbed).replaceAll("$1=" + MountFlags.MASK);
+        return CREDENTIAL_OPTION.matcher(redacted).replaceAll("$1=" + MountFlags.MASK);
     }
 
-    private static Stream<String> spellings(String secret) {
+    private static Stream<String> encodings(String secret) {
         return Stream.of(
                 secret,
                 secret.strip(),

@@ -1,6 +1,7 @@
 package berth.activities.secret;
 
 import berth.io.SecretKeys;
+import berth.io.TextFiles;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.model.secret.Credentials;
@@ -14,11 +15,11 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a call's references to secrets into their values, afresh for each attempt. */
+/** Reads a call's secrets from the secrets folder and unseals its inline ones. It caches nothing, so they can rotate. */
 public final class SecretResolver {
     private static final int LARGEST_SECRET = 64 * 1024;
     private static final int MOST_SECRETS = 128;
-    /** CSI's rule for keys. Names that start with a dot are left out, as editors and Kubernetes make them. */
+    /** CSI's rule for keys. Names that start with a dot are skipped: editors and Kubernetes make such files. */
     private static final Pattern KEY = Pattern.compile("[A-Za-z0-9_-][A-Za-z0-9._-]*");
 
     private final SecretKeys keys;
@@ -30,7 +31,7 @@ public final class SecretResolver {
     }
 
     /** Throws {@link Refusal}, with no secret in it, if one cannot be read. */
-    public ResolvedSecrets reveal(Credentials credentials, MountOptions mount) {
+    public ResolvedSecrets resolve(Credentials credentials, MountOptions mount) {
         Map<String, String> secrets = credentials.ref() == null ? new TreeMap<>() : read(credentials.ref());
         credentials.inline().forEach((key, value) -> secrets.put(key, keys.open(value)));
         return new ResolvedSecrets(
@@ -40,21 +41,21 @@ public final class SecretResolver {
                         .toList());
     }
 
-    /** For a call that sends no secrets, and so must not fail for lack of them. */
-    public ResolvedSecrets revealWhatCan(Credentials credentials, MountOptions mount) {
+    /** Skips secrets that cannot be read. For a call that sends none, and needs them only to redact its error. */
+    public ResolvedSecrets resolveReadable(Credentials credentials, MountOptions mount) {
         Map<String, String> secrets =
-                new TreeMap<>(tryReveal(new Credentials(credentials.ref(), Map.of()), MountOptions.NONE)
+                new TreeMap<>(resolveOrNone(new Credentials(credentials.ref(), Map.of()), MountOptions.NONE)
                         .secrets());
-        ResolvedSecrets inline = tryReveal(new Credentials(null, credentials.inline()), mount);
+        ResolvedSecrets inline = resolveOrNone(new Credentials(null, credentials.inline()), mount);
         secrets.putAll(inline.secrets());
         return new ResolvedSecrets(secrets, inline.mountFlags());
     }
 
-    private ResolvedSecrets tryReveal(Credentials credentials, MountOptions mount) {
+    private ResolvedSecrets resolveOrNone(Credentials credentials, MountOptions mount) {
         try {
-            return reveal(credentials, mount);
+            return resolve(credentials, mount);
         } catch (Refusal unreadable) {
-            return ResolvedSecrets.NOTHING;
+            return ResolvedSecrets.NONE;
         }
     }
 
@@ -75,7 +76,7 @@ public final class SecretResolver {
                 }
                 secrets.put(
                         file.getFileName().toString(),
-                        Files.readString(file).replaceFirst("\\A\uFEFF", "").replaceFirst("\\r?\\n\\z", ""));
+                        TextFiles.read(file, LARGEST_SECRET).replaceFirst("\\r?\\n\\z", ""));
             }
         } catch (IOException e) {
             throw ProblemCode.NO_SECRET_KEY.refusal(

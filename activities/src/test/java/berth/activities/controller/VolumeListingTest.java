@@ -17,7 +17,7 @@ class VolumeListingTest {
                 VolumeListing.read(request -> page("t" + calls.incrementAndGet(), entry("a"), entry("b")));
         assertThat(listing.entries()).containsOnlyKeys("a", "b");
         assertThat(calls).hasValue(2);
-        assertThat(listing.flaw()).isPresent();
+        assertThat(listing.incompleteBecause()).isPresent();
     }
 
     @Test
@@ -33,7 +33,7 @@ class VolumeListingTest {
             return page("", entry("b"));
         });
         assertThat(listing.entries()).containsOnlyKeys("a", "b");
-        assertThat(listing.flaw()).isEmpty();
+        assertThat(listing.incompleteBecause()).isEmpty();
     }
 
     @Test

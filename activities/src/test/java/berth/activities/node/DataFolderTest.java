@@ -44,10 +44,10 @@ class DataFolderTest {
             assertThat(data.of(DB).target(new AttachmentName("pg"))).isEqualTo(folder.resolve("volumes/db/at/pg"));
             assertThat(data.of(DB).stage()).isEqualTo(folder.resolve("volumes/db/stage"));
             List<String> lost = new ArrayList<>();
-            new MountWatch(data, () -> "boot-2").look((volume, name) -> lost.add("after a reboot"));
+            new MountWatch(data, () -> "boot-2").check((volume, name) -> lost.add("after a reboot"));
             MountWatch watch = new MountWatch(data, () -> "boot-1");
-            watch.look((volume, name) -> lost.add(volume + "/" + name));
-            watch.look((volume, name) -> lost.add("again"));
+            watch.check((volume, name) -> lost.add(volume + "/" + name));
+            watch.check((volume, name) -> lost.add("again"));
             assertThat(lost).containsExactly("db/pg");
         }
     }
@@ -86,10 +86,10 @@ class DataFolderTest {
     }
 
     @Test
-    void tidyingLeavesWhatIsNotEmpty() throws IOException {
+    void aStagingFolderWithDataInItIsNeverRemoved() throws IOException {
         VolumePaths paths = new VolumePaths(folder, folder, DB);
         Path data = Files.writeString(Files.createDirectories(paths.stage()).resolve("row"), "kept");
-        paths.tidyStage();
+        paths.removeStage();
         assertThat(data).hasContent("kept");
     }
 

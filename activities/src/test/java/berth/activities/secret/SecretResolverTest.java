@@ -26,22 +26,24 @@ class SecretResolverTest {
         Path ceph = Files.createDirectories(folder.resolve("ceph/..data")).getParent();
         Files.writeString(ceph.resolve("userKey"), "\uFEFFline one\nline two\r\n");
         Files.writeString(ceph.resolve(".userKey.swp"), "junk");
-        SecretResolver vault = new SecretResolver(SecretKeys.none(), folder);
+        SecretResolver resolver = new SecretResolver(SecretKeys.none(), folder);
         Credentials byName = new Credentials("ceph", Map.of());
-        assertThat(vault.reveal(byName, MountOptions.NONE).secrets())
+        assertThat(resolver.resolve(byName, MountOptions.NONE).secrets())
                 .isEqualTo(Map.of("userKey", "line one\nline two"));
         Files.writeString(ceph.resolve("userKey"), "two newlines\n\n");
-        assertThat(vault.reveal(byName, MountOptions.NONE).secrets()).isEqualTo(Map.of("userKey", "two newlines\n"));
+        assertThat(resolver.resolve(byName, MountOptions.NONE).secrets())
+                .isEqualTo(Map.of("userKey", "two newlines\n"));
     }
 
     @Test
     void aMissingFolderFailsOnlyTheCallsThatSendSecrets() {
-        SecretResolver vault = new SecretResolver(SecretKeys.none(), folder);
+        SecretResolver resolver = new SecretResolver(SecretKeys.none(), folder);
         Credentials byName = new Credentials("typo", Map.of());
-        assertThatThrownBy(() -> vault.reveal(byName, MountOptions.NONE))
+        assertThatThrownBy(() -> resolver.resolve(byName, MountOptions.NONE))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining("secretsRef typo");
-        assertThat(vault.revealWhatCan(byName, MountOptions.NONE).secrets()).isEmpty();
+        assertThat(resolver.resolveReadable(byName, MountOptions.NONE).secrets())
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -55,8 +57,8 @@ class SecretResolverTest {
                 "mount -o user=me,password=x,y failed|mount -o user=me,password=*** failed",
                 "was password=former, rw|was password=***, rw"
             })
-    void secretsAreStruckInTheSpellingsThatDriversEcho(String text, String scrubbed) {
-        assertThat(new ResolvedSecrets(Map.of("k", "a \"b\" c"), List.of("user=me,password=x,y")).scrub(text))
-                .isEqualTo(scrubbed);
+    void secretsAreStruckInTheSpellingsThatDriversEcho(String text, String redacted) {
+        assertThat(new ResolvedSecrets(Map.of("k", "a \"b\" c"), List.of("user=me,password=x,y")).redact(text))
+                .isEqualTo(redacted);
     }
 }
