@@ -24,6 +24,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.uber.m3</groupId>
+      <artifactId>tally-core</artifactId>
+      <version>0.13.0</version>
+    </dependency>
+    <dependency>
       <groupId>io.temporal</groupId>
       <artifactId>temporal-testing</artifactId>
       <scope>test</scope>

@@ -15,6 +15,8 @@ tests:
       - {series: 'berth_plugin_nodes{cluster="prod", plugin="ebs", health="healthy"}', values: 3x30}
       - {series: 'berth_csi_calls_seconds_count{rpc="NodeStageVolume", code="OK"}', values: 0+9x30}
       - {series: 'berth_csi_calls_seconds_count{rpc="NodeStageVolume", code="ABORTED"}', values: 0+1x30}
+      - {series: 'temporal_workflow_task_execution_failed_total{job="another"}', values: 1+1x30}
+      - {series: 'temporal_corrupted_signals_total{job="another"}', values: 1+1x30}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[30m])', eval_time: 30m, exp_samples: []}
 
@@ -31,6 +33,9 @@ tests:
       - {series: 'berth_plugin_nodes{cluster="prod", plugin="ebs", health="unhealthy"}', values: 1x30}
       - {series: 'berth_csi_calls_seconds_count{rpc="NodeStageVolume", code="OK"}', values: 0+1x30}
       - {series: 'berth_csi_calls_seconds_count{rpc="NodeStageVolume", code="INTERNAL"}', values: 0+1x30}
+      - {series: 'temporal_workflow_task_execution_failed_total{job="berth-worker", cluster="prod", instance="a"}', values: 1+1x30}
+      - {series: 'temporal_workflow_task_execution_failed_total{job="berth-worker", cluster="prod", instance="b"}', values: 1+1x30}
+      - {series: 'temporal_corrupted_signals_total{job="berth-worker", cluster="prod"}', values: 1+1x30}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 30m
@@ -43,3 +48,28 @@ tests:
           - {labels: '{alertname="BerthControllerUnhealthy"}', value: 1}
           - {labels: '{alertname="BerthNodePluginUnhealthy"}', value: 1}
           - {labels: '{alertname="BerthCsiCallsFailing"}', value: 1}
+          - {labels: '{alertname="BerthWorkflowTasksFailing"}', value: 1}
+          - {labels: '{alertname="BerthSignalsDropped"}', value: 1}
+
+  - name: a counter's first appearance raises its alert, which ends when the counter stays still
+    interval: 1m
+    input_series:
+      - {series: 'temporal_workflow_task_execution_failed_total{job="berth-worker", cluster="prod"}', values: _x20 1x40}
+      - {series: 'temporal_corrupted_signals_total{job="berth-worker", cluster="prod"}', values: _x20 1x40}
+    promql_expr_test:
+      - {expr: ALERTS, eval_time: 19m, exp_samples: []}
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 21m
+        exp_samples:
+          - {labels: '{alertname="BerthWorkflowTasksFailing"}', value: 1}
+          - {labels: '{alertname="BerthSignalsDropped"}', value: 1}
+      - {expr: ALERTS, eval_time: 36m, exp_samples: []}
+
+  - name: a workflow task that is retried every 10 minutes keeps its alert firing without a break
+    interval: 1m
+    input_series:
+      - {series: 'temporal_workflow_task_execution_failed_total{job="berth-worker", cluster="prod"}', values: 1x9 2x9 3x9 4x9 5x9 6x9}
+    promql_expr_test:
+      - expr: sum(count_over_time(ALERTS{alertstate="firing"}[49m30s]))
+        eval_time: 59m
+        exp_samples: [{labels: '{}', value: 50}]

@@ -68,3 +68,32 @@ groups:
         annotations:
           summary: Over a quarter of {{ $labels.rpc }} calls to {{ $labels.plugin }} in {{ $labels.cluster }} fail.
           action: Read the driver's log. berth keeps retrying what may succeed.
+
+      # The two counters below do not exist until their first event, which increase() misses: hence "unless offset".
+      # Temporal retries a failing workflow task at least every 10 minutes, so a window of 15 keeps this one firing.
+      - alert: BerthWorkflowTasksFailing
+        expr: >-
+          sum by (cluster, workflow_type) (
+            increase(temporal_workflow_task_execution_failed_total{job="berth-worker"}[15m]) > 0
+            or (temporal_workflow_task_execution_failed_total{job="berth-worker"}
+              unless temporal_workflow_task_execution_failed_total offset 15m))
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: A {{ $labels.workflow_type }} workflow in {{ $labels.cluster }} fails its tasks, and so does no work.
+          action: >-
+            Search the cluster worker's log for "Workflow task processing failure", which names the workflow.
+            If workers of two versions are running, stop the older. Mounted volumes keep working.
+
+      - alert: BerthSignalsDropped
+        expr: >-
+          sum by (cluster, workflow_type) (
+            increase(temporal_corrupted_signals_total{job="berth-worker"}[15m]) > 0
+            or (temporal_corrupted_signals_total{job="berth-worker"}
+              unless temporal_corrupted_signals_total offset 15m))
+        labels: {severity: warning}
+        annotations:
+          summary: A {{ $labels.workflow_type }} workflow in {{ $labels.cluster }} dropped a Signal that it could not decode.
+          action: >-
+            Search the cluster worker's log for "Failure deserializing signal input", which names the Signal.
+            Bring all workers to one version, and check that workflow's volume or node.

@@ -3,6 +3,9 @@ package berth.temporal;
 import berth.io.StartupException;
 import berth.io.TextFiles;
 import berth.workflows.protocol.Payloads;
+import com.uber.m3.tally.NoopScope;
+import com.uber.m3.tally.Scope;
+import com.uber.m3.tally.ScopeCloseException;
 import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
@@ -43,8 +46,14 @@ public final class TemporalConnection implements AutoCloseable {
 
     /** Throws {@link StartupException} if a certificate or key cannot be read. */
     public static TemporalConnection open(TemporalSettings settings) {
+        return open(settings, new NoopScope());
+    }
+
+    /** The SDK reports its metrics to {@code metrics}, which is closed with the connection. */
+    public static TemporalConnection open(TemporalSettings settings, Scope metrics) {
         WorkflowServiceStubsOptions.Builder options = WorkflowServiceStubsOptions.newBuilder()
                 .setTarget(settings.address())
+                .setMetricsScope(metrics)
                 .setGrpcCompression(GrpcCompression.NONE)
                 .setConnectionBackoffResetFrequency(Duration.ofMillis(500))
                 .setKeepAliveTime(Duration.ofSeconds(10))
@@ -87,6 +96,11 @@ public final class TemporalConnection implements AutoCloseable {
     @Override
     public void close() {
         service.shutdownNow();
+        try {
+            service.getOptions().getMetricsScope().close();
+        } catch (ScopeCloseException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private static void tune(NettyChannelBuilder channel, TemporalSettings.@Nullable Tls tls) {

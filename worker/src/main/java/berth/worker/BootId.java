@@ -22,7 +22,7 @@ final class BootId implements Supplier<String> {
         }
     }
 
-    /** Read each time, since a worker in a restored machine image can outlive its boot. */
+    /** Reads the file each time: a worker that is restored with a machine image runs on under a new boot ID. */
     @Override
     public String get() {
         try (InputStream in = Files.newInputStream(file)) {

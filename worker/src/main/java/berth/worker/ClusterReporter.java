@@ -6,7 +6,6 @@ import berth.model.id.PluginName;
 import berth.temporal.EntityClient;
 import berth.temporal.Liveness;
 import berth.temporal.TemporalCalls;
-import berth.temporal.TemporalConnection;
 import berth.workflows.cluster.ClusterWorkflow;
 import berth.workflows.cluster.rules.ClusterState;
 import berth.workflows.gc.AuditWorkflow;
@@ -39,14 +38,13 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sets a cluster up in Temporal, and tells each plugin's workflow of its controller, on change only. */
-final class ClusterReporter implements HeartbeatLoop.Reporter {
+/** Sets a cluster up in Temporal, and signals each plugin's workflow when its controller's health changes. */
+final class ClusterReporter implements Reporter {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterReporter.class);
     private static final Duration AUDIT_INTERVAL = Duration.ofMinutes(10);
 
     private final ClusterId cluster;
     private final ClusterSettings settings;
-    private final TemporalConnection temporal;
     private final EntityClient entities;
     private final String identity;
     private final List<PluginConnection> controllers;
@@ -57,37 +55,31 @@ final class ClusterReporter implements HeartbeatLoop.Reporter {
 
     ClusterReporter(
             ClusterWorker.Settings settings,
-            TemporalConnection temporal,
+            EntityClient entities,
             String identity,
             List<PluginConnection> controllers,
             Runnable startPolling) {
         this.cluster = settings.cluster();
         this.settings = new ClusterSettings(settings.rpcTimeout(), Instant.now().truncatedTo(ChronoUnit.MILLIS));
-        this.temporal = temporal;
-        this.entities = temporal.entities();
+        this.entities = entities;
         this.identity = identity;
         this.controllers = controllers;
         this.startPolling = startPolling;
     }
 
     @Override
-    public void enrol(boolean returned) {
+    public void register(boolean afterAbsence) {
         ClusterState fresh = new ClusterState(cluster);
         fresh.configure(settings);
         entities.ensureRunning(ClusterWorkflow.TYPE, WorkflowIds.cluster(cluster), ClusterState.class, fresh, null);
-        controllers.forEach(plugin -> entities.ensureRunning(
-                PluginWorkflow.TYPE,
-                WorkflowIds.plugin(cluster, plugin.name()),
-                PluginState.class,
-                new PluginState(cluster, plugin.name()),
-                plugin.name()));
+        Reporter.ensurePluginWorkflows(entities, cluster, controllers);
         startPolling.run();
         if (!configured) {
             configure();
             configured = true;
             LOG.info("Cluster {} is taking requests.", cluster);
         }
-        if (returned) {
+        if (afterAbsence) {
             reported.clear();
         }
     }
@@ -109,7 +101,7 @@ final class ClusterReporter implements HeartbeatLoop.Reporter {
         }
     }
 
-    /** Requests carry the settings, but a drain or a reboot comes with none, so volumes in use are told of a change. */
+    /** Volumes get the settings with each request. A drain or a reboot is no request, so attached ones are signalled. */
     private void configure() {
         if (entities.settings(cluster).rpcTimeout().equals(settings.rpcTimeout())) {
             return;
@@ -133,7 +125,7 @@ final class ClusterReporter implements HeartbeatLoop.Reporter {
                         .setArguments(new AuditWorkflow.Request(cluster, false, false))
                         .setOptions(EntityClient.options(cluster, id, null).build())
                         .build())
-                // The first comes a whole interval from now, and so the clusters of one Temporal do not audit at once.
+                // The offset puts the first audit a whole interval away, and keeps clusters from auditing at once.
                 .setSpec(ScheduleSpec.newBuilder()
                         .setIntervals(List.of(new ScheduleIntervalSpec(
                                 AUDIT_INTERVAL,
@@ -146,9 +138,9 @@ final class ClusterReporter implements HeartbeatLoop.Reporter {
                         .build())
                 .build();
         ScheduleClient client = ScheduleClient.newInstance(
-                temporal.service(),
+                entities.client().getWorkflowServiceStubs(),
                 ScheduleClientOptions.newBuilder()
-                        .setNamespace(temporal.settings().namespace())
+                        .setNamespace(entities.client().getOptions().getNamespace())
                         .setDataConverter(Payloads.CONVERTER)
                         .build());
         return TemporalCalls.within(Liveness.INTERVAL, () -> {

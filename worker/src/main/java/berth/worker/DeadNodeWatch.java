@@ -22,15 +22,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Fences nodes that stay unreachable, where {@link FencePolicy} allows it. The fence still pings first. */
-final class DeadNodeWatch implements WorkerRuntime.Duty {
+/** Fences nodes that stay unreachable, where {@link FencePolicy} allows it. The node's workflow pings it first. */
+final class DeadNodeWatch {
     private static final Logger LOG = LoggerFactory.getLogger(DeadNodeWatch.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
-    /** Nodes that die together fall silent up to a heartbeat apart, and must all be seen to before one is fenced. */
-    private static final Duration SHORTEST = Liveness.INTERVAL.plusSeconds(2);
+    /** Nodes that die together fall silent up to a heartbeat apart. Wait until all show as silent before fencing one. */
+    private static final Duration SHORTEST_SILENCE = Liveness.INTERVAL.plusSeconds(2);
 
     private final LogScope scope;
     private final ClusterId cluster;
@@ -43,39 +44,41 @@ final class DeadNodeWatch implements WorkerRuntime.Duty {
         this.cluster = scope.cluster();
         this.entities = entities;
         this.fenceAfter = fenceAfter;
-        this.policy = new FencePolicy(fenceAfter.compareTo(SHORTEST) < 0 ? SHORTEST : fenceAfter);
+        this.policy = new FencePolicy(fenceAfter.compareTo(SHORTEST_SILENCE) < 0 ? SHORTEST_SILENCE : fenceAfter);
     }
 
-    @Override
-    public void run() {
+    /** Returns when the thread is interrupted. */
+    void run() {
         while (Threads.pause(INTERVAL)) {
-            try {
-                List<FencePolicy.Sighting> nodes = TemporalCalls.within(Duration.ofSeconds(4), this::sight);
-                policy.look(Duration.ofNanos(System.nanoTime()), nodes).stream()
-                        .map(node ->
-                                CompletableFuture.runAsync(() -> fence(node), task -> Threads.start("fence", task)))
-                        .toList()
-                        .forEach(CompletableFuture::join);
-            } catch (Refusal temporalIsAway) {
-                policy.blind();
-            }
+            check(() -> Duration.ofNanos(System.nanoTime()));
         }
     }
 
-    private List<FencePolicy.Sighting> sight() {
+    void check(Supplier<Duration> monotonicClock) {
+        try {
+            List<FencePolicy.NodeStatus> nodes = TemporalCalls.within(Duration.ofSeconds(4), this::observe);
+            policy.check(monotonicClock.get(), nodes).stream()
+                    .map(node -> CompletableFuture.runAsync(() -> fence(node), task -> Threads.start("fence", task)))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        } catch (Refusal temporalUnreachable) {
+            policy.checkFailed();
+        }
+    }
 
+    private List<FencePolicy.NodeStatus> observe() {
         Liveness liveness = Liveness.of(entities.client(), cluster);
         return entities.nodes(cluster).stream()
                 .filter(node -> node.report().isPresent() && !node.fenced())
                 .map(node -> {
                     boolean silent = !liveness.alive(TaskQueues.host(cluster, node.name()));
-                    return new FencePolicy.Sighting(node.name(), silent, silent && canBeCutOff(node.name()));
+                    return new FencePolicy.NodeStatus(node.name(), silent, silent && canBeDetached(node.name()));
                 })
                 .toList();
     }
 
     /** A node that holds nothing needs no fence, and one that holds a node-only volume gains nothing from it. */
-    private boolean canBeCutOff(NodeId name) {
+    private boolean canBeDetached(NodeId name) {
         NodeState node = entities.read(WorkflowIds.node(cluster, name), NodeState.class)
                 .orElseThrow()
                 .state();

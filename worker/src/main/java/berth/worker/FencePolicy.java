@@ -8,44 +8,42 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which silent nodes to fence unasked. Only silence that was watched counts: a gap between two looks, as
- * when Temporal or this process was down, starts every count again.
+ * Decides which silent nodes to fence automatically. Only silence that this process observed counts: after a gap
+ * between two checks, as when Temporal or this process was down, every node's count starts again.
  */
-public final class FencePolicy {
+final class FencePolicy {
     private static final Duration LONGEST_GAP = Duration.ofSeconds(6);
 
-    /** One node at one look. It is {@code enforceable} if controllers can cut it off from all that it holds. */
-    public record Sighting(NodeId node, boolean silent, boolean enforceable) {}
+    /** A node is {@code detachable} if controllers can detach all its volumes without its help. */
+    record NodeStatus(NodeId node, boolean silent, boolean detachable) {}
 
     private final Duration fenceAfter;
     private final Map<NodeId, Duration> silentSince = new HashMap<>();
-    private @Nullable Duration lastLook;
+    private @Nullable Duration lastCheck;
 
-    public FencePolicy(Duration fenceAfter) {
+    FencePolicy(Duration fenceAfter) {
         this.fenceAfter = fenceAfter;
     }
 
-    /** Takes a look at all nodes that are not fenced, at a time on a monotonic clock, and returns those to fence. */
-    public List<NodeId> look(Duration time, List<Sighting> nodes) {
-        List<Sighting> silent = nodes.stream().filter(Sighting::silent).toList();
+    /** Takes all the nodes that are not fenced and the time on a monotonic clock, and returns the nodes to fence. */
+    List<NodeId> check(Duration time, List<NodeStatus> nodes) {
+        List<NodeStatus> silent = nodes.stream().filter(NodeStatus::silent).toList();
         // When most nodes vanish at once, the fault is more likely ours than theirs.
-        if (lastLook == null || time.minus(lastLook).compareTo(LONGEST_GAP) > 0 || silent.size() * 2 > nodes.size()) {
+        boolean mostAreSilent = silent.size() * 2 > nodes.size();
+        if (mostAreSilent || lastCheck == null || time.minus(lastCheck).compareTo(LONGEST_GAP) > 0) {
             silentSince.clear();
         }
-        lastLook = time;
-        silentSince.keySet().retainAll(silent.stream().map(Sighting::node).toList());
+        lastCheck = time;
+        silentSince.keySet().retainAll(silent.stream().map(NodeStatus::node).toList());
+        silent.forEach(status -> silentSince.putIfAbsent(status.node(), time));
         return silent.stream()
-                .filter(node -> time.minus(silentSince.computeIfAbsent(node.node(), unused -> time))
-                                        .compareTo(fenceAfter)
-                                >= 0
-                        && silent.size() * 2 <= nodes.size())
-                .filter(Sighting::enforceable)
-                .map(Sighting::node)
+                .filter(status -> status.detachable() && !mostAreSilent)
+                .map(NodeStatus::node)
+                .filter(node -> time.minus(silentSince.get(node)).compareTo(fenceAfter) >= 0)
                 .toList();
     }
 
-    /** A look failed. */
-    public void blind() {
-        lastLook = null;
+    void checkFailed() {
+        lastCheck = null;
     }
 }

@@ -14,8 +14,6 @@ import berth.workflows.info.NodePlugin;
 import berth.workflows.node.NodeWorkflow;
 import berth.workflows.node.rules.NodeReport;
 import berth.workflows.node.rules.NodeState;
-import berth.workflows.plugin.PluginWorkflow;
-import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.WorkflowIds;
 import berth.workflows.step.TaskQueues;
 import java.time.Instant;
@@ -29,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells a node's workflow of its worker, on change only. */
-final class NodeReporter implements HeartbeatLoop.Reporter {
+/** Signals a node's workflow when its worker starts or returns, and when the boot ID or a plugin changes. */
+final class NodeReporter implements Reporter {
     private static final Logger LOG = LoggerFactory.getLogger(NodeReporter.class);
 
     private final NodeWorker.Settings settings;
@@ -60,27 +58,21 @@ final class NodeReporter implements HeartbeatLoop.Reporter {
     }
 
     @Override
-    public void enrol(boolean returned) {
+    public void register(boolean afterAbsence) {
         ClusterId cluster = settings.cluster();
         Optional<NodeReport> stored = entities.living(workflowId, NodeState.class)
                 .flatMap(node -> node.state().report());
-        stored.map(NodeReport::workerId)
-                .filter(other -> !other.equals(folder.workerId()))
-                .ifPresent(other -> requireSilent(other, stored.get().dataDir()));
-        // A workflow cannot start another by Signal, so the node finds its plugins' workflows running.
-        plugins.forEach(plugin -> entities.ensureRunning(
-                PluginWorkflow.TYPE,
-                WorkflowIds.plugin(cluster, plugin.name()),
-                PluginState.class,
-                new PluginState(cluster, plugin.name()),
-                plugin.name()));
+        stored.filter(report -> !report.workerId().equals(folder.workerId()))
+                .ifPresent(other -> requireStopped(other.workerId(), other.dataDir()));
+        // First, because the node's workflow signals these, and a Signal from a workflow cannot start one.
+        Reporter.ensurePluginWorkflows(entities, cluster, plugins);
         entities.ensureRunning(
                 NodeWorkflow.TYPE, workflowId, NodeState.class, new NodeState(cluster, settings.node()), null);
         startPolling.run();
         if (presentSince.equals(Instant.EPOCH)) {
             LOG.info("Node {} of cluster {} is taking calls.", settings.node(), cluster);
         }
-        if (returned
+        if (afterAbsence
                 || stored.filter(report -> report.presentSince().equals(presentSince))
                         .isEmpty()) {
             presentSince = Instant.now().truncatedTo(ChronoUnit.MILLIS);
@@ -111,8 +103,8 @@ final class NodeReporter implements HeartbeatLoop.Reporter {
         }
     }
 
-    /** A worker that has only just died still has a fresh heartbeat, so this waits to see another. */
-    private void requireSilent(String otherWorker, String otherFolder) {
+    /** A worker that has only just died still has a fresh heartbeat, so only a second heartbeat proves it alive. */
+    private void requireStopped(String otherWorker, String otherFolder) {
         String queue = TaskQueues.host(settings.cluster(), settings.node());
         Liveness before = Liveness.of(entities.client(), settings.cluster());
         if (before.lastBeat(queue, otherWorker).isEmpty()

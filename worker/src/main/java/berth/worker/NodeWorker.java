@@ -7,6 +7,7 @@ import berth.activities.node.DataFolder;
 import berth.activities.node.LinuxHostActivities;
 import berth.activities.node.MountWatch;
 import berth.activities.plugin.PluginConnection;
+import berth.activities.plugin.PluginConnection.NodeInfoNeed;
 import berth.activities.secret.SecretResolver;
 import berth.io.SecretKeys;
 import berth.model.csi.Feature;
@@ -16,7 +17,6 @@ import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.problem.Refusal;
 import berth.temporal.EntityClient;
-import berth.temporal.Namespace;
 import berth.temporal.TemporalCalls;
 import berth.temporal.TemporalConnection;
 import berth.temporal.Threads;
@@ -30,21 +30,19 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.temporal.worker.WorkerFactoryOptions;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One host's worker: it makes the node calls there, and reports its plugins, its boot and its lost mounts. */
-public final class NodeWorker implements AutoCloseable {
+/** Wires a host's worker, which makes the node calls there, and reports its plugins, its boot and its lost mounts. */
+public final class NodeWorker {
     private static final Logger LOG = LoggerFactory.getLogger(NodeWorker.class);
     private static final Duration MOUNT_CHECK = Duration.ofSeconds(2);
 
-    /** What its flags say. The plugins in {@code nodeOnly} are used without the controller that they advertise. */
+    /** The worker's flags. The plugins in {@code nodeOnly} are used without the controller that they advertise. */
     public record Settings(
             ClusterId cluster,
             NodeId node,
@@ -58,79 +56,61 @@ public final class NodeWorker implements AutoCloseable {
 
     private final Settings settings;
     private final EntityClient entities;
-    private final DataFolder folder;
     private final LogScope scope;
-    private final WorkerRuntime crew;
 
-    private NodeWorker(Settings settings, TemporalConnection temporal, MeterRegistry registry) {
+    private NodeWorker(Settings settings, EntityClient entities) {
         this.settings = settings;
-        entities = temporal.entities();
-        scope = new LogScope(settings.cluster(), settings.node());
-        folder = DataFolder.open(settings.dataDir(), settings.cluster(), settings.node());
-        crew = new WorkerRuntime(
-                temporal, WorkerFactoryOptions.getDefaultInstance(), scope, registry, folder.workerId());
+        this.entities = entities;
+        this.scope = new LogScope(settings.cluster(), settings.node());
     }
 
-    /** Returns at once, and waits for Temporal and the plugins in the background. Throws {@link StartupException}. */
-    public static NodeWorker start(Settings settings, TemporalConnection temporal, MeterRegistry registry) {
+    /** Returns at once, and waits for Temporal and the plugins in the background. Throws a StartupException. */
+    public static WorkerRuntime start(Settings settings, TemporalConnection temporal, MeterRegistry registry) {
+        return new NodeWorker(settings, temporal.entities()).start(temporal, registry);
+    }
+
+    private WorkerRuntime start(TemporalConnection temporal, MeterRegistry registry) {
         BootId bootId = new BootId(settings.bootIdFile());
-        NodeWorker worker = new NodeWorker(settings, temporal, registry);
-        worker.begin(temporal, bootId);
-        return worker;
-    }
-
-    /** Completes, and only exceptionally, if the worker cannot go on. */
-    public CompletableFuture<Void> failure() {
-        return crew.failure();
-    }
-
-    /** Lets the calls that are out finish. Nothing is unmounted. */
-    @Override
-    public void close() {
-        crew.close();
-        folder.close();
-    }
-
-    private void begin(TemporalConnection temporal, BootId bootId) {
+        DataFolder folder = DataFolder.open(settings.dataDir(), settings.cluster(), settings.node());
         String hostQueue = TaskQueues.host(settings.cluster(), settings.node());
-        HeartbeatLoop presence = new HeartbeatLoop(temporal, folder.workerId(), List.of(hostQueue));
+        WorkerRuntime runtime = new WorkerRuntime(
+                temporal,
+                WorkerFactoryOptions.getDefaultInstance(),
+                scope,
+                registry,
+                folder.workerId(),
+                List.of(hostQueue));
+        runtime.onClose(folder::close);
+
         MountWatch mounts = new MountWatch(folder, bootId);
-        SecretResolver vault = new SecretResolver(settings.keys(), settings.secretsDir());
-        List<PluginConnection> plugins = new ArrayList<>();
+        SecretResolver resolver = new SecretResolver(settings.keys(), settings.secretsDir());
         settings.plugins().forEach((name, socket) -> {
-            PluginConnection plugin = crew.watch(
-                    new PluginConnection.Settings(
-                            name,
-                            socket,
-                            StepKind.Side.NODE,
-                            settings.probeInterval(),
-                            driver -> needsNodeInfo(name, driver)),
-                    presence::nudge);
-            crew.serve(
+            PluginConnection plugin = runtime.connect(new PluginConnection.Settings(
+                    name, socket, StepKind.Side.NODE, settings.probeInterval(), driver -> needsNodeInfo(name, driver)));
+            runtime.serve(
                     TaskQueues.nodePlugin(settings.cluster(), settings.node(), name),
-                    crew.options(),
-                    new CsiNodeActivities(new CsiCaller(plugin, vault, false, scope), folder, mounts, bootId));
-            plugins.add(plugin);
+                    runtime.options(),
+                    new CsiNodeActivities(new CsiCaller(plugin, resolver, false, scope), folder, mounts, bootId));
         });
-        crew.serve(hostQueue, crew.options().setMaxConcurrentActivityTaskPollers(1), new LinuxHostActivities(folder));
-        crew.spawn("presence", () -> {
-            if (Namespace.awaitUsable(temporal)) {
-                presence.keep(new NodeReporter(settings, entities, folder, bootId, plugins, crew::startPolling));
-            }
-        });
-        crew.spawn("mount-watch", () -> {
+        runtime.serve(
+                hostQueue, runtime.options().setMaxConcurrentActivityTaskPollers(1), new LinuxHostActivities(folder));
+
+        runtime.startReporting(
+                new NodeReporter(settings, entities, folder, bootId, runtime.plugins(), runtime::startPolling));
+        runtime.runInBackground("mount-watch", () -> {
             while (Threads.pause(MOUNT_CHECK)) {
-                lookAtMounts(mounts);
+                reportLostMounts(mounts);
             }
         });
+        return runtime;
     }
 
-    private PluginConnection.Need needsNodeInfo(PluginName name, Fingerprint driver) {
+    private NodeInfoNeed needsNodeInfo(PluginName name, Fingerprint driver) {
         if (driver.has(Feature.VOLUME_ACCESSIBILITY_CONSTRAINTS)) {
-            return PluginConnection.Need.YES;
+            return NodeInfoNeed.YES;
         }
         if (settings.nodeOnly().contains(name) || !driver.has(Feature.CONTROLLER_SERVICE)) {
-            return PluginConnection.Need.NO;
+            return NodeInfoNeed.NO;
         }
         try {
             ControllerInfo controller = TemporalCalls.within(
@@ -139,22 +119,22 @@ public final class NodeWorker implements AutoCloseable {
                     .map(plugin -> plugin.state().info())
                     .orElse(ControllerInfo.UNKNOWN);
             return controller.has(Feature.PUBLISH_UNPUBLISH_VOLUME)
-                    ? PluginConnection.Need.YES
-                    : controller.known() ? PluginConnection.Need.NO : PluginConnection.Need.NOT_KNOWN_YET;
-        } catch (Refusal temporalIsAway) {
-            return PluginConnection.Need.NOT_KNOWN_YET;
+                    ? NodeInfoNeed.YES
+                    : controller.known() ? NodeInfoNeed.NO : NodeInfoNeed.NOT_KNOWN_YET;
+        } catch (Refusal temporalUnreachable) {
+            return NodeInfoNeed.NOT_KNOWN_YET;
         }
     }
 
-    private void lookAtMounts(MountWatch mounts) {
+    private void reportLostMounts(MountWatch mounts) {
         try {
-            mounts.look((volume, name) -> {
+            mounts.check((volume, name) -> {
                 TemporalCalls.ifRunning(
                         () -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(settings.cluster(), volume))
                                 .mountLost(settings.node(), name));
                 scope.about(volume, null, () -> LOG.warn("The mount of attachment {} has vanished.", name));
             });
-        } catch (Refusal temporalIsAway) {
+        } catch (Refusal temporalUnreachable) {
             LOG.debug("A lost mount will be reported once Temporal is back.");
         }
     }

@@ -4,6 +4,8 @@ import berth.activities.call.ActivityHeartbeat;
 import berth.activities.call.LogScope;
 import berth.activities.plugin.PluginConnection;
 import berth.model.problem.ProblemCode;
+import berth.temporal.Liveness;
+import berth.temporal.Namespace;
 import berth.temporal.TemporalConnection;
 import berth.temporal.Threads;
 import berth.workflows.activity.PingActivity;
@@ -16,6 +18,7 @@ import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -23,28 +26,31 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** What the two kinds of worker share: plugins, pollers and background threads, started and stopped in order. */
-final class WorkerRuntime {
+/** A running worker of either kind: its plugin connections, pollers and background threads, stopped in order. */
+public final class WorkerRuntime implements AutoCloseable {
     /** Calls that may block in one plugin at once. Each holds a thread; more wait in the task queue. */
-    static final int CALLS_PER_PLUGIN = 512;
+    private static final int CALLS_PER_PLUGIN = 512;
 
-    /** Two for each of a queue's four partitions. With one, it and its task are both forwarded to the first partition. */
+    /** Two for each of a queue's four partitions. With fewer, Temporal must forward polls and tasks between them. */
     private static final int POLLERS_PER_PLUGIN = 8;
 
-    /** The default deadline of a call, and some. */
+    /** A little longer than the default deadline of a call. */
     private static final Duration LONGEST_SHUTDOWN = Duration.ofSeconds(135);
 
-    /** A background task. It ends when its thread is interrupted. */
-    interface Duty {
+    /** Ends when its thread is interrupted. */
+    interface BackgroundTask {
         void run() throws InterruptedException;
     }
 
+    private final TemporalConnection temporal;
     private final WorkerFactory factory;
+    private final HeartbeatLoop heartbeats;
     private final LogScope scope;
     private final MeterRegistry registry;
     private final String identity;
     private final List<PluginConnection> plugins = new ArrayList<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
+    private final List<Runnable> closeActions = new ArrayList<>();
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
 
     WorkerRuntime(
@@ -52,17 +58,23 @@ final class WorkerRuntime {
             WorkerFactoryOptions options,
             LogScope scope,
             MeterRegistry registry,
-            String identity) {
+            String identity,
+            List<String> heartbeatQueues) {
+        this.temporal = temporal;
         this.factory = WorkerFactory.newInstance(temporal.client(), options);
+        this.heartbeats = new HeartbeatLoop(
+                temporal.settings().address(),
+                () -> Liveness.beat(temporal.client(), identity, heartbeatQueues),
+                InstantSource.system());
         this.scope = scope;
         this.registry = registry;
         this.identity = identity;
     }
 
-    /** Watches a plugin from now on, whether or not Temporal is there. */
-    PluginConnection watch(PluginConnection.Settings settings, Runnable onChange) {
+    /** Watches a plugin from now on, whether or not Temporal is reachable. */
+    PluginConnection connect(PluginConnection.Settings settings) {
         Tags tags = Tags.of("cluster", scope.cluster().value());
-        PluginConnection plugin = new PluginConnection(settings, registry, tags, onChange);
+        PluginConnection plugin = new PluginConnection(settings, registry, tags, heartbeats::wake);
         Gauge.builder(
                         "berth.plugin.healthy",
                         plugin,
@@ -79,12 +91,16 @@ final class WorkerRuntime {
         return plugin;
     }
 
+    List<PluginConnection> plugins() {
+        return List.copyOf(plugins);
+    }
+
     WorkerOptions.Builder options() {
         return WorkerOptions.newBuilder()
                 .setIdentity(identity)
                 .setMaxConcurrentActivityExecutionSize(CALLS_PER_PLUGIN)
                 .setMaxConcurrentActivityTaskPollers(POLLERS_PER_PLUGIN)
-                // Each heartbeat that is sent can bring a cancellation back.
+                // A cancellation arrives only in the answer to a heartbeat, so send every one.
                 .setMaxHeartbeatThrottleInterval(ActivityHeartbeat.INTERVAL.dividedBy(2))
                 .setAllowActivityHeartbeatDuringShutdown(true)
                 .setDisableEagerExecution(true);
@@ -98,10 +114,9 @@ final class WorkerRuntime {
         return worker;
     }
 
-    /** Throws {@link Refusal} while Temporal is away. Does nothing the second time. */
+    /** Throws a Refusal while Temporal is unreachable. Does nothing the second time. */
     void startPolling() {
         if (!factory.isStarted() && !factory.isShutdown()) {
-
             try {
                 factory.start();
             } catch (StatusRuntimeException e) {
@@ -111,14 +126,23 @@ final class WorkerRuntime {
         }
     }
 
-    void spawn(String name, Duty duty) {
+    /** Waits in the background for Temporal to be usable, and from then on sends heartbeats and reports. */
+    void startReporting(Reporter reporter) {
+        runInBackground("heartbeat", () -> {
+            if (Namespace.awaitUsable(temporal)) {
+                heartbeats.run(reporter);
+            }
+        });
+    }
+
+    void runInBackground(String name, BackgroundTask task) {
         threads.add(Threads.start(name, scope.around(() -> {
             try {
-                duty.run();
+                task.run();
             } catch (InterruptedException closed) {
                 Thread.currentThread().interrupt();
             } catch (RuntimeException e) {
-                // A worker that has silently lost one of its duties is worse than one that stops.
+                // Stop the whole worker: without this task it would look healthy and not be.
                 if (!Thread.currentThread().isInterrupted()) {
                     factory.suspendPolling();
                     failure.completeExceptionally(e);
@@ -127,17 +151,25 @@ final class WorkerRuntime {
         })));
     }
 
-    CompletableFuture<Void> failure() {
+    /** {@code action} runs once the last call has ended. */
+    void onClose(Runnable action) {
+        closeActions.add(action);
+    }
+
+    /** Completes, and only exceptionally, if the worker cannot go on. */
+    public CompletableFuture<Void> failure() {
         return failure;
     }
 
-    /** Takes no more tasks, and lets the calls that are out finish. Nothing is unmounted. */
-    void close() {
+    /** Takes no more tasks, and lets the calls in flight finish. Nothing is unmounted. */
+    @Override
+    public void close() {
         threads.forEach(Thread::interrupt);
         if (factory.isStarted()) {
             factory.shutdown();
             factory.awaitTermination(LONGEST_SHUTDOWN.toSeconds(), TimeUnit.SECONDS);
         }
         plugins.forEach(PluginConnection::close);
+        closeActions.forEach(Runnable::run);
     }
 }

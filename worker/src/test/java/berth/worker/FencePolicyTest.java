@@ -35,17 +35,17 @@ class FencePolicyTest {
     void neverOnTimeThatNobodyWatched() {
         watch(0, 9, 1, true);
         assertThat(watch(60, 69, 1, true)).as("after a pause of this process").isEmpty();
-        policy.blind();
+        policy.checkFailed();
         assertThat(watch(70, 79, 1, true)).as("after a look that failed").isEmpty();
     }
 
     /** Looks each second at three nodes, of which the first few are silent. */
-    private List<NodeId> watch(int from, int to, int silent, boolean enforceable) {
-        List<FencePolicy.Sighting> nodes = IntStream.rangeClosed(1, 3)
-                .mapToObj(n -> new FencePolicy.Sighting(new NodeId("n" + n), n <= silent, enforceable))
+    private List<NodeId> watch(int from, int to, int silent, boolean detachable) {
+        List<FencePolicy.NodeStatus> nodes = IntStream.rangeClosed(1, 3)
+                .mapToObj(n -> new FencePolicy.NodeStatus(new NodeId("n" + n), n <= silent, detachable))
                 .toList();
         return IntStream.rangeClosed(from, to)
-                .mapToObj(second -> policy.look(Duration.ofSeconds(second), nodes))
+                .mapToObj(second -> policy.check(Duration.ofSeconds(second), nodes))
                 .flatMap(List::stream)
                 .toList();
     }

@@ -42,7 +42,7 @@ public final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         PrintWriter out = spec.commandLine().getOut();
-        StepPrinter narrator = new StepPrinter(out);
+        StepPrinter steps = new StepPrinter(out);
         process.startLogging(LogLevel.WARN, Map.of("cluster", DevStack.CLUSTER));
         PortOptions.Ports ports = portOptions.choose(true);
         out.println("Starting Temporal, the API, a cluster worker and two nodes...");
@@ -50,17 +50,17 @@ public final class DemoCommand implements Callable<Integer> {
             Path scratch = createScratch();
             lifetime.onClose(() -> remove(scratch));
             DevStack stack = DevStack.start(lifetime, lifetime.start(() -> DevFolder.open(scratch)), ports);
-            narrator.done("Started. " + stack.howVolumesAppear());
+            steps.done("Started. " + stack.howVolumesAppear());
 
-            DemoScript tour = new DemoScript(stack.api(), narrator);
-            lifetime.onClose(tour::detachWhatIsLeft);
-            String trace = tour.run();
+            DemoScript script = new DemoScript(stack.api(), steps);
+            lifetime.onClose(script::detachWhatIsLeft);
+            String trace = script.run();
             if (keep) {
                 out.println("\nEvery call is in the volume's trace: " + trace + "\n");
                 stack.serve(out);
             }
         }
-        narrator.done("Stopped everything and cleaned up.");
+        steps.done("Stopped everything and cleaned up.");
         out.println("Next: \"berth demo --keep\" shows the trace, and \"berth dev\" keeps its state.");
         return 0;
     }

@@ -22,14 +22,14 @@ final class DemoScript {
     private static final Duration CLEAN_UP_WAIT = Duration.ofSeconds(10);
 
     private final ApiClient api;
-    private final StepPrinter narrator;
+    private final StepPrinter steps;
 
-    DemoScript(ApiClient api, StepPrinter narrator) {
+    DemoScript(ApiClient api, StepPrinter steps) {
         this.api = api;
-        this.narrator = narrator;
+        this.steps = steps;
     }
 
-    /** Gives the address of the volume's trace. */
+    /** Returns the URL of the volume's trace. */
     String run() {
         try {
             return moveVolume(DevStack.NODES.get(0), DevStack.NODES.get(1));
@@ -40,12 +40,12 @@ final class DemoScript {
 
     private String moveVolume(String first, String second) throws IOException {
         JsonNode volume = finished(api.put(Route.volume(VOLUME), Json.object().put("plugin", DevStack.PLUGIN), WAIT));
-        narrator.done("Created volume " + VOLUME + ", which the driver calls "
+        steps.done("Created volume " + VOLUME + ", which the driver calls "
                 + volume.path("externalId").asText() + ".");
 
         String written = "written on " + first + " at " + Instant.now().truncatedTo(ChronoUnit.SECONDS);
         Files.writeString(attach(first).resolve(FILE), written);
-        narrator.done("Wrote " + FILE + ": \"" + written + "\"");
+        steps.done("Wrote " + FILE + ": \"" + written + "\"");
 
         expectRefusal(second);
         detach(first);
@@ -54,17 +54,17 @@ final class DemoScript {
         if (!read.equals(written)) {
             throw new StartupException("The demo failed: " + second + " read \"" + read + "\".");
         }
-        narrator.done("Read " + FILE + " on " + second + ": \"" + read + "\"");
+        steps.done("Read " + FILE + " on " + second + ": \"" + read + "\"");
 
         detach(second);
         finished(api.delete(Route.volume(VOLUME).withFlag("destroy", true), WAIT));
-        narrator.done("Destroyed the volume.");
+        steps.done("Destroyed the volume.");
         return volume.path("traceUrl").asText();
     }
 
     private Path attach(String node) {
         String path = finished(requestAttach(node)).path("path").asText();
-        narrator.done("Attached it to " + node + " at " + path);
+        steps.done("Attached it to " + node + " at " + path);
         return Path.of(path);
     }
 
@@ -75,7 +75,7 @@ final class DemoScript {
             if (e.status() != 409) {
                 throw e;
             }
-            narrator.done("Asked for it on " + node + " too, and was refused: it has a writer.");
+            steps.done("Asked for it on " + node + " too, and was refused: it has a writer.");
             return;
         }
         throw new StartupException("The demo failed: " + node + " was accepted as a second writer.");
@@ -87,10 +87,10 @@ final class DemoScript {
 
     private void detach(String node) {
         finished(api.delete(Route.attachment(VOLUME, "on-" + node), WAIT));
-        narrator.done("Detached it from " + node + ".");
+        steps.done("Detached it from " + node + ".");
     }
 
-    /** After a failure or a Ctrl-C, or what the user attached under {@code --keep}: no mount may outlive the demo. */
+    /** No mount may outlive the demo. A failure or a Ctrl-C can leave one, and so can the user under {@code --keep}. */
     void detachWhatIsLeft() {
         for (JsonNode volume : api.list(Route.of("volumes"))) {
             detachAllOf(volume.path("id").asText());

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
-/** Everything that {@code berth dev} keeps, locked against a second one. */
+/** The folder in which {@code berth dev} keeps everything. A lock keeps a second {@code berth dev} out. */
 final class DevFolder implements AutoCloseable {
     private final Path root;
     private final FileChannel lock;
@@ -43,7 +43,7 @@ final class DevFolder implements AutoCloseable {
 
     private static void createKeyOnce(Path file) throws IOException {
         if (!Files.exists(file)) {
-            // A temporary file is its owner's alone from the start, and the move leaves no half-written key.
+            // Only its owner can read a temporary file, and the atomic move leaves no half-written key.
             Path draft = Files.createTempFile(file.getParent(), "secret", ".new");
             Files.writeString(draft, SecretKeys.newKey() + "\n", StandardOpenOption.SYNC);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);

@@ -25,6 +25,7 @@ import berth.temporal.TemporalConnection;
 import berth.temporal.TemporalSettings;
 import berth.worker.ClusterWorker;
 import berth.worker.NodeWorker;
+import berth.worker.SdkMetrics;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -83,8 +84,9 @@ final class DevStack {
         PrometheusMeterRegistry metrics = MetricsEndpoint.newRegistry();
 
         temporal.awaitListening();
-        TemporalConnection connection = lifetime.start(() ->
-                TemporalConnection.open(new TemporalSettings(ports.temporal().toString(), NAMESPACE, null, null)));
+        TemporalSettings settings = new TemporalSettings(ports.temporal().toString(), NAMESPACE, null, null);
+        TemporalConnection connection =
+                lifetime.start(() -> SdkMetrics.connect(settings, metrics, new ClusterId(CLUSTER)));
         Retention.raise(connection.service(), NAMESPACE);
         startWorkers(connection, keys, metrics);
 

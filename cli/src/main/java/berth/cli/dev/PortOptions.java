@@ -35,7 +35,7 @@ final class PortOptions {
             description = "The port of Temporal's web UI (8233).")
     private @Nullable Integer uiPort;
 
-    /** Checks that all are free. With {@code flexible}, a default that is taken gives way to any free port. */
+    /** Checks that all are free. With {@code flexible}, any free port replaces a default that is in use. */
     Ports choose(boolean flexible) {
         // Each is held until all are chosen, so that no two are the same.
         List<ServerSocket> held = new ArrayList<>();

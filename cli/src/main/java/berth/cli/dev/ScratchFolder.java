@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Removes a temporary folder, but never reaches into a volume. */
+/** Removes a temporary folder, unless a volume is mounted in it. */
 final class ScratchFolder {
     private ScratchFolder() {}
 

@@ -2,7 +2,7 @@ package berth.cli.doctor;
 
 import org.jspecify.annotations.Nullable;
 
-/** The result of one check. Whatever is not in order comes with its fix. */
+/** The result of one check. A warning or a failure comes with its fix. */
 record CheckResult(
         Verdict verdict,
         String subject,

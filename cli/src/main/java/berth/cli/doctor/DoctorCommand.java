@@ -79,23 +79,23 @@ public final class DoctorCommand implements Callable<Integer>, ReadsOthersFiles 
     @Override
     public Integer call() {
         process.startLogging(LogLevel.ERROR, Map.of());
-        List<CheckResult> findings = new ArrayList<>();
+        List<CheckResult> results = new ArrayList<>();
         try {
-            findings.addAll(TemporalCheck.run(temporal.settings()));
+            results.addAll(TemporalCheck.run(temporal.settings()));
         } catch (StartupException e) {
-            findings.add(CheckResult.fail("Temporal", "its settings cannot be used.", String.valueOf(e.getMessage())));
+            results.add(CheckResult.fail("Temporal", "its settings cannot be used.", String.valueOf(e.getMessage())));
         }
-        controllers.forEach(endpoint -> findings.add(PluginCheck.run(endpoint, Service.CONTROLLER)));
-        plugins.forEach(endpoint -> findings.add(PluginCheck.run(endpoint, Service.NODE)));
+        controllers.forEach(endpoint -> results.add(PluginCheck.run(endpoint, Service.CONTROLLER)));
+        plugins.forEach(endpoint -> results.add(PluginCheck.run(endpoint, Service.NODE)));
         if (dataDir != null || !plugins.isEmpty()) {
-            findings.addAll(FolderCheck.run(dataDir == null ? ServerDefaults.NODE_DATA : dataDir));
+            results.addAll(FolderCheck.run(dataDir == null ? ServerDefaults.NODE_DATA : dataDir));
         }
         Path keyFile = temporal.secretKeyFile();
         if (keyFile != null) {
-            findings.add(checkKeys(keyFile));
+            results.add(checkKeys(keyFile));
         }
-        findings.forEach(finding -> spec.commandLine().getOut().println(finding.render()));
-        return findings.stream().anyMatch(finding -> finding.verdict() == CheckResult.Verdict.FAIL) ? 1 : 0;
+        results.forEach(result -> spec.commandLine().getOut().println(result.render()));
+        return results.stream().anyMatch(result -> result.verdict() == CheckResult.Verdict.FAIL) ? 1 : 0;
     }
 
     private static CheckResult checkKeys(Path file) {

@@ -16,7 +16,7 @@ final class FolderCheck {
 
     static List<CheckResult> run(Path dataDir) {
         Path folder = dataDir.toAbsolutePath().normalize();
-        // The worker makes the folder, so what counts is the nearest one that exists.
+        // The worker makes the folder, so check its nearest ancestor that exists.
         Path existing = folder;
         while (!Files.exists(existing) && existing.getParent() != null) {
             existing = existing.getParent();

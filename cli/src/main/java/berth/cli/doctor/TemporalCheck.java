@@ -23,7 +23,7 @@ final class TemporalCheck {
     private TemporalCheck() {}
 
     static List<CheckResult> run(TemporalSettings settings) {
-        List<CheckResult> findings = new ArrayList<>();
+        List<CheckResult> results = new ArrayList<>();
         String namespace = settings.namespace();
         try (TemporalConnection connection = TemporalConnection.open(settings)) {
             WorkflowServiceStubs service = connection.service();
@@ -32,15 +32,15 @@ final class TemporalCheck {
                     .getSystemInfo(GetSystemInfoRequest.getDefaultInstance())
                     .getServerVersion();
             Duration retention = Retention.of(service, namespace);
-            findings.add(CheckResult.ok(
+            results.add(CheckResult.ok(
                     SUBJECT, "server " + version + " at " + settings.address() + " has namespace " + namespace + "."));
-            findings.add(judgeRetention(retention, namespace));
-            findings.add(heartbeats(service, namespace));
-            findings.add(ClockCheck.run(service, namespace, Clock.systemUTC()));
+            results.add(judgeRetention(retention, namespace));
+            results.add(heartbeats(service, namespace));
+            results.add(ClockCheck.run(service, namespace, Clock.systemUTC()));
         } catch (StatusRuntimeException e) {
-            findings.add(explain(e.getStatus(), settings));
+            results.add(explain(e.getStatus(), settings));
         }
-        return findings;
+        return results;
     }
 
     private static CheckResult judgeRetention(Duration retention, String namespace) {

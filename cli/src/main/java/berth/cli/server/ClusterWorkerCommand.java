@@ -4,9 +4,7 @@ import berth.cli.config.Configuration;
 import berth.cli.config.Parsers;
 import berth.cli.config.PluginEndpoint;
 import berth.cli.logging.LogLevel;
-import berth.temporal.TemporalConnection;
 import berth.worker.ClusterWorker;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,13 +73,7 @@ final class ClusterWorkerCommand implements Callable<Integer> {
                 worker.probeInterval(),
                 worker.secretsDir(),
                 temporal.secretKeys());
-        try (Lifetime lifetime = Lifetime.untilSignal()) {
-            MeterRegistry metrics = worker.startMetrics(lifetime);
-            TemporalConnection connection = lifetime.start(() -> TemporalConnection.open(temporal.settings()));
-            lifetime.stopOn(lifetime.start(() -> ClusterWorker.start(settings, connection, metrics))
-                    .failure());
-            lifetime.serve();
-        }
+        worker.serve(temporal, (connection, metrics) -> ClusterWorker.start(settings, connection, metrics));
         return 0;
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The parts of a process, closed last first when it fails to start, ends or is sent SIGTERM or SIGINT. */
+/** Closes a process's parts in reverse order when it fails to start, ends, or is sent SIGTERM or SIGINT. */
 public final class Lifetime implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lifetime.class);
 
@@ -27,7 +27,7 @@ public final class Lifetime implements AutoCloseable {
         return lifetime;
     }
 
-    /** Runs {@code start} and keeps its part. A signal waits for it, so that nothing starts and is never closed. */
+    /** Starts a part and keeps it to close. Shutdown waits for a start in progress, so that no part is left open. */
     public synchronized <T extends AutoCloseable> T start(Supplier<T> start) {
         requireRunning();
         T part = start.get();
@@ -59,7 +59,7 @@ public final class Lifetime implements AutoCloseable {
         }
     }
 
-    /** Never returns, and throws only a part's failure. A signal is now the normal end, and gives exit code 0. */
+    /** Blocks until a part fails, and throws that failure. From here on, a signal ends the process with exit code 0. */
     public void serve() throws InterruptedException {
         serving = true;
         failure.exceptionally(reason -> null).join();
@@ -86,7 +86,7 @@ public final class Lifetime implements AutoCloseable {
 
     private void onShutdown() {
         if (closing) {
-            close(); // Waits for the thread that began it.
+            close(); // Blocks until the thread that is already closing has finished.
             return;
         }
         LOG.info("Stopping. Calls in flight finish first, and nothing is unmounted.");

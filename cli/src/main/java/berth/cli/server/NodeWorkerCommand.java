@@ -5,9 +5,7 @@ import berth.cli.config.Parsers;
 import berth.cli.config.PluginEndpoint;
 import berth.cli.logging.LogLevel;
 import berth.model.id.NodeId;
-import berth.temporal.TemporalConnection;
 import berth.worker.NodeWorker;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,13 +80,7 @@ final class NodeWorkerCommand implements Callable<Integer> {
                 worker.probeInterval(),
                 worker.secretsDir(),
                 temporal.secretKeys());
-        try (Lifetime lifetime = Lifetime.untilSignal()) {
-            MeterRegistry metrics = worker.startMetrics(lifetime);
-            TemporalConnection connection = lifetime.start(() -> TemporalConnection.open(temporal.settings()));
-            lifetime.stopOn(lifetime.start(() -> NodeWorker.start(settings, connection, metrics))
-                    .failure());
-            lifetime.serve();
-        }
+        worker.serve(temporal, (connection, metrics) -> NodeWorker.start(settings, connection, metrics));
         return 0;
     }
 }

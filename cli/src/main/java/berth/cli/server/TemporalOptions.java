@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How to reach Temporal, and the key that keeps secrets from it. */
+/** How to reach Temporal, and the key that encrypts secrets before Temporal stores them. */
 public final class TemporalOptions {
     @Option(
             names = "--temporal",

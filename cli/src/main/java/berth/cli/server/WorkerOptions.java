@@ -8,6 +8,9 @@ import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
 import berth.model.text.InvalidInputException;
 import berth.model.text.Suggestions;
+import berth.temporal.TemporalConnection;
+import berth.worker.SdkMetrics;
+import berth.worker.WorkerRuntime;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.nio.file.Files;
@@ -18,10 +21,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that both kinds of worker take. */
+/** The flags that both kinds of worker take, and the start-up that they share. */
 final class WorkerOptions {
     @Option(
             names = "--cluster",
@@ -58,7 +62,7 @@ final class WorkerOptions {
         return probeInterval;
     }
 
-    /** It may be missing: a secrets agent can make it later, and it is read at each attempt. */
+    /** The folder need not exist yet: a secrets agent may make it later, and it is read at each attempt. */
     @Nullable
     Path secretsDir() {
         if (secretsDir != null && Files.isRegularFile(secretsDir)) {
@@ -67,11 +71,21 @@ final class WorkerOptions {
         return secretsDir;
     }
 
-    MeterRegistry startMetrics(Lifetime lifetime) {
+    /** Runs a worker until a signal comes or the worker fails. */
+    void serve(TemporalOptions temporal, BiFunction<TemporalConnection, MeterRegistry, WorkerRuntime> worker)
+            throws InterruptedException {
         Address address = metricsListen;
-        return address == null
-                ? new CompositeMeterRegistry() // With nothing added to it, it records nothing.
-                : lifetime.start(() -> MetricsEndpoint.start(address)).registry();
+        try (Lifetime lifetime = Lifetime.untilSignal()) {
+            MeterRegistry registry = address == null
+                    ? new CompositeMeterRegistry() // With nothing added to it, it records nothing.
+                    : lifetime.start(() -> MetricsEndpoint.start(address)).registry();
+            TemporalConnection connection = lifetime.start(() -> address == null
+                    ? TemporalConnection.open(temporal.settings())
+                    : SdkMetrics.connect(temporal.settings(), registry, cluster()));
+            lifetime.stopOn(
+                    lifetime.start(() -> worker.apply(connection, registry)).failure());
+            lifetime.serve();
+        }
     }
 
     static Map<PluginName, Path> sockets(List<PluginEndpoint> endpoints, String flag) {
@@ -85,7 +99,7 @@ final class WorkerOptions {
         return sockets;
     }
 
-    /** The plugins that {@code flag} picks among those that {@code declaringFlag} gave. */
+    /** Checks that each name given to {@code flag} is a plugin that {@code declaringFlag} declared. */
     static Set<PluginName> among(List<PluginEndpoint> declared, String declaringFlag, List<String> names, String flag) {
         List<String> known = declared.stream().map(PluginEndpoint::name).toList();
         Set<PluginName> picked = new LinkedHashSet<>();

@@ -8,6 +8,7 @@ import berth.temporal.TemporalConnection;
 import berth.temporal.TemporalSettings;
 import berth.testkit.os.Folders;
 import berth.worker.NodeWorker;
+import berth.worker.WorkerRuntime;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +25,7 @@ final class Fleet implements AutoCloseable {
 
     private final Rig rig;
     private final TemporalConnection connection;
-    private final List<NodeWorker> workers = new CopyOnWriteArrayList<>();
+    private final List<WorkerRuntime> workers = new CopyOnWriteArrayList<>();
 
     Fleet(Rig rig) {
         this.rig = rig;
@@ -60,7 +61,7 @@ final class Fleet implements AutoCloseable {
 
     @Override
     public void close() {
-        Rig.inParallel(Math.max(1, workers.size()), workers, NodeWorker::close);
+        Rig.inParallel(Math.max(1, workers.size()), workers, WorkerRuntime::close);
         connection.close();
     }
 }

@@ -11,8 +11,12 @@ public record ProblemJson(
         String title,
         int status,
         @JsonPropertyDescription("Stable, for programs.") String code,
-        @JsonPropertyDescription("The cause and the remedy, for people.") String detail,
-        @JsonPropertyDescription("The attachment that failed, with its lastError.") @Nullable AttachmentJson attachment) {
+
+        @JsonPropertyDescription("The cause and the remedy, for people.")
+        String detail,
+
+        @JsonPropertyDescription("The attachment that failed, with its lastError.") @Nullable
+        AttachmentJson attachment) {
     public static final String MEDIA_TYPE = "application/problem+json";
 
     public boolean is(ProblemCode other) {

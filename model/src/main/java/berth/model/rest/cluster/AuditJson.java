@@ -6,9 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Where berth and the storage disagree. */
 public record AuditJson(
-        List<Finding> findings, @JsonPropertyDescription("What kept the audit from looking.") List<String> warnings, String traceUrl) {
+        List<Finding> findings,
 
-    public record Finding(String kind, String volume, @Nullable String csiNodeId, boolean repaired) {
+        @JsonPropertyDescription("What kept the audit from looking.")
+        List<String> warnings,
+
+        String traceUrl) {
+
+    public record Finding(
+            String kind, String volume, @Nullable String csiNodeId, boolean repaired) {
         public static final String MISSING = "missing";
         public static final String STRAY = "stray";
         public static final String TERMINATED = "terminated";

@@ -12,12 +12,16 @@ public record NodeJson(
         String name,
         String state,
         List<Plugin> plugins,
-        @JsonPropertyDescription("Those that use it, or did within the last minute.") List<String> volumes,
+
+        @JsonPropertyDescription("Those that use it, or did within the last minute.")
+        List<String> volumes,
+
         @Nullable String waitingFor,
         @Nullable String reason,
         @Nullable CallErrorJson lastError,
         List<String> warnings,
-        String traceUrl) implements ProgressJson {
+        String traceUrl)
+        implements ProgressJson {
     public static final String READY = "ready";
     public static final String UNREACHABLE = "unreachable";
     public static final String DRAINING = "draining";
@@ -27,8 +31,13 @@ public record NodeJson(
     public record Plugin(
             String name,
             boolean healthy,
-            @JsonPropertyDescription("Why it is not healthy.") @Nullable String message,
-            @JsonPropertyDescription("The driver's name for this node, if it was needed.") @Nullable String csiNodeId,
+
+            @JsonPropertyDescription("Why it is not healthy.") @Nullable
+            String message,
+
+            @JsonPropertyDescription("The driver's name for this node, if it was needed.") @Nullable
+            String csiNodeId,
+
             @Nullable Long maxVolumes,
             @Nullable Map<String, String> topology) {}
 }

@@ -13,7 +13,8 @@ public record OwnerJson(
         @Nullable Instant expiresAt,
         List<Claim> attachments,
         @Nullable String reason,
-        String traceUrl) implements ProgressJson {
+        String traceUrl)
+        implements ProgressJson {
     public static final String ACTIVE = "active";
     public static final String RELEASING = "releasing";
     public static final String RELEASED = "released";

@@ -15,7 +15,10 @@ public record PluginJson(
         @Nullable String reason,
         String traceUrl) {
 
-    public record Controller(boolean healthy, List<String> capabilities, @Nullable String message) {}
+    public record Controller(
+            boolean healthy,
+            List<String> capabilities,
+            @Nullable String message) {}
 
     public record Nodes(int healthy, int total) {}
 }

@@ -6,6 +6,11 @@ import java.time.Instant;
 /** A failed CSI call. */
 public record CallErrorJson(
         String rpc,
-        @JsonPropertyDescription("The gRPC status, such as UNAVAILABLE.") String code,
-        @JsonPropertyDescription("The driver's words, with secrets struck out.") String message,
+
+        @JsonPropertyDescription("The gRPC status, such as UNAVAILABLE.")
+        String code,
+
+        @JsonPropertyDescription("The driver's words, with secrets struck out.")
+        String message,
+
         Instant at) {}

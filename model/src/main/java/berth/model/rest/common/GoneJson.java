@@ -6,6 +6,12 @@ import org.jspecify.annotations.Nullable;
 /** The answer to a DELETE of a volume, an attachment or a snapshot, when only its name is left to show. */
 public record GoneJson(
         @JsonPropertyDescription("Of a volume.") @Nullable String id,
-        @JsonPropertyDescription("Of an attachment or a snapshot.") @Nullable String name,
-        @JsonPropertyDescription("An attachment's volume.") @Nullable String volume,
-        @JsonPropertyDescription("Either deleted or detached.") String state) {}
+
+        @JsonPropertyDescription("Of an attachment or a snapshot.") @Nullable
+        String name,
+
+        @JsonPropertyDescription("An attachment's volume.") @Nullable
+        String volume,
+
+        @JsonPropertyDescription("Either deleted or detached.")
+        String state) {}

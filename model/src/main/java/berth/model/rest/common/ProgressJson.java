@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 public interface ProgressJson {
     String state();
 
-    @Nullable String reason();
+    @Nullable
+    String reason();
 
     default @Nullable String step() {
         return null;

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 /** An attachment as the API answers it. */
 public record AttachmentJson(
         String name,
-        @JsonPropertyDescription("Tells this attachment from an earlier or later one of the same name.") String uid,
+
+        @JsonPropertyDescription("Tells this attachment from an earlier or later one of the same name.")
+        String uid,
+
         String volume,
         String node,
         boolean readOnly,
@@ -20,16 +23,29 @@ public record AttachmentJson(
         boolean queue,
         @Nullable String timeout,
         String state,
-        @JsonPropertyDescription("When it entered its state.") Instant since,
-        @JsonPropertyDescription("Where it is on the node, once attached. It never changes.") @Nullable String path,
-        @JsonPropertyDescription("The CSI call that is due or running.") @Nullable String step,
+
+        @JsonPropertyDescription("When it entered its state.")
+        Instant since,
+
+        @JsonPropertyDescription("Where it is on the node, once attached. It never changes.") @Nullable
+        String path,
+
+        @JsonPropertyDescription("The CSI call that is due or running.") @Nullable
+        String step,
+
         @Nullable Integer attempts,
         @Nullable String waitingFor,
-        @JsonPropertyDescription("What holds it up, or why it failed.") @Nullable String reason,
+
+        @JsonPropertyDescription("What holds it up, or why it failed.") @Nullable
+        String reason,
+
         @Nullable CallErrorJson lastError,
         @Nullable Instant nextRetryAt,
         List<String> warnings,
-        @JsonPropertyDescription("Its volume's workflow in the Temporal web UI.") String traceUrl) implements ProgressJson {
+
+        @JsonPropertyDescription("Its volume's workflow in the Temporal web UI.")
+        String traceUrl)
+        implements ProgressJson {
     public static final String ATTACHING = "attaching";
     public static final String ATTACHED = "attached";
     public static final String DETACHING = "detaching";

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 /** One entry of a volume's timeline. */
 public record EventJson(
         Instant at,
-        @JsonPropertyDescription("A sentence, or the name of a CSI call.") String what,
+
+        @JsonPropertyDescription("A sentence, or the name of a CSI call.")
+        String what,
+
         @Nullable String node,
         @Nullable Long durationMs,
         @Nullable CallErrorJson error,

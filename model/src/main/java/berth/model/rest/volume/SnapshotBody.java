@@ -6,5 +6,23 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a PUT of a snapshot. The answer's other fields are ignored, so an answer can be sent back. */
-@JsonIgnoreProperties({"name", "plugin", "externalId", "state", "sizeBytes", "createdAt", "step", "attempts", "waitingFor", "reason", "lastError", "nextRetryAt", "traceUrl"})
-public record SnapshotBody(String volume, @JsonPropertyDescription("For CreateSnapshot.") @Nullable Map<String, String> parameters) {}
+@JsonIgnoreProperties({
+    "name",
+    "plugin",
+    "externalId",
+    "state",
+    "sizeBytes",
+    "createdAt",
+    "step",
+    "attempts",
+    "waitingFor",
+    "reason",
+    "lastError",
+    "nextRetryAt",
+    "traceUrl"
+})
+public record SnapshotBody(
+        String volume,
+
+        @JsonPropertyDescription("For CreateSnapshot.") @Nullable
+        Map<String, String> parameters) {}

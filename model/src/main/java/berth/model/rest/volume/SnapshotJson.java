@@ -20,4 +20,5 @@ public record SnapshotJson(
         @Nullable String reason,
         @Nullable CallErrorJson lastError,
         @Nullable Instant nextRetryAt,
-        String traceUrl) implements ProgressJson {}
+        String traceUrl)
+        implements ProgressJson {}

@@ -7,5 +7,9 @@ import org.jspecify.annotations.Nullable;
 public record SourceJson(
         @Nullable String snapshot,
         @Nullable String volume,
-        @JsonPropertyDescription("The driver's ID of a snapshot.") @Nullable String externalSnapshot,
-        @JsonPropertyDescription("The driver's ID of a volume.") @Nullable String externalVolume) {}
+
+        @JsonPropertyDescription("The driver's ID of a snapshot.") @Nullable
+        String externalSnapshot,
+
+        @JsonPropertyDescription("The driver's ID of a volume.") @Nullable
+        String externalVolume) {}

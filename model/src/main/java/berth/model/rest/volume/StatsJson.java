@@ -12,7 +12,9 @@ public record StatsJson(
         @Nullable Long totalInodes,
         @Nullable Long usedInodes,
         @Nullable Condition condition,
-        @JsonPropertyDescription("Why this node gave no figures.") @Nullable String error) {
+
+        @JsonPropertyDescription("Why this node gave no figures.") @Nullable
+        String error) {
 
     public record Condition(boolean abnormal, String message) {}
 }

@@ -7,24 +7,63 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a PUT of a volume. The answer's other fields are ignored, so an answer can be sent back. */
-@JsonIgnoreProperties({"id", "state", "capacityBytes", "accessibleTopology", "attachments", "step", "attempts", "waitingFor", "reason", "lastError", "nextRetryAt", "warnings", "traceUrl"})
+@JsonIgnoreProperties({
+    "id",
+    "state",
+    "capacityBytes",
+    "accessibleTopology",
+    "attachments",
+    "step",
+    "attempts",
+    "waitingFor",
+    "reason",
+    "lastError",
+    "nextRetryAt",
+    "warnings",
+    "traceUrl"
+})
 public record VolumeBody(
         String plugin,
-        @JsonPropertyDescription("The driver's ID of a volume to register. Without it, one is created.") @Nullable String externalId,
-        @JsonPropertyDescription("What CreateVolume is told. By default unique to this record.") @Nullable String name,
-        @JsonPropertyDescription("The volume context of a registered volume.") @Nullable Map<String, String> context,
+
+        @JsonPropertyDescription("The driver's ID of a volume to register. Without it, one is created.") @Nullable
+        String externalId,
+
+        @JsonPropertyDescription("What CreateVolume is told. By default unique to this record.") @Nullable
+        String name,
+
+        @JsonPropertyDescription("The volume context of a registered volume.") @Nullable
+        Map<String, String> context,
+
         @Nullable Map<String, String> parameters,
-        @JsonPropertyDescription("Those that a later PUT may change.") @Nullable Map<String, String> mutableParameters,
-        @JsonPropertyDescription("By default single-node-writer and mount.") @Nullable List<CapabilityJson> capabilities,
+
+        @JsonPropertyDescription("Those that a later PUT may change.") @Nullable
+        Map<String, String> mutableParameters,
+
+        @JsonPropertyDescription("By default single-node-writer and mount.") @Nullable
+        List<CapabilityJson> capabilities,
+
         @Nullable String fsType,
-        @JsonPropertyDescription("Those with a credential are sealed.") @Nullable List<String> mountFlags,
+
+        @JsonPropertyDescription("Those with a credential are sealed.") @Nullable
+        List<String> mountFlags,
+
         @Nullable String mountGroup,
-        @JsonPropertyDescription("A larger min grows the volume.") @Nullable Range capacity,
+
+        @JsonPropertyDescription("A larger min grows the volume.") @Nullable
+        Range capacity,
+
         @Nullable SourceJson source,
         @Nullable TopologyJson topology,
-        @JsonPropertyDescription("A folder under each worker's --secrets-dir.") @Nullable String secretsRef,
-        @JsonPropertyDescription("Sealed with the secret key. Omitted or masked as ***, they are kept.") @Nullable Map<String, String> secrets,
-        @JsonPropertyDescription("For you and your tools; no driver hears of them. Omitted or empty, they are kept.") @Nullable Map<String, String> labels) {
+
+        @JsonPropertyDescription("A folder under each worker's --secrets-dir.") @Nullable
+        String secretsRef,
+
+        @JsonPropertyDescription("Sealed with the secret key. Omitted or masked as ***, they are kept.") @Nullable
+        Map<String, String> secrets,
+
+        @JsonPropertyDescription("For you and your tools; no driver hears of them. Omitted or empty, they are kept.")
+        @Nullable
+        Map<String, String> labels) {
 
     /** Sizes in bytes. The server also reads text such as {@code 10GiB}. */
     public record Range(@Nullable Long min, @Nullable Long max) {}

@@ -15,7 +15,10 @@ public record VolumeJson(
         @Nullable String externalId,
         @Nullable String name,
         String state,
-        @JsonPropertyDescription("Its size, if the driver gave one.") @Nullable Long capacityBytes,
+
+        @JsonPropertyDescription("Its size, if the driver gave one.") @Nullable
+        Long capacityBytes,
+
         Range capacity,
         List<CapabilityJson> capabilities,
         @Nullable String fsType,
@@ -26,7 +29,10 @@ public record VolumeJson(
         Map<String, String> mutableParameters,
         @Nullable SourceJson source,
         @Nullable TopologyJson topology,
-        @JsonPropertyDescription("Where the driver says that it can be reached from.") List<Map<String, String>> accessibleTopology,
+
+        @JsonPropertyDescription("Where the driver says that it can be reached from.")
+        List<Map<String, String>> accessibleTopology,
+
         @Nullable String secretsRef,
         @JsonPropertyDescription("Each value shows as ***.") Map<String, String> secrets,
         Map<String, String> labels,
@@ -38,7 +44,8 @@ public record VolumeJson(
         @Nullable CallErrorJson lastError,
         @Nullable Instant nextRetryAt,
         List<String> warnings,
-        String traceUrl) implements ProgressJson {
+        String traceUrl)
+        implements ProgressJson {
     public static final String CREATING = "creating";
     public static final String READY = "ready";
     public static final String DELETING = "deleting";

@@ -1,0 +1,27 @@
+package berth.worker;
+
+import berth.activities.plugin.PluginConnection;
+import berth.model.id.ClusterId;
+import berth.temporal.EntityClient;
+import berth.workflows.plugin.PluginWorkflow;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.WorkflowIds;
+import java.util.List;
+
+/** What a worker tells the workflows. While Temporal is unreachable, both methods throw a Refusal and are retried. */
+interface Reporter {
+    /** Starts the workflows that the worker needs. Called at its start, after each absence, and once a minute. */
+    void register(boolean afterAbsence);
+
+    /** Called often, so it sends nothing unless something has changed. */
+    void report();
+
+    static void ensurePluginWorkflows(EntityClient entities, ClusterId cluster, List<PluginConnection> plugins) {
+        plugins.forEach(plugin -> entities.ensureRunning(
+                PluginWorkflow.TYPE,
+                WorkflowIds.plugin(cluster, plugin.name()),
+                PluginState.class,
+                new PluginState(cluster, plugin.name()),
+                plugin.name()));
+    }
+}
