@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import berth.io.SecretKeys;
 import berth.model.problem.Refusal;
 import berth.model.secret.Credentials;
+import berth.model.secret.MountFlag;
 import berth.model.spec.MountOptions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,6 +47,39 @@ class SecretResolverTest {
                 .isEmpty();
     }
 
+    @Test
+    void aSecretThatIsTooLargeOrNoTextIsRefusedWithoutBeingShown() throws IOException {
+        Path key = Files.createDirectories(folder.resolve("ceph")).resolve("userKey");
+        SecretResolver resolver = new SecretResolver(SecretKeys.none(), folder);
+        Credentials byName = new Credentials("ceph", Map.of());
+
+        Files.writeString(key, "s".repeat(64 * 1024));
+        assertThat(resolver.resolve(byName, MountOptions.NONE).secrets().get("userKey"))
+                .hasSize(64 * 1024);
+        Files.writeString(key, "s".repeat(64 * 1024 + 1));
+        assertThatThrownBy(() -> resolver.resolve(byName, MountOptions.NONE))
+                .hasMessageContaining("64KiB each at most")
+                .hasMessageNotContaining("ssss");
+        Files.write(key, new byte[] {'s', (byte) 0xff});
+        assertThatThrownBy(() -> resolver.resolve(byName, MountOptions.NONE))
+                .hasMessageContaining("cannot be read (MalformedInputException)");
+    }
+
+    @Test
+    void sealedValuesAreOpenedAndWinOverTheFolder() throws IOException {
+        SecretKeys keys = SecretKeys.load(Files.writeString(folder.resolve("key"), SecretKeys.newKey()));
+        Files.writeString(Files.createDirectories(folder.resolve("ceph")).resolve("userKey"), "from the folder");
+        Credentials both = new Credentials("ceph", Map.of("userKey", keys.seal("inline")));
+        MountOptions mount =
+                MountOptions.NONE.withFlags(List.of(new MountFlag("password=***", keys.seal("password=x"))));
+
+        ResolvedSecrets resolved = new SecretResolver(keys, folder).resolve(both, mount);
+
+        assertThat(resolved)
+                .isEqualTo(new ResolvedSecrets(Map.of("userKey", "inline"), List.of("password=x")))
+                .hasToString("secrets [userKey]");
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
@@ -57,7 +91,7 @@ class SecretResolverTest {
                 "mount -o user=me,password=x,y failed|mount -o user=me,password=*** failed",
                 "was password=former, rw|was password=***, rw"
             })
-    void secretsAreStruckInTheSpellingsThatDriversEcho(String text, String redacted) {
+    void secretsAreRedactedInTheEncodingsThatDriversEcho(String text, String redacted) {
         assertThat(new ResolvedSecrets(Map.of("k", "a \"b\" c"), List.of("user=me,password=x,y")).redact(text))
                 .isEqualTo(redacted);
     }
