@@ -1,10 +1,14 @@
 package berth.cli.e2e;
 
+import berth.cli.recording.HistoryFiles;
 import berth.cli.temporal.TemporalBinary;
 import berth.testkit.stack.Stack;
 import java.nio.file.Path;
 
-/** Starts stacks of this checkout. */
+/**
+ * Starts stacks of this checkout, or of the build whose launcher {@code -Dberth.launcher} names. With
+ * {@code -Dberth.record=NAME}, each saves its workflow histories in {@code cli/target/histories/NAME} when it closes.
+ */
 public final class Stacks {
     static final String FAST_PROBES = "--probe-interval=1s";
 
@@ -17,6 +21,12 @@ public final class Stacks {
     private Stacks() {}
 
     public static Stack start() {
-        return Stack.start(Path.of(System.getProperty("berth.root")), TemporalBinary.find());
+        Path root = Path.of(System.getProperty("berth.root"));
+        Stack stack = Stack.start(root.resolve(System.getProperty("berth.launcher", "berth")), TemporalBinary.find());
+        String recording = System.getProperty("berth.record");
+        if (recording != null) {
+            stack.onClose(temporal -> HistoryFiles.saveEveryRun(temporal, root.resolve(HistoryFiles.RECORDED).resolve(recording)));
+        }
+        return stack;
     }
 }

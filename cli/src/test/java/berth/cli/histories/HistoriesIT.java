@@ -3,6 +3,7 @@ package berth.cli.histories;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.cli.e2e.Stacks;
+import berth.cli.recording.HistoryFiles;
 import berth.testkit.driver.Fault;
 import berth.testkit.driver.Feature;
 import berth.testkit.driver.Rpc;
@@ -14,29 +15,23 @@ import berth.testkit.stack.Rest;
 import berth.testkit.stack.Stack;
 import berth.testkit.stack.Volume;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.grpc.Status;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Takes every kind of workflow through its paces on a real server, and saves the histories for the replay test. */
 @EnabledIfSystemProperty(named = "berth.record", matches = ".+", disabledReason = "it records; see docs/upgrading.md")
 class HistoriesIT {
-    private final Path folder = Path.of(System.getProperty("berth.root"), "workflows/src/test/resources/histories")
+    private final Path folder = Path.of(System.getProperty("berth.root"), HistoryFiles.KEPT)
             .resolve(System.getProperty("berth.record"));
     private Stack stack;
     private StrictDriver disk;
     private Rest api;
 
     @Test
-    void recordEveryWorkflowType() throws IOException {
+    void recordEveryWorkflowType() {
         assertThat(folder).as("recorded histories are never replaced").doesNotExist();
         try (Stack started = Stacks.start()) {
             stack = started;
@@ -67,7 +62,7 @@ class HistoriesIT {
         }
     }
 
-    private void wholeLife() throws IOException {
+    private void wholeLife() {
         Volume db = volume("whole-life").apply("'capacity':{'min':'1GiB'}", "'secrets':{'key':'example'}");
         api.put("/owners/job", "{'lease':'1h'}").expect(200);
         db.attach("first", "n1", "'owner':'job'");
@@ -89,7 +84,7 @@ class HistoriesIT {
         save(db);
     }
 
-    private void unfinished() throws IOException {
+    private void unfinished() {
         Volume db = volume("mid-attach").register();
         Fault hang = disk.on(Rpc.NODE_STAGE).of(db.id()).hold();
         db.beginAttach("a", "n2");
@@ -116,7 +111,7 @@ class HistoriesIT {
         stuck.awaitDetached("a");
     }
 
-    private void operatorsExits() throws IOException {
+    private void operatorsExits() {
         Volume db = volume("forced").register();
         disk.on(Rpc.NODE_PUBLISH).of(db.id()).times(1).fail(Status.Code.INVALID_ARGUMENT);
         db.putAttachment("a", "n2", Volume.UNTIL_DONE).expect(422);
@@ -135,7 +130,7 @@ class HistoriesIT {
         save(ended);
     }
 
-    private void deadHost(Machine n1) throws IOException {
+    private void deadHost(Machine n1) {
         Volume db = volume("fenced").register();
         db.attach("a", "n1");
         n1.reboot();
@@ -160,18 +155,11 @@ class HistoriesIT {
         return stack.temporal().history("volume/default/" + volume.id());
     }
 
-    private void save(Volume volume) throws IOException {
+    private void save(Volume volume) {
         save("volume-" + volume.id(), "volume/default/" + volume.id());
     }
 
-    /** Identities name the recording machine, and replay does not read them. */
-    private void save(String name, String workflowId) throws IOException {
-        JsonNode history = stack.temporal().history(workflowId);
-        history.findParents("identity").forEach(parent -> ((ObjectNode) parent).remove("identity"));
-        history.findParents("normalName").forEach(sticky -> ((ObjectNode) sticky).put("name", "sticky"));
-        try (OutputStream out = new GZIPOutputStream(
-                Files.newOutputStream(Files.createDirectories(folder).resolve(name + ".json.gz")))) {
-            out.write(history.toString().getBytes(StandardCharsets.UTF_8));
-        }
+    private void save(String name, String workflowId) {
+        HistoryFiles.write(folder.resolve(name + ".json.gz"), stack.temporal().history(workflowId));
     }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,11 +33,12 @@ public final class Stack implements AutoCloseable {
     private final List<StrictDriver> drivers = new ArrayList<>();
     private final TemporalServer temporal;
     private final Daemon apiProcess;
+    private Consumer<TemporalServer> onClose = server -> {};
     private boolean keep;
     private boolean closed;
 
-    private Stack(Path projectRoot, Path temporalBinary, String... apiFlags) {
-        launcher = projectRoot.toAbsolutePath().resolve("berth");
+    private Stack(Path launcher, Path temporalBinary, String... apiFlags) {
+        this.launcher = launcher;
         temporal = new TemporalServer(temporalBinary, folder.resolve("temporal.db"), logs.resolve("temporal.log"));
         Folders.write(keyFile(), newKey() + "\n");
         List<String> command = new ArrayList<>(List.of(
@@ -51,8 +53,8 @@ public final class Stack implements AutoCloseable {
     }
 
     /** Returns once Temporal listens. The API may still be starting, so that workers can start beside it. */
-    public static Stack start(Path projectRoot, Path temporalBinary, String... apiFlags) {
-        Stack stack = new Stack(projectRoot, temporalBinary, apiFlags);
+    public static Stack start(Path launcher, Path temporalBinary, String... apiFlags) {
+        Stack stack = new Stack(launcher.toAbsolutePath(), temporalBinary, apiFlags);
         Runtime.getRuntime().addShutdownHook(new Thread(stack::close, "stack-cleanup"));
         stack.temporal.start();
         stack.apiProcess.start();
@@ -169,13 +171,27 @@ public final class Stack implements AutoCloseable {
         return folder;
     }
 
+    /** Runs the action when the stack closes, after berth's processes have ended and before Temporal does. */
+    public synchronized void onClose(Consumer<TemporalServer> action) {
+        onClose = action;
+    }
+
     @Override
     public synchronized void close() {
         if (closed) {
             return;
         }
         closed = true;
-        daemons.forEach(Daemon::retire);
+        daemons.stream().filter(daemon -> !daemon.equals(temporal.process())).forEach(Daemon::retire);
+        try {
+            onClose.accept(temporal);
+        } finally {
+            cleanUp();
+        }
+    }
+
+    private void cleanUp() {
+        temporal.process().retire();
         if (keep) {
             keepEvidence();
         }
