@@ -3,7 +3,7 @@ package berth.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.cli.config.Configuration;
-import berth.cli.install.Outcome;
+import berth.cli.install.ProgramResult;
 import berth.cli.install.Project;
 import berth.testkit.os.Folders;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -72,7 +72,7 @@ class PackagingTest {
     void dockerComposeAcceptsTheFile() {
         String file = Project.ROOT.resolve("docker-compose.yml").toString();
 
-        assertThat(Outcome.of(Project.tool("docker-compose"), "--file", file, "config")
+        assertThat(ProgramResult.of(Project.tool("docker-compose"), "--file", file, "config")
                         .succeeded())
                 .contains("propagation: rshared", "TEMPORAL_DISABLE_WRITE_ACTIONS: \"true\"");
     }
@@ -101,7 +101,7 @@ class PackagingTest {
             String text = Folders.read(unit).replace(INSTALLED, "\"" + Project.LAUNCHER + "\"");
             command.add(Folders.write(folder.resolve(unit.getFileName()), text).toString());
         }
-        Outcome verified = Outcome.of(Map.of(), command);
+        ProgramResult verified = ProgramResult.of(Map.of(), command);
 
         // An unknown key is only a warning to it.
         assertThat(verified.succeeded() + verified.err()).doesNotContain("berth");
@@ -112,9 +112,10 @@ class PackagingTest {
         Path rules = Project.ROOT.resolve("packaging/prometheus");
         String promtool = Project.tool("promtool");
 
-        assertThat(Outcome.of(promtool, "check", "rules", rules + "/alerts.yml").succeeded())
+        assertThat(ProgramResult.of(promtool, "check", "rules", rules + "/alerts.yml")
+                        .succeeded())
                 .contains("SUCCESS");
-        assertThat(Outcome.of(promtool, "test", "rules", rules + "/alerts-test.yml")
+        assertThat(ProgramResult.of(promtool, "test", "rules", rules + "/alerts-test.yml")
                         .succeeded())
                 .contains("SUCCESS");
     }
@@ -124,7 +125,7 @@ class PackagingTest {
         List<String> command = new ArrayList<>(List.of(Project.tool("shellcheck"), Project.LAUNCHER));
         Project.files("packaging", ".sh").forEach(script -> command.add(script.toString()));
 
-        assertThat(Outcome.of(Map.of(), command).succeeded()).isEmpty();
+        assertThat(ProgramResult.of(Map.of(), command).succeeded()).isEmpty();
     }
 
     @Test

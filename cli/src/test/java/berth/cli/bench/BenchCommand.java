@@ -1,8 +1,8 @@
 package berth.cli.bench;
 
 import berth.cli.e2e.Stacks;
-import berth.testkit.os.Commands;
 import berth.testkit.os.Folders;
+import berth.testkit.os.Programs;
 import berth.testkit.stack.Stack;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
@@ -76,10 +76,10 @@ public final class BenchCommand implements Callable<Integer> {
     public Integer call() {
         checkArguments();
         Figures figures = new Figures(this::say);
-        Commands.run(Path.of(System.getProperty("berth.root"), "berth").toString(), "prepare");
+        Programs.run(Path.of(System.getProperty("berth.root"), "berth").toString(), "prepare");
         try (Stack stack = Stacks.start()) {
             try {
-                measure(new Rig(stack, scale, this::say), figures);
+                measure(new BenchCluster(stack, scale, this::say), figures);
                 return 0;
             } catch (AssertionError | RuntimeException e) {
                 say("Failed: " + e + "\nLogs, CSI calls and Temporal's database: " + stack.keepEvidence());
@@ -108,16 +108,16 @@ public final class BenchCommand implements Callable<Integer> {
         }
     }
 
-    private void measure(Rig rig, Figures figures) {
-        rig.warmUp();
+    private void measure(BenchCluster bench, Figures figures) {
+        bench.warmUp();
         sections.forEach((name, section) -> {
             say("section " + name);
             figures.enter(name);
-            section.run(rig, figures);
+            section.run(bench, figures);
             save(figures);
         });
-        if (!rig.stack.breaches().isEmpty()) {
-            throw new AssertionError("The driver saw " + rig.stack.breaches());
+        if (!bench.stack.breaches().isEmpty()) {
+            throw new AssertionError("The driver saw " + bench.stack.breaches());
         }
     }
 
@@ -138,7 +138,7 @@ public final class BenchCommand implements Callable<Integer> {
         }
     }
 
-    private void say(String news) {
-        System.err.printf("%4d s  %s%n", Duration.between(began, Instant.now()).toSeconds(), news);
+    private void say(String message) {
+        System.err.printf("%4d s  %s%n", Duration.between(began, Instant.now()).toSeconds(), message);
     }
 }

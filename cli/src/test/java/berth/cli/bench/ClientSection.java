@@ -1,8 +1,8 @@
 package berth.cli.bench;
 
-import berth.testkit.os.Commands;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
+import berth.testkit.os.Programs;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -12,21 +12,21 @@ final class ClientSection implements Section {
             List.of("io.temporal.", "io.grpc.", "io.dropwizard.", "org.eclipse.jetty.", "berth.api.", "berth.worker.");
 
     @Override
-    public void run(Rig rig, Figures figures) {
-        int volumes = rig.volumes(rig.scaled(100)).size();
+    public void run(BenchCluster bench, Figures figures) {
+        int volumes = bench.volumes(bench.scaled(100)).size();
         List<String> command = List.of(
-                rig.stack.launcher().toString(),
+                bench.stack.launcher().toString(),
                 "volume",
                 "list",
-                "--api=" + rig.stack.api().base(),
-                "--cluster=" + rig.cluster.name());
-        Samples runs = Samples.of(rig.scaled(9), () -> Commands.run(Daemon.isolated(command)));
+                "--api=" + bench.stack.api().base(),
+                "--cluster=" + bench.cluster.name());
+        Timings runs = Timings.of(bench.scaled(9), () -> Programs.run(Daemon.isolated(command)));
         figures.add("berth volume list, " + volumes + " volumes, median", runs.median(), "ms", 500);
 
-        Path log = rig.stack.folder().resolve("classes.txt");
+        Path log = bench.stack.folder().resolve("classes.txt");
         ProcessBuilder traced = Daemon.isolated(command);
         traced.environment().put("BERTH_JAVA_OPTS", "-Xlog:class+load:file=" + log + ":none");
-        Commands.run(traced);
+        Programs.run(traced);
         List<String> classes = Folders.read(log).lines().toList();
         long ofServers = classes.stream()
                 .filter(line -> SERVER_PACKAGES.stream().anyMatch(line::startsWith))

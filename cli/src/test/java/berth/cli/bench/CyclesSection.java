@@ -1,7 +1,7 @@
 package berth.cli.bench;
 
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Volume;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.TestVolume;
 
 /** Whether a volume gets slower with age. It is compared with the control at the start and after each stretch. */
 final class CyclesSection implements Section {
@@ -9,19 +9,19 @@ final class CyclesSection implements Section {
     private static final int STRETCHES = 5;
 
     @Override
-    public void run(Rig rig, Figures figures) {
-        Volume volume = new Volume(rig.api, rig.disk, "veteran").register();
-        int stretch = rig.scaled(5000 / STRETCHES);
-        int compared = rig.scaled(100);
-        try (Control control = new Control(rig)) {
-            Control.Cycles first = compare(control, volume, compared, 0, figures);
-            Control.Cycles last = first;
+    public void run(BenchCluster bench, Figures figures) {
+        TestVolume volume = new TestVolume(bench.api, bench.disk, "veteran").register();
+        int stretch = bench.scaled(5000 / STRETCHES);
+        int compared = bench.scaled(100);
+        try (ControlCluster control = new ControlCluster(bench)) {
+            ControlCluster.Cycles first = compare(control, volume, compared, 0, figures);
+            ControlCluster.Cycles last = first;
             for (int done = stretch; done <= stretch * STRETCHES; done += stretch) {
-                rig.cycle(volume, stretch - compared);
+                bench.cycle(volume, stretch - compared);
 
-                Patience.letPass(Rig.TASK_TIMEOUTS);
+                Await.letPass(BenchCluster.TASK_TIMEOUTS);
                 last = compare(control, volume, compared, done, figures);
-                rig.say("%d cycles: attach %s ms"
+                bench.say("%d cycles: attach %s ms"
                         .formatted(done, Figures.number(last.attach().subject().median())));
             }
             String after = "after " + Figures.number(stretch * STRETCHES) + " cycles";
@@ -30,14 +30,16 @@ final class CyclesSection implements Section {
         }
     }
 
-    private static Control.Cycles compare(Control control, Volume volume, int count, int age, Figures figures) {
-        Control.Cycles cycles = control.cycle(volume, count);
+    private static ControlCluster.Cycles compare(
+            ControlCluster control, TestVolume volume, int count, int age, Figures figures) {
+        ControlCluster.Cycles cycles = control.cycle(volume, count);
         figures.plot(PANEL, "attach", age, cycles.attach());
         figures.plot(PANEL, "detach", age, cycles.detach());
         return cycles;
     }
 
-    private static void report(String what, Control.Pair first, Control.Pair last, String after, Figures figures) {
+    private static void report(
+            String what, ControlCluster.Pair first, ControlCluster.Pair last, String after, Figures figures) {
         figures.add(what + ", median, at the start", first);
         figures.add(what + ", median, " + after, last);
         figures.add(

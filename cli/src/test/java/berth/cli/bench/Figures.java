@@ -61,7 +61,7 @@ final class Figures {
         add(new Figure(section, name, value, unit, atMost));
     }
 
-    void add(String name, Control.Pair pair) {
+    void add(String name, ControlCluster.Pair pair) {
         add(name, pair.subject().median(), "ms");
         add("  the control meanwhile", pair.control().median(), "ms");
     }
@@ -71,7 +71,7 @@ final class Figures {
         progress.accept(figure.row());
     }
 
-    void plot(String panel, String name, int count, Control.Pair pair) {
+    void plot(String panel, String name, int count, ControlCluster.Pair pair) {
         Curve curve = curves.computeIfAbsent(
                 panel + name, absent -> new Curve(panel, name, new TreeMap<>(), new TreeMap<>()));
         curve.points().put(count, pair.subject().median());

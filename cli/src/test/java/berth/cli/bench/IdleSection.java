@@ -1,9 +1,9 @@
 package berth.cli.bench;
 
-import berth.testkit.driver.Call;
-import berth.testkit.driver.Rpc;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Volume;
+import berth.testkit.rpc.ReceivedCall;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.TestVolume;
 import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.serviceclient.WorkflowServiceStubs;
@@ -19,19 +19,21 @@ final class IdleSection implements Section {
     private static final Duration SETTLING = Duration.ofSeconds(63);
 
     @Override
-    public void run(Rig rig, Figures figures) {
-        List<Volume> volumes = rig.volumes(rig.scaled(100));
-        int seconds = Math.max(11, rig.scaled(25));
-        rig.attachAll(volumes);
-        Patience.letPass(SETTLING);
-        Map<String, Long> eventsBefore = historyLengths(rig, volumes);
-        int callsBefore = rig.disk.calls().size();
+    public void run(BenchCluster bench, Figures figures) {
+        List<TestVolume> volumes = bench.volumes(bench.scaled(100));
+        int seconds = Math.max(11, bench.scaled(25));
+        bench.attachAll(volumes);
+        Await.letPass(SETTLING);
+        Map<String, Long> eventsBefore = historyLengths(bench, volumes);
+        int callsBefore = bench.disk.calls().size();
 
-        Patience.letPass(Duration.ofSeconds(seconds));
+        Await.letPass(Duration.ofSeconds(seconds));
 
-        List<Rpc> calls =
-                rig.disk.calls().stream().skip(callsBefore).map(Call::rpc).toList();
-        long events = historyLengths(rig, volumes).entrySet().stream()
+        List<Rpc> calls = bench.disk.calls().stream()
+                .skip(callsBefore)
+                .map(ReceivedCall::rpc)
+                .toList();
+        long events = historyLengths(bench, volumes).entrySet().stream()
                 .mapToLong(run -> run.getValue() - eventsBefore.getOrDefault(run.getKey(), 0L))
                 .sum();
         long probes = calls.stream().filter(Rpc.PROBE::equals).count();
@@ -39,17 +41,17 @@ final class IdleSection implements Section {
         figures.add("history events of %d attached volumes in %d s".formatted(volumes.size(), seconds), events, "", 0);
         figures.add("Probes in that time", probes, "");
         figures.add("CSI calls other than Probe and the audit's", calls.size() - probes - audits, "", 0);
-        rig.detachAll(volumes);
+        bench.detachAll(volumes);
     }
 
     /** By run ID, so that a run which continues as new counts in full. */
-    private static Map<String, Long> historyLengths(Rig rig, List<Volume> volumes) {
+    private static Map<String, Long> historyLengths(BenchCluster bench, List<TestVolume> volumes) {
         WorkflowServiceStubs temporal = WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
-                .setTarget(rig.stack.temporal().address())
+                .setTarget(bench.stack.temporal().address())
                 .build());
         try {
             return volumes.stream()
-                    .map(volume -> describe(temporal, "volume/" + rig.cluster.name() + "/" + volume.id()))
+                    .map(volume -> describe(temporal, "volume/" + bench.cluster.name() + "/" + volume.id()))
                     .collect(Collectors.toMap(
                             run -> run.getExecution().getRunId(), WorkflowExecutionInfo::getHistoryLength));
         } finally {

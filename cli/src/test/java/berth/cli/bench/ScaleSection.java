@@ -1,9 +1,9 @@
 package berth.cli.bench;
 
-import berth.testkit.os.Commands;
 import berth.testkit.os.Daemon;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Volume;
+import berth.testkit.os.Programs;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.TestVolume;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,45 +13,45 @@ import java.util.stream.IntStream;
 final class ScaleSection implements Section {
     private static final String PANEL = "Volumes in the cluster";
 
-    private record Point(int volumes, Control.Pair attach, Control.Pair list, double heap) {}
+    private record Point(int volumes, ControlCluster.Pair attach, ControlCluster.Pair list, double heap) {}
 
     @Override
-    public void run(Rig rig, Figures figures) {
+    public void run(BenchCluster bench, Figures figures) {
         List<Point> points = new ArrayList<>();
-        try (Control control = new Control(rig);
-                Fleet fleet = new Fleet(rig)) {
+        try (ControlCluster control = new ControlCluster(bench);
+                InProcessNodes inProcess = new InProcessNodes(bench)) {
             int attached = 0;
             for (int full : List.of(1000, 5000, 10_000)) {
-                List<Volume> volumes = rig.volumes(rig.scaled(full));
+                List<TestVolume> volumes = bench.volumes(bench.scaled(full));
                 List<Integer> due =
                         IntStream.range(attached, volumes.size() / 10).boxed().toList();
                 attached += due.size();
-                List<String> nodes = fleet.growTo((attached + 9) / 10);
-                rig.forEach("attaching", due, i -> volumes.get(i).attach(Rig.ATTACHMENT, nodes.get(i / 10)));
-                Patience.letPass(Rig.TASK_TIMEOUTS);
-                points.add(measure(rig, control, figures, volumes.size()));
+                List<String> nodes = inProcess.growTo((attached + 9) / 10);
+                bench.forEach("attaching", due, i -> volumes.get(i).attach(BenchCluster.ATTACHMENT, nodes.get(i / 10)));
+                Await.letPass(BenchCluster.TASK_TIMEOUTS);
+                points.add(measure(bench, control, figures, volumes.size()));
             }
         }
         Point half = points.get(points.size() - 2);
         Point last = points.get(points.size() - 1);
-        String againstControl = against(last.volumes(), rig.scaled(100));
+        String againstControl = against(last.volumes(), bench.scaled(100));
         figures.add("attach" + againstControl, last.attach().ratio(), "x", 1.5);
         figures.add("list page" + againstControl, last.list().ratio(), "x", 1.5);
         figures.add("live heap" + against(last.volumes(), half.volumes()), last.heap() / half.heap(), "x", 1.2);
     }
 
-    private static Point measure(Rig rig, Control control, Figures figures, int volumes) {
-        int page = rig.scaled(100);
+    private static Point measure(BenchCluster bench, ControlCluster control, Figures figures, int volumes) {
+        int page = bench.scaled(100);
         Point point = new Point(
                 volumes,
-                control.cycle(rig.probe, rig.scaled(60)).attach(),
-                control.list(page, rig.scaled(30)),
-                liveHeapBytes(rig.clusterWorker) / 1e6);
+                control.cycle(bench.probe, bench.scaled(60)).attach(),
+                control.list(page, bench.scaled(30)),
+                liveHeapBytes(bench.clusterWorker) / 1e6);
         String with = ", " + Figures.number(volumes) + " volumes";
         figures.add("attach, median" + with, point.attach());
         figures.add("list page of " + page + ", median" + with, point.list());
         figures.add("cluster worker's live heap" + with, point.heap(), "MB");
-        figures.add("cluster worker's resident memory" + with, rig.clusterWorker.residentBytes() / 1e6, "MB");
+        figures.add("cluster worker's resident memory" + with, bench.clusterWorker.residentBytes() / 1e6, "MB");
         figures.plot(PANEL, "attach", volumes, point.attach());
         figures.plot(PANEL, "list page", volumes, point.list());
         return point;
@@ -64,7 +64,7 @@ final class ScaleSection implements Section {
     /** A histogram collects garbage first, and ends with a line such as {@code Total 512340 31245112}. */
     private static long liveHeapBytes(Daemon jvm) {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        String histogram = Commands.run(jcmd, String.valueOf(jvm.pid()), "GC.class_histogram")
+        String histogram = Programs.run(jcmd, String.valueOf(jvm.pid()), "GC.class_histogram")
                 .strip();
         return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
     }

@@ -2,5 +2,5 @@ package berth.cli.bench;
 
 /** One question that the benchmark answers. */
 interface Section {
-    void run(Rig rig, Figures figures);
+    void run(BenchCluster bench, Figures figures);
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
 import berth.testkit.os.Ports;
-import berth.testkit.stack.Patience;
+import berth.testkit.stack.Await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -46,7 +46,7 @@ class ClientCommandsIT {
                 "--ui-port",
                 String.valueOf(Ports.free()));
         dev = new Daemon("dev", command, folder.resolve("dev.log")).start();
-        Patience.await("berth dev is ready").until(() -> {
+        Await.that("berth dev is ready").until(() -> {
             dev.requireAlive();
             return dev.output().contains("berth is ready");
         });
@@ -59,7 +59,7 @@ class ClientCommandsIT {
             berth("node drain node-1");
             berth("node drain node-2");
             dev.terminate();
-            dev.awaitExit(Patience.LIMIT);
+            dev.awaitExit(Await.LIMIT);
         } finally {
             dev.kill();
         }
@@ -128,7 +128,7 @@ class ClientCommandsIT {
         succeed("volume delete logs");
         assertThat(succeed("plugin volumes local")).contains(externalId);
         succeed("volume register logs-again --plugin local --external-id " + externalId);
-        Patience.await("the list shows it")
+        Await.that("the list shows it")
                 .untilAsserted(() -> assertThat(succeed("volume list")).containsPattern("logs-again +local +ready"));
     }
 
@@ -193,7 +193,7 @@ class ClientCommandsIT {
         builder.environment().putAll(variables);
         Process process = builder.start();
         try {
-            assertThat(process.waitFor(Patience.LIMIT.toSeconds(), TimeUnit.SECONDS))
+            assertThat(process.waitFor(Await.LIMIT.toSeconds(), TimeUnit.SECONDS))
                     .as("%s ends", command)
                     .isTrue();
         } finally {

@@ -3,8 +3,8 @@ package berth.cli.dev;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import berth.testkit.os.Commands;
-import berth.testkit.os.MountTable;
+import berth.testkit.os.MountPoints;
+import berth.testkit.os.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,12 +32,12 @@ class ScratchFolderTest {
     void nothingIsDeletedWhileAVolumeIsMounted() throws IOException {
         Path data = Files.writeString(volume.resolve("data"), "kept");
         Path target = Files.createDirectory(scratch.resolve("a target"));
-        assumeTrue(Commands.succeeds("mount", "--bind", volume.toString(), target.toString()), "may not mount");
+        assumeTrue(Programs.succeeds("mount", "--bind", volume.toString(), target.toString()), "may not mount");
         try {
             assertThat(ScratchFolder.delete(scratch)).isFalse();
             assertThat(data).hasContent("kept");
         } finally {
-            MountTable.unmount(target);
+            MountPoints.unmount(target);
         }
     }
 }

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.csi.v1.ControllerPublishVolumeRequest;
 import berth.csi.v1.NodePublishVolumeRequest;
 import berth.csi.v1.VolumeCapability;
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Folders;
-import berth.testkit.stack.Volume;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.TestVolume;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who may have a volume, where, and how. */
 abstract class AccessScenarios extends Scenarios {
-    private final Shared shared = Shared.get();
+    private final SharedStack shared = SharedStack.get();
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(textBlock = """
@@ -34,13 +34,14 @@ abstract class AccessScenarios extends Scenarios {
                     multi-node-multi-writer,   200,       200,              200
                     """)
     void eachModeAdmitsWhatCsiAllows(String mode, int sameNode, int readerElsewhere, int writerElsewhere) {
-        Volume db = created(Volume.mode(mode));
+        TestVolume db = created(TestVolume.mode(mode));
         db.attach("first", "n1");
 
-        db.putAttachment("neighbour", "n1", Volume.UNTIL_DONE).expect(sameNode);
-        db.putAttachment("remote", "n2", Volume.UNTIL_DONE, "'readOnly':true").expect(readerElsewhere);
+        db.putAttachment("neighbour", "n1", TestVolume.UNTIL_DONE).expect(sameNode);
+        db.putAttachment("remote", "n2", TestVolume.UNTIL_DONE, "'readOnly':true")
+                .expect(readerElsewhere);
         db.detach("remote");
-        db.putAttachment("remote", "n2", Volume.UNTIL_DONE).expect(writerElsewhere);
+        db.putAttachment("remote", "n2", TestVolume.UNTIL_DONE).expect(writerElsewhere);
 
         assertThat(publishes(db)).allSatisfy(publish -> {
             assertThat(modeOf(publish)).isEqualTo(mode.toUpperCase(Locale.ROOT).replace('-', '_'));
@@ -50,7 +51,7 @@ abstract class AccessScenarios extends Scenarios {
 
     @Test
     void neighboursShareOneStageWhichTheLastOneUndoes() {
-        Volume db = created(Volume.mode("single-node-multi-writer"));
+        TestVolume db = created(TestVolume.mode("single-node-multi-writer"));
         writeNote(db.attach("one", "n1"));
         Path second = db.attach("two", "n1");
 
@@ -64,7 +65,7 @@ abstract class AccessScenarios extends Scenarios {
     @ParameterizedTest
     @ValueSource(strings = {"single-node-single-writer", "single-node-multi-writer"})
     void theNewerModesFallBackForAnOlderDriver(String mode) {
-        Volume db = volume(shared.plain).apply(Volume.mode(mode));
+        TestVolume db = volume(shared.plain).apply(TestVolume.mode(mode));
         db.attach("app", "n1");
 
         assertThat(modeOf(publishes(db).get(0))).isEqualTo("SINGLE_NODE_WRITER");
@@ -73,7 +74,7 @@ abstract class AccessScenarios extends Scenarios {
     @Test
     void readOnlyReachesTheControllerOnlyIfItUnderstands() {
         for (StrictDriver driver : List.of(shared.disk, shared.plain)) {
-            Volume db = volume(driver).apply();
+            TestVolume db = volume(driver).apply();
             db.attach("app", "n1", "'readOnly':true");
 
             assertThat(publishes(db).get(0).getReadonly()).isTrue();
@@ -87,7 +88,7 @@ abstract class AccessScenarios extends Scenarios {
 
     @Test
     void aBlockVolumeAppearsAsAFile() {
-        Volume raw = created("'capabilities':[{'accessMode':'single-node-writer','accessType':'block'}]");
+        TestVolume raw = created("'capabilities':[{'accessMode':'single-node-writer','accessType':'block'}]");
         Path device = raw.attach("app", "n1");
         Folders.write(device, "raw bytes");
         raw.detach("app");
@@ -100,7 +101,7 @@ abstract class AccessScenarios extends Scenarios {
 
     @Test
     void mountSettingsReachTheNode() {
-        Volume db = created("'fsType':'xfs','mountFlags':['noatime','discard'],'mountGroup':'1000'");
+        TestVolume db = created("'fsType':'xfs','mountFlags':['noatime','discard'],'mountGroup':'1000'");
         db.attach("app", "n1");
 
         VolumeCapability.MountVolume mount =
@@ -112,7 +113,7 @@ abstract class AccessScenarios extends Scenarios {
 
     @Test
     void aMountGroupIsNotSentToANodeThatLacksIt() {
-        Volume db = volume(shared.plain).apply("'mountGroup':'1000'");
+        TestVolume db = volume(shared.plain).apply("'mountGroup':'1000'");
         db.attach("app", "n1");
 
         assertThat(publishes(db).get(0).getVolumeCapability().getMount().getVolumeMountGroup())
@@ -121,7 +122,7 @@ abstract class AccessScenarios extends Scenarios {
 
     @Test
     void aVolumeStaysInItsZone() {
-        Volume db = volume(shared.zoned).apply("'topology':{'required':[{'zone':'a'}]}");
+        TestVolume db = volume(shared.zoned).apply("'topology':{'required':[{'zone':'a'}]}");
 
         db.putAttachment("app", "n2", "").expectProblem(422, "outside-topology");
         db.attach("app", "n1");
@@ -131,8 +132,8 @@ abstract class AccessScenarios extends Scenarios {
 
     @Test
     void theAttachLimitCountsAttachesInFlight() {
-        Volume first = volume(shared.zoned).apply();
-        Volume second = volume(shared.zoned).apply();
+        TestVolume first = volume(shared.zoned).apply();
+        TestVolume second = volume(shared.zoned).apply();
         Fault slow = shared.zoned.on(Rpc.CONTROLLER_PUBLISH).of(first.id()).hold();
         first.beginAttach("app", "n2");
         slow.awaitHits(1);
@@ -147,7 +148,7 @@ abstract class AccessScenarios extends Scenarios {
         second.awaitAttached("app");
     }
 
-    private static List<NodePublishVolumeRequest> publishes(Volume volume) {
+    private static List<NodePublishVolumeRequest> publishes(TestVolume volume) {
         return volume.calls(Rpc.NODE_PUBLISH).stream()
                 .map(call -> call.request(NodePublishVolumeRequest.class))
                 .toList();

@@ -1,17 +1,16 @@
 package berth.cli.e2e;
 
-import static berth.testkit.stack.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Feature;
-import berth.testkit.driver.Paging;
-import berth.testkit.driver.Rpc;
+import berth.testkit.driver.ListPaging;
 import berth.testkit.driver.StrictDriver;
-import berth.testkit.stack.Cluster;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Rest;
-import berth.testkit.stack.Volume;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawRestClient;
+import berth.testkit.stack.TestCluster;
+import berth.testkit.stack.TestVolume;
 import io.grpc.Status.Code;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,12 +21,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** An audit covers a whole cluster, so these scenarios take turns in one of their own. It has main's names. */
+/** An audit covers a whole cluster, so these scenarios take turns in one of their own. Its names repeat main's. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @ResourceLock("cluster twin")
 abstract class AuditScenarios extends Scenarios {
-    private final Cluster twin = stack().cluster("twin");
-    private final StrictDriver disk = stack().driver("disk", Feature.usualWithout(Feature.GET_VOLUME));
+    private final TestCluster twin = stack().cluster("twin");
+    private final StrictDriver disk = stack().driver("disk", DriverFeature.usualWithout(DriverFeature.GET_VOLUME));
 
     @BeforeAll
     void startCluster() {
@@ -39,23 +38,23 @@ abstract class AuditScenarios extends Scenarios {
     }
 
     @Override
-    Rest api() {
-        return twin.api().insisting();
+    RawRestClient api() {
+        return twin.api().retrying();
     }
 
     @Test
     void equalNamesInTwoClustersNeverMeet() {
-        Shared main = Shared.get();
-        Volume here = volume(disk).apply();
-        Volume there = tracked(new Volume(main.cluster.api().insisting(), main.disk, here.id()))
+        SharedStack main = SharedStack.get();
+        TestVolume here = volume(disk).apply();
+        TestVolume there = tracked(new TestVolume(main.cluster.api().retrying(), main.disk, here.id()))
                 .apply();
         String owner = unique("job");
         writeNote(here.attach("app", "n1", "'owner':'" + owner + "'"));
         Path theirs = there.attach("app", "n1", "'owner':'" + owner + "'");
         assertThat(theirs.resolve("note")).doesNotExist();
 
-        api().delete("/owners/" + owner + Volume.UNTIL_DONE).expect(200);
-        api().put("/nodes/n1/drain" + Volume.UNTIL_DONE, "").expect(200);
+        api().delete("/owners/" + owner + TestVolume.UNTIL_DONE).expect(200);
+        api().put("/nodes/n1/drain" + TestVolume.UNTIL_DONE, "").expect(200);
         assertThat(there.api().get("/nodes/n1").text("state")).isNotEqualTo("draining");
         api().delete("/nodes/n1/drain").expect(200);
         here.destroy();
@@ -68,11 +67,11 @@ abstract class AuditScenarios extends Scenarios {
 
     @Test
     void aStrayIsReportedAndDetachedOnlyOnRequestAndOnlyFromOurNodes() {
-        Volume ours = volume(disk).apply();
-        Volume foreign = volume(disk).register();
+        TestVolume ours = volume(disk).apply();
+        TestVolume foreign = volume(disk).register();
         disk.node("outsider");
-        disk.backstage().attachStray(ours.id(), "n1");
-        disk.backstage().attachStray(foreign.id(), "outsider");
+        disk.admin().attachStray(ours.id(), "n1");
+        disk.admin().attachStray(foreign.id(), "outsider");
 
         awaitFindings("stray " + ours.id() + " false", "stray " + foreign.id() + " false");
         assertThat(ours.steps()).isEmpty();
@@ -85,37 +84,37 @@ abstract class AuditScenarios extends Scenarios {
 
     @Test
     void driftIsRepairedAndBrokenPagingDoesNoHarm() {
-        List<Volume> volumes =
+        List<TestVolume> volumes =
                 Stream.generate(() -> volume(disk).apply()).limit(5).toList();
         volumes.forEach(volume -> volume.attach("app", "n1"));
-        Volume last = volumes.get(4);
+        TestVolume last = volumes.get(4);
 
-        for (Paging paging : Paging.values()) {
+        for (ListPaging paging : ListPaging.values()) {
             disk.page(paging);
             assertThat(audit("&strays=detach")).as("findings with %s", paging).isEmpty();
         }
         volumes.forEach(volume -> assertSteps(volume, up("n1")));
 
-        for (Paging paging : List.of(Paging.OVERLAPPING, Paging.SMALL_PAGES, Paging.WHOLE)) {
+        for (ListPaging paging : List.of(ListPaging.OVERLAPPING, ListPaging.SMALL_PAGES, ListPaging.WHOLE)) {
             disk.page(paging);
-            disk.backstage().dropAttachment(last.id(), "n1");
+            disk.admin().dropAttachment(last.id(), "n1");
             awaitFindings("missing " + last.id() + " true");
-            await("the repair")
-                    .until(() -> disk.backstage().attachedTo(last.id()).contains("n1"));
+            Await.that("the repair")
+                    .until(() -> disk.admin().attachedTo(last.id()).contains("n1"));
         }
         assertThat(last.calls(Rpc.NODE_UNPUBLISH)).isEmpty();
     }
 
     @Test
     void aParkedUndoRestsUntilTheOperatorAsks() {
-        Volume db = volume(disk).apply();
+        TestVolume db = volume(disk).apply();
         db.attach("app", "n1");
         Fault refusal = disk.on(Rpc.NODE_UNSTAGE).of(db.id()).fail(Code.INVALID_ARGUMENT);
         db.beginDetach("app");
         assertThat(db.await("app", "waitingFor", "operator").text("nextRetryAt"))
                 .isEmpty();
         refusal.lift();
-        Patience.letPass(Duration.ofSeconds(3));
+        Await.letPass(Duration.ofSeconds(3));
         assertSteps(db, up("n1"), "NodeUnpublishVolume n1");
 
         audit("");
@@ -125,7 +124,7 @@ abstract class AuditScenarios extends Scenarios {
 
     @Test
     void aTerminatedVolumeIsFlagged() {
-        Volume db = volume(disk).apply();
+        TestVolume db = volume(disk).apply();
         stack().temporal().cli("workflow", "terminate", "--workflow-id=volume/twin/" + db.id());
 
         awaitFindings("terminated " + db.id() + " false");
@@ -136,18 +135,18 @@ abstract class AuditScenarios extends Scenarios {
 
     @Test
     void theAuditIsOnASchedule() {
-        await("a schedule")
+        Await.that("a schedule")
                 .untilAsserted(() ->
                         assertThat(stack().temporal().cli("schedule", "list")).contains("twin"));
     }
 
     /** An audit starts from lists, which may lag. */
     private void awaitFindings(String... findings) {
-        await("the findings").untilAsserted(() -> assertThat(audit("")).containsExactlyInAnyOrder(findings));
+        Await.that("the findings").untilAsserted(() -> assertThat(audit("")).containsExactlyInAnyOrder(findings));
     }
 
     private List<String> audit(String query) {
-        return api().post("/gc" + Volume.UNTIL_DONE + query).expect(200).list("findings").stream()
+        return api().post("/gc" + TestVolume.UNTIL_DONE + query).expect(200).list("findings").stream()
                 .map(finding -> String.join(
                         " ",
                         finding.path("kind").asText(),

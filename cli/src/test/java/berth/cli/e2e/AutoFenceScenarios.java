@@ -2,14 +2,14 @@ package berth.cli.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.testkit.driver.Feature;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
-import berth.testkit.stack.Cluster;
-import berth.testkit.stack.Machine;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Rest;
-import berth.testkit.stack.Volume;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawRestClient;
+import berth.testkit.stack.TestCluster;
+import berth.testkit.stack.TestNode;
+import berth.testkit.stack.TestVolume;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -27,13 +27,13 @@ abstract class AutoFenceScenarios extends Scenarios {
 
     @Test
     void aLoneNodeIsFencedButNotForTimeThatNobodyWatchedNorWithANodeOnlyPlugin() {
-        Cluster cluster = stack().cluster("auto");
-        Rest api = cluster.api().insisting();
-        StrictDriver disk = stack().driver("disk", Feature.usual());
-        StrictDriver nfs = stack().driver("nfs", EnumSet.of(Feature.STAGE));
+        TestCluster cluster = stack().cluster("auto");
+        RawRestClient api = cluster.api().retrying();
+        StrictDriver disk = stack().driver("disk", DriverFeature.usual());
+        StrictDriver nfs = stack().driver("nfs", EnumSet.of(DriverFeature.STAGE));
         Daemon worker;
-        Machine lone;
-        Machine unfenceable;
+        TestNode lone;
+        TestNode unfenceable;
         synchronized (Stacks.STARTING) {
             worker = cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS, FLAG);
             lone = cluster.startNode("lone", List.of(disk), Stacks.FAST_PROBES);
@@ -41,8 +41,8 @@ abstract class AutoFenceScenarios extends Scenarios {
             Stream.of("a", "b", "c").forEach(name -> cluster.startNode(name, List.of(disk)));
             cluster.awaitReady();
         }
-        Volume db = tracked(new Volume(api, disk, unique("vol"))).apply();
-        Volume share = tracked(new Volume(api, nfs, unique("vol"))).register();
+        TestVolume db = tracked(new TestVolume(api, disk, unique("vol"))).apply();
+        TestVolume share = tracked(new TestVolume(api, nfs, unique("vol"))).register();
         writeNote(db.attach("old", "lone"));
         db.beginAttach("new", "a", "'queue':true");
         share.attach("app", "nfs");
@@ -50,8 +50,8 @@ abstract class AutoFenceScenarios extends Scenarios {
         worker.kill();
         lone.worker().freeze();
         unfenceable.worker().freeze();
-        disk.backstage().fenced("lone", true);
-        Patience.letPass(LONG_ENOUGH);
+        disk.admin().fenced("lone", true);
+        Await.letPass(LONG_ENOUGH);
         Instant watchedFrom = Instant.now();
         worker.start();
 
@@ -62,15 +62,15 @@ abstract class AutoFenceScenarios extends Scenarios {
         assertThat(api.get(share.route("app")).text("state")).isEqualTo("attached");
         lone.worker().thaw();
         unfenceable.worker().thaw();
-        api.delete("/nodes/lone/fence" + Volume.UNTIL_DONE).expect(200);
+        api.delete("/nodes/lone/fence" + TestVolume.UNTIL_DONE).expect(200);
     }
 
     @Test
     void nothingIsFencedWhenMostNodesVanishAtOnce() {
-        Cluster cluster = stack().cluster("mass");
-        Rest api = cluster.api().insisting();
-        StrictDriver disk = stack().driver("disk", Feature.usual());
-        List<Machine> machines;
+        TestCluster cluster = stack().cluster("mass");
+        RawRestClient api = cluster.api().retrying();
+        StrictDriver disk = stack().driver("disk", DriverFeature.usual());
+        List<TestNode> machines;
         synchronized (Stacks.STARTING) {
             cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS, FLAG);
             machines = Stream.of("a", "b", "c")
@@ -78,20 +78,20 @@ abstract class AutoFenceScenarios extends Scenarios {
                     .toList();
             cluster.awaitReady();
         }
-        Volume db = tracked(new Volume(api, disk, unique("vol"))).apply();
+        TestVolume db = tracked(new TestVolume(api, disk, unique("vol"))).apply();
         db.attach("app", "a");
 
         machines.subList(0, 2).forEach(machine -> machine.worker().freeze());
-        Patience.letPass(LONG_ENOUGH);
+        Await.letPass(LONG_ENOUGH);
 
         assertThat(api.get("/nodes/a").text("state")).isEqualTo("unreachable");
         assertSteps(db, up("a"));
 
-        // Once it is the only one missing it is fenced, so it was the company that spared it.
-        disk.backstage().fenced("a", true);
+        // Once it is the only missing node it is fenced, so only the other missing nodes had prevented that.
+        disk.admin().fenced("a", true);
         machines.get(1).worker().thaw();
         api.await("/nodes/a", "state", "fenced");
         machines.get(0).worker().thaw();
-        api.delete("/nodes/a/fence" + Volume.UNTIL_DONE).expect(200);
+        api.delete("/nodes/a/fence" + TestVolume.UNTIL_DONE).expect(200);
     }
 }

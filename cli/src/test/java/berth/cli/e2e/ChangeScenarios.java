@@ -1,13 +1,13 @@
 package berth.cli.e2e;
 
-import static berth.testkit.stack.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
-import berth.testkit.stack.Answer;
-import berth.testkit.stack.Volume;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawResponse;
+import berth.testkit.stack.TestVolume;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -18,15 +18,15 @@ abstract class ChangeScenarios extends Scenarios {
     private static final String LARGE = "'capacity':{'min':'3GiB'}";
     private static final long LARGE_BYTES = 3L << 30;
 
-    private final Shared shared = Shared.get();
+    private final SharedStack shared = SharedStack.get();
     private final StrictDriver disk = shared.disk;
 
     @Test
     void aVolumeGrowsWhileItIsAttached() {
-        Volume db = created(SMALL);
+        TestVolume db = created(SMALL);
         db.attach("app", "n1");
 
-        Answer grown = db.put(Volume.UNTIL_DONE, LARGE).expect(200);
+        RawResponse grown = db.put(TestVolume.UNTIL_DONE, LARGE).expect(200);
 
         assertThat(grown.at("capacityBytes").asLong()).isEqualTo(LARGE_BYTES);
         assertSteps(db, up("n1"), "ControllerExpandVolume", "NodeExpandVolume n1");
@@ -34,7 +34,7 @@ abstract class ChangeScenarios extends Scenarios {
 
     @Test
     void growthOwedOnTheNodeIsDoneBeforeTheNextAttachIsReady() {
-        Volume db = created(SMALL).apply(LARGE);
+        TestVolume db = created(SMALL).apply(LARGE);
         Fault slow = disk.on(Rpc.NODE_EXPAND).of(db.id()).hold();
         db.beginAttach("app", "n2");
         slow.awaitHits(1);
@@ -47,7 +47,7 @@ abstract class ChangeScenarios extends Scenarios {
 
     @Test
     void anOfflineDriverGrowsAVolumeOnlyOnceItIsDetached() {
-        Volume db = volume(shared.offline).apply(SMALL);
+        TestVolume db = volume(shared.offline).apply(SMALL);
         db.attach("app", "n1");
 
         assertThat(db.put("", LARGE).expect(409).text("detail")).contains("app", "n1");
@@ -55,7 +55,7 @@ abstract class ChangeScenarios extends Scenarios {
         assertSteps(db, up("n1"));
         db.detach("app");
         db.apply(LARGE).attach("app", "n1");
-        assertThat(shared.offline.backstage().bytes(db.id())).isEqualTo(LARGE_BYTES);
+        assertThat(shared.offline.admin().bytes(db.id())).isEqualTo(LARGE_BYTES);
         assertThat(db.steps())
                 .containsSequence(
                         "ControllerUnpublishVolume n1", "ControllerExpandVolume", "ControllerPublishVolume n1")
@@ -64,42 +64,42 @@ abstract class ChangeScenarios extends Scenarios {
 
     @Test
     void mutableParametersAreChangedInPlace() {
-        Volume db = created();
+        TestVolume db = created();
         db.attach("app", "n1");
 
         db.apply("'mutableParameters':{'iops':'3000','tier':'gold'}");
-        assertThat(disk.backstage().settings(db.id())).containsEntry("iops", "3000");
+        assertThat(disk.admin().settings(db.id())).containsEntry("iops", "3000");
         db.apply("'mutableParameters':{'iops':'6000','tier':'gold'}");
 
-        assertThat(disk.backstage().settings(db.id())).isEqualTo(Map.of("iops", "6000", "tier", "gold"));
+        assertThat(disk.admin().settings(db.id())).isEqualTo(Map.of("iops", "6000", "tier", "gold"));
         assertSteps(db, up("n1"), "ControllerModifyVolume", "ControllerModifyVolume");
     }
 
     @Test
     void aSnapshotIsWaitedForAndOutlivesItsVolume() {
-        Volume db = created();
+        TestVolume db = created();
         writeNote(db.attach("app", "n1"));
         String name = unique("nightly");
         String route = "/snapshots/" + name;
-        disk.backstage().snapshotReady(name, false);
+        disk.admin().snapshotReady(name, false);
 
-        api().put(route + Volume.NO_WAIT, "{'volume':'%s','parameters':{'label':'%s'}}".formatted(db.id(), name))
+        api().put(route + TestVolume.NO_WAIT, "{'volume':'%s','parameters':{'label':'%s'}}".formatted(db.id(), name))
                 .expect(202);
 
-        await("a second CreateSnapshot").until(() -> disk.calls(name).size() > 1);
+        Await.that("a second CreateSnapshot").until(() -> disk.calls(name).size() > 1);
         assertThat(api().get(route).text("state")).isEqualTo("creating");
-        disk.backstage().snapshotReady(name, true);
+        disk.admin().snapshotReady(name, true);
         api().await(route, "state", "ready");
         db.detach("app");
         db.destroy();
         assertNote(created("'source':{'snapshot':'" + name + "'}").attach("app", "n2"));
-        api().delete(route + Volume.UNTIL_DONE).expect(200);
+        api().delete(route + TestVolume.UNTIL_DONE).expect(200);
         assertThat(disk.steps(name)).containsExactly("CreateSnapshot", "DeleteSnapshot");
     }
 
     @Test
     void aCloneHasTheDataOfItsSource() {
-        Volume db = created();
+        TestVolume db = created();
         writeNote(db.attach("app", "n1"));
 
         assertNote(created("'source':{'volume':'" + db.id() + "'}").attach("app", "n2"));
@@ -107,11 +107,11 @@ abstract class ChangeScenarios extends Scenarios {
 
     @Test
     void statsCarryTheVolumesCondition() {
-        Volume db = created(LARGE);
+        TestVolume db = created(LARGE);
         db.attach("app", "n2");
-        disk.backstage().reportAbnormal(db.id(), "journal aborted");
+        disk.admin().reportAbnormal(db.id(), "journal aborted");
 
-        Answer stats = api().get(db.route() + "/stats").expect(200);
+        RawResponse stats = api().get(db.route() + "/stats").expect(200);
 
         assertThat(stats.each("node")).containsExactly("n2");
         assertThat(stats.at("items/0/totalBytes").asLong()).isEqualTo(LARGE_BYTES);
@@ -122,9 +122,9 @@ abstract class ChangeScenarios extends Scenarios {
     @Test
     void theDriversOtherVolumesAndItsFreeSpaceAreShown() {
         StrictDriver driver = shared.offline;
-        Volume known = volume(driver).apply();
-        String unknown = driver.backstage().seed(unique("forgotten"));
-        String knownId = driver.backstage().externalId(known.id());
+        TestVolume known = volume(driver).apply();
+        String unknown = driver.admin().seed(unique("forgotten"));
+        String knownId = driver.admin().externalId(known.id());
 
         api().await("/plugins/offline/volumes", "only the unknown disk", answer -> {
             List<String> ids = answer.each("externalId");
@@ -137,7 +137,7 @@ abstract class ChangeScenarios extends Scenarios {
 
     @Test
     void askingForWhatTheDriverLacksNamesTheCapability() {
-        Volume db = volume(shared.plain).apply(SMALL);
+        TestVolume db = volume(shared.plain).apply(SMALL);
         db.attach("app", "n1");
         int calls = db.changes().size();
 
@@ -152,7 +152,7 @@ abstract class ChangeScenarios extends Scenarios {
         assertThat(db.changes()).hasSize(calls);
     }
 
-    private static void assertLacks(String capability, Answer answer) {
+    private static void assertLacks(String capability, RawResponse answer) {
         assertThat(answer.expectProblem(422, "missing-capability").text("detail"))
                 .contains(capability);
     }

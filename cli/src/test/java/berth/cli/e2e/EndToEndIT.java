@@ -14,18 +14,18 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * berth as its users meet it: real processes, a real Temporal server and a driver that judges every call. The groups
- * run side by side on a {@link Shared} stack, the slowest first. One group: {@code -Dit.test='EndToEndIT$Fencing'}.
+ * run side by side on a {@link SharedStack}, the slowest first. One group: {@code -Dit.test='EndToEndIT$Fencing'}.
  */
 @TestClassOrder(ClassOrderer.OrderAnnotation.class)
 class EndToEndIT {
     @BeforeAll
     static void start() {
-        Shared.start();
+        SharedStack.start();
     }
 
     @AfterAll
     static void stop() {
-        try (Stack stack = Shared.get().stack) {
+        try (Stack stack = SharedStack.get().stack) {
             Scenarios.keepingEvidence(stack, () -> assertThat(stack.breaches()).isEmpty());
         }
     }

@@ -2,23 +2,23 @@ package berth.cli.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.testkit.driver.Call;
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
-import berth.testkit.stack.Machine;
-import berth.testkit.stack.Volume;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.ReceivedCall;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.TestNode;
+import berth.testkit.stack.TestVolume;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-/** Hosts that die or freeze, and an operator who says so. */
+/** Hosts that die or freeze, and are fenced by an operator. */
 abstract class FenceScenarios extends Scenarios {
-    private final StrictDriver disk = Shared.get().disk;
+    private final StrictDriver disk = SharedStack.get().disk;
 
     @Test
     void aDeadNodeKeepsItsVolumeUntilItIsFencedAndThenOwesTheCleanUp() {
-        Machine dead = Shared.get().addNode("dead");
-        Volume db = created();
+        TestNode dead = SharedStack.get().addNode("dead");
+        TestVolume db = created();
         Path old = db.attach("old", "dead");
         writeNote(old);
         api().put("/nodes/dead/fence", "").expectProblem(409, "node-alive");
@@ -50,8 +50,8 @@ abstract class FenceScenarios extends Scenarios {
 
     @Test
     void aFrozenWorkerThatWakesSendsNothingStale() {
-        Machine frozen = Shared.get().addNode("frozen");
-        Volume db = created();
+        TestNode frozen = SharedStack.get().addNode("frozen");
+        TestVolume db = created();
         Fault pause = disk.on(Rpc.CONTROLLER_PUBLISH).of(db.id()).hold();
         db.beginAttach("old", "frozen");
         pause.awaitHits(1);
@@ -69,17 +69,17 @@ abstract class FenceScenarios extends Scenarios {
         created().attach("app", "frozen");
         assertThat(db.changes())
                 .filteredOn(call -> call.host().equals("frozen"))
-                .extracting(Call::rpc)
+                .extracting(ReceivedCall::rpc)
                 .doesNotContain(Rpc.NODE_STAGE, Rpc.NODE_PUBLISH);
     }
 
     private void fence(String node) {
-        disk.backstage().fenced(node, true);
-        api().put("/nodes/" + node + "/fence" + Volume.UNTIL_DONE, "").expect(200);
+        disk.admin().fenced(node, true);
+        api().put("/nodes/" + node + "/fence" + TestVolume.UNTIL_DONE, "").expect(200);
     }
 
     private void liftFence(String node) {
-        api().delete("/nodes/" + node + "/fence" + Volume.UNTIL_DONE).expect(200);
-        disk.backstage().fenced(node, false);
+        api().delete("/nodes/" + node + "/fence" + TestVolume.UNTIL_DONE).expect(200);
+        disk.admin().fenced(node, false);
     }
 }

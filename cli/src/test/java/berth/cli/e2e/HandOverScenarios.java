@@ -2,10 +2,10 @@ package berth.cli.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
-import berth.testkit.stack.Volume;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.TestVolume;
 import io.grpc.Status.Code;
 import java.time.Instant;
 import java.util.List;
@@ -14,11 +14,11 @@ import org.junit.jupiter.api.Test;
 abstract class HandOverScenarios extends Scenarios {
     private static final String QUEUE = "'queue':true";
 
-    private final StrictDriver disk = Shared.get().disk;
+    private final StrictDriver disk = SharedStack.get().disk;
 
     @Test
     void theQueueIsServedInOrderOfArrival() {
-        Volume db = created();
+        TestVolume db = created();
         db.attach("holder", "n1");
         assertThat(db.putAttachment("pushy", "n2", "").expect(409).text("detail"))
                 .contains("holder", "n1");
@@ -41,7 +41,7 @@ abstract class HandOverScenarios extends Scenarios {
 
     @Test
     void theNextInLineWaitsForTheHoldersLastUndo() {
-        Volume db = created();
+        TestVolume db = created();
         db.attach("old", "n1");
         Fault lastUndo = disk.on(Rpc.CONTROLLER_UNPUBLISH).of(db.id()).fail(Code.UNAVAILABLE);
         db.beginDetach("old");
@@ -56,7 +56,7 @@ abstract class HandOverScenarios extends Scenarios {
 
     @Test
     void aLateDeleteWithAnOldUidSparesTheNewAttachment() {
-        Volume db = created();
+        TestVolume db = created();
         db.attach("app", "n1");
         String old = api().get(db.route("app")).text("uid");
         db.detach("app");
@@ -72,13 +72,13 @@ abstract class HandOverScenarios extends Scenarios {
     @Test
     void releasingAnOwnerEndsItsQueuedAttachmentsToo() {
         String owner = unique("job");
-        Volume held = created();
-        Volume wanted = created();
+        TestVolume held = created();
+        TestVolume wanted = created();
         held.attach("app", "n1", "'owner':'" + owner + "'");
         wanted.attach("other", "n2");
         wanted.beginAttach("app", "n1", QUEUE, "'owner':'" + owner + "'");
 
-        api().delete("/owners/" + owner + Volume.UNTIL_DONE).expect(200);
+        api().delete("/owners/" + owner + TestVolume.UNTIL_DONE).expect(200);
 
         api().get(held.route("app")).expect(404);
         wanted.detach("other");
@@ -90,7 +90,7 @@ abstract class HandOverScenarios extends Scenarios {
     @Test
     void aLeaseThatRunsOutHandsTheVolumeOverAfterItsGrace() {
         String owner = unique("job");
-        Volume db = created();
+        TestVolume db = created();
         db.attach("leader", "n1", "'owner':'" + owner + "'");
         db.beginAttach("standby", "n2", QUEUE);
         Instant renewed = Instant.now();

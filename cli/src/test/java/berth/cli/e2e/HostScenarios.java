@@ -1,15 +1,14 @@
 package berth.cli.e2e;
 
-import static berth.testkit.stack.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
-import berth.testkit.stack.Machine;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Volume;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.TestNode;
+import berth.testkit.stack.TestVolume;
 import io.grpc.Status.Code;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,17 +23,17 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @ResourceLock("node h1")
 abstract class HostScenarios extends Scenarios {
-    private final StrictDriver disk = Shared.get().disk;
-    private Machine host;
+    private final StrictDriver disk = SharedStack.get().disk;
+    private TestNode host;
 
     @BeforeAll
     void startHost() {
-        host = Shared.get().addNode("h1");
+        host = SharedStack.get().addNode("h1");
     }
 
     @Test
     void aWorkerRestartTouchesNothing() {
-        Volume db = created();
+        TestVolume db = created();
         Path path = db.attach("app", "h1");
         writeNote(path);
         int calls = db.changes().size();
@@ -50,7 +49,7 @@ abstract class HostScenarios extends Scenarios {
 
     @Test
     void mountsReturnAfterARebootWithNoRequest() {
-        Volume db = created(Volume.mode("single-node-multi-writer"));
+        TestVolume db = created(TestVolume.mode("single-node-multi-writer"));
         Path one = db.attach("one", "h1");
         Path two = db.attach("two", "h1");
         writeNote(one);
@@ -59,7 +58,8 @@ abstract class HostScenarios extends Scenarios {
         assertThat(one.resolve("note")).doesNotExist();
         host.powerOn();
 
-        await("both mounts to return").untilAsserted(() -> List.of(one, two).forEach(Scenarios::assertNote));
+        Await.that("both mounts to return")
+                .untilAsserted(() -> List.of(one, two).forEach(Scenarios::assertNote));
         assertThat(db.awaitAttached("one")).isEqualTo(one);
         assertThat(db.steps()).filteredOn("NodeStageVolume h1"::equals).hasSize(2);
         assertThat(db.calls(Rpc.CONTROLLER_UNPUBLISH)).isEmpty();
@@ -67,14 +67,14 @@ abstract class HostScenarios extends Scenarios {
 
     @Test
     void aMountThatVanishesIsRestoredEvenIfTheDriverRefusesAtFirst() {
-        Volume db = created();
+        TestVolume db = created();
         Path path = db.attach("app", "h1");
         writeNote(path);
         Fault refusal = disk.on(Rpc.NODE_PUBLISH).of(db.id()).times(1).fail(Code.PERMISSION_DENIED);
 
-        disk.backstage().loseMount(db.id(), "h1", path);
+        disk.admin().loseMount(db.id(), "h1", path);
 
-        await("the mount to return").untilAsserted(() -> assertNote(path));
+        Await.that("the mount to return").untilAsserted(() -> assertNote(path));
         assertThat(refusal.hits()).isOne();
         assertThat(db.awaitAttached("app")).isEqualTo(path);
         assertThat(db.calls(Rpc.CONTROLLER_UNPUBLISH)).isEmpty();
@@ -84,15 +84,15 @@ abstract class HostScenarios extends Scenarios {
     void sigtermFinishesTheCallInFlightAndUnmountsNothing() {
         Path resting = created().attach("app", "h1");
         writeNote(resting);
-        Volume db = created();
+        TestVolume db = created();
         Fault slow = disk.on(Rpc.NODE_PUBLISH).of(db.id()).hold();
         db.beginAttach("app", "h1");
         slow.awaitHits(1);
 
         host.worker().terminate();
-        Patience.letPass(Duration.ofSeconds(2));
+        Await.letPass(Duration.ofSeconds(2));
         slow.lift();
-        int exit = host.worker().awaitExit(Patience.LIMIT);
+        int exit = host.worker().awaitExit(Await.LIMIT);
         host.worker().start();
 
         assertThat(exit).isIn(0, 128 + 15);
@@ -107,20 +107,20 @@ abstract class HostScenarios extends Scenarios {
 
         Daemon second = stack().start("second-h1", host.arguments());
 
-        assertThat(second.awaitExit(Patience.LIMIT)).isOne();
+        assertThat(second.awaitExit(Await.LIMIT)).isOne();
         assertThat(second.output().lines()).singleElement().asString().contains("h1");
         assertThat(host.worker().alive()).isTrue();
     }
 
     @Test
     void aDrainEmptiesTheNodeAndKeepsItEmpty() {
-        Volume db = created();
-        Volume wanted = created();
+        TestVolume db = created();
+        TestVolume wanted = created();
         db.attach("app", "h1");
         wanted.attach("holder", "n1");
         wanted.beginAttach("standby", "h1", "'queue':true");
 
-        api().put("/nodes/h1/drain" + Volume.UNTIL_DONE, "").expect(200);
+        api().put("/nodes/h1/drain" + TestVolume.UNTIL_DONE, "").expect(200);
 
         assertSteps(db, up("h1"), down("h1"));
         api().get(wanted.route("standby")).expect(404);
@@ -132,7 +132,7 @@ abstract class HostScenarios extends Scenarios {
     /** Each Probe marks a round of the worker's own checks. */
     private void awaitProbes(int more) {
         Instant from = Instant.now();
-        await(more + " probes")
+        Await.that(more + " probes")
                 .until(() -> disk.calls().stream()
                                 .filter(call ->
                                         call.rpc() == Rpc.PROBE && call.host().equals("h1"))

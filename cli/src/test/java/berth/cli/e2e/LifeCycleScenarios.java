@@ -1,28 +1,28 @@
 package berth.cli.e2e;
 
-import static berth.testkit.stack.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.csi.v1.CreateVolumeRequest;
-import berth.testkit.driver.Call;
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Mishap;
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
-import berth.testkit.stack.Answer;
-import berth.testkit.stack.Volume;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.FaultEffect;
+import berth.testkit.rpc.ReceivedCall;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawResponse;
+import berth.testkit.stack.TestVolume;
 import io.grpc.Status.Code;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 abstract class LifeCycleScenarios extends Scenarios {
-    private final Shared shared = Shared.get();
+    private final SharedStack shared = SharedStack.get();
     private final StrictDriver disk = shared.disk;
 
     @Test
     void aVolumeMovesWithItsData() {
-        Volume db = created();
+        TestVolume db = created();
         Path first = db.attach("app", "n1");
         writeNote(first);
         db.detach("app");
@@ -32,7 +32,7 @@ abstract class LifeCycleScenarios extends Scenarios {
         assertThat(first).doesNotExist();
         assertThat(second.toString())
                 .contains(db.id())
-                .doesNotContain(disk.backstage().externalId(db.id()));
+                .doesNotContain(disk.admin().externalId(db.id()));
         db.detach("app");
         db.destroy();
         assertSteps(db, up("n1"), down("n1"), up("n2"), down("n2"), "DeleteVolume");
@@ -40,7 +40,7 @@ abstract class LifeCycleScenarios extends Scenarios {
 
     @Test
     void repeatedRequestsReachTheDriverOnce() {
-        Volume db = created();
+        TestVolume db = created();
         Path path = db.attach("app", "n1");
         int calls = db.changes().size();
 
@@ -53,23 +53,24 @@ abstract class LifeCycleScenarios extends Scenarios {
 
     @Test
     void aRegisteredVolumeIsValidatedAndOutlivesItsRecord() {
-        Volume db = volume(disk).register();
+        TestVolume db = volume(disk).register();
         String sameDisk =
-                "{'plugin':'disk','externalId':'%s'}".formatted(disk.backstage().externalId(db.id()));
-        Volume alias = volume(disk);
-        api().put(alias.route() + Volume.UNTIL_DONE, sameDisk).expect(409);
+                "{'plugin':'disk','externalId':'%s'}".formatted(disk.admin().externalId(db.id()));
+        TestVolume alias = volume(disk);
+        api().put(alias.route() + TestVolume.UNTIL_DONE, sameDisk).expect(409);
 
-        api().delete(db.route() + Volume.UNTIL_DONE).expect(200);
+        api().delete(db.route() + TestVolume.UNTIL_DONE).expect(200);
 
         assertThat(db.calls(Rpc.VALIDATE)).isNotEmpty();
         assertThat(db.changes()).isEmpty();
-        api().put(alias.route() + Volume.UNTIL_DONE, sameDisk).expect(200);
+        api().put(alias.route() + TestVolume.UNTIL_DONE, sameDisk).expect(200);
     }
 
     @Test
     void aRefusedRegistrationLeavesNothing() {
-        Volume db = volume(disk);
-        Answer refusal = api().put(db.route() + Volume.UNTIL_DONE, "{'plugin':'disk','externalId':'disk-typo'}")
+        TestVolume db = volume(disk);
+        RawResponse refusal = api().put(
+                        db.route() + TestVolume.UNTIL_DONE, "{'plugin':'disk','externalId':'disk-typo'}")
                 .expect(422);
 
         assertThat(refusal.text("detail")).contains("disk-typo");
@@ -78,8 +79,8 @@ abstract class LifeCycleScenarios extends Scenarios {
 
     @Test
     void aCreateWhoseAnswerWasLostIsReplayedUnderItsName() {
-        Volume db = volume(disk);
-        disk.on(Rpc.CREATE).of(db.id()).times(2).inject(Mishap.errorAfterWork(Code.DEADLINE_EXCEEDED));
+        TestVolume db = volume(disk);
+        disk.on(Rpc.CREATE).of(db.id()).times(2).inject(FaultEffect.errorAfterWork(Code.DEADLINE_EXCEEDED));
 
         db.apply();
 
@@ -91,23 +92,23 @@ abstract class LifeCycleScenarios extends Scenarios {
 
     @Test
     void aCreateThatIsGivenUpMidwayLeaksNothing() {
-        Volume db = volume(disk);
-        Fault answersLost = disk.on(Rpc.CREATE).of(db.id()).inject(Mishap.errorAfterWork(Code.UNAVAILABLE));
-        db.put(Volume.NO_WAIT).expect(202);
-        await("the disk to be made").until(() -> disk.backstage().exists(db.id()));
+        TestVolume db = volume(disk);
+        Fault answersLost = disk.on(Rpc.CREATE).of(db.id()).inject(FaultEffect.errorAfterWork(Code.UNAVAILABLE));
+        db.put(TestVolume.NO_WAIT).expect(202);
+        Await.that("the disk to be made").until(() -> disk.admin().exists(db.id()));
 
-        api().delete(db.route() + Volume.NO_WAIT + "&destroy=true").expect(202);
+        api().delete(db.route() + TestVolume.NO_WAIT + "&destroy=true").expect(202);
         answersLost.lift();
 
         api().awaitGone(db.route());
-        assertThat(disk.backstage().exists(db.id())).isFalse();
+        assertThat(disk.admin().exists(db.id())).isFalse();
     }
 
     @Test
     void anAttachWaitsForItsVolumeToBeCreated() {
-        Volume db = volume(disk);
+        TestVolume db = volume(disk);
         Fault slow = disk.on(Rpc.CREATE).of(db.id()).hold();
-        db.put(Volume.NO_WAIT).expect(202);
+        db.put(TestVolume.NO_WAIT).expect(202);
         db.beginAttach("app", "n1");
         db.await("app", "waitingFor", "creation");
 
@@ -119,10 +120,12 @@ abstract class LifeCycleScenarios extends Scenarios {
 
     @Test
     void aRefusedAttachIsUndoneAndCanBeTriedAgain() {
-        Volume db = created();
-        Fault refusal = disk.on(Rpc.NODE_PUBLISH).of(db.id()).inject(Mishap.errorAfterWork(Code.FAILED_PRECONDITION));
+        TestVolume db = created();
+        Fault refusal =
+                disk.on(Rpc.NODE_PUBLISH).of(db.id()).inject(FaultEffect.errorAfterWork(Code.FAILED_PRECONDITION));
 
-        Answer answer = db.putAttachment("app", "n1", Volume.UNTIL_DONE).expectProblem(422, "attach-failed");
+        RawResponse answer =
+                db.putAttachment("app", "n1", TestVolume.UNTIL_DONE).expectProblem(422, "attach-failed");
 
         assertThat(answer.text("attachment/lastError/rpc")).isEqualTo("NodePublishVolume");
         assertThat(api().get(db.route("app")).text("state")).isEqualTo("failed");
@@ -133,24 +136,24 @@ abstract class LifeCycleScenarios extends Scenarios {
 
     @Test
     void aDetachCancelsTheCallThatHangsAndThenUndoesIt() {
-        Volume db = created();
+        TestVolume db = created();
         Fault hang = disk.on(Rpc.NODE_STAGE).of(db.id()).hold();
         db.beginAttach("app", "n1");
         hang.awaitHits(1);
 
         db.detach("app");
 
-        assertThat(db.calls(Rpc.NODE_STAGE)).allMatch(Call::abandoned);
+        assertThat(db.calls(Rpc.NODE_STAGE)).allMatch(ReceivedCall::abandoned);
         assertThat(db.steps()).endsWith("NodeUnstageVolume n1", "ControllerUnpublishVolume n1");
         assertThat(db.calls(Rpc.NODE_PUBLISH)).isEmpty();
     }
 
     @Test
     void anAttachThatOutlastsItsTimeoutIsUndone() {
-        Volume db = created();
-        disk.on(Rpc.CONTROLLER_PUBLISH).of(db.id()).inject(Mishap.errorAfterWork(Code.INTERNAL));
+        TestVolume db = created();
+        disk.on(Rpc.CONTROLLER_PUBLISH).of(db.id()).inject(FaultEffect.errorAfterWork(Code.INTERNAL));
 
-        db.putAttachment("app", "n1", Volume.UNTIL_DONE, "'timeout':'8s'").expectProblem(422, "attach-failed");
+        db.putAttachment("app", "n1", TestVolume.UNTIL_DONE, "'timeout':'8s'").expectProblem(422, "attach-failed");
 
         assertSteps(db, "ControllerUnpublishVolume n1");
     }
@@ -158,7 +161,7 @@ abstract class LifeCycleScenarios extends Scenarios {
     @Test
     void pluginsWithoutAControllerGetNodeCallsOnly() {
         for (StrictDriver driver : List.of(shared.nodeOnly, shared.headless)) {
-            Volume share = volume(driver).register();
+            TestVolume share = volume(driver).register();
             writeNote(share.attach("app", "n1"));
             share.detach("app");
 
@@ -169,7 +172,7 @@ abstract class LifeCycleScenarios extends Scenarios {
 
     @Test
     void aPluginThatDoesNotStageIsNotAskedTo() {
-        Volume db = volume(shared.plain).apply();
+        TestVolume db = volume(shared.plain).apply();
         db.attach("app", "n1");
         db.detach("app");
 

@@ -2,18 +2,18 @@ package berth.cli.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Feature;
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
-import berth.testkit.stack.Cluster;
-import berth.testkit.stack.Machine;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Rest;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.Stack;
-import berth.testkit.stack.Volume;
+import berth.testkit.stack.TestCluster;
+import berth.testkit.stack.TestNode;
+import berth.testkit.stack.TestVolume;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,17 +28,17 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @ResourceLock("second stack")
 abstract class OutageScenarios extends Scenarios {
     private Stack stack;
-    private Cluster cluster;
+    private TestCluster cluster;
     private StrictDriver disk;
     private Daemon worker;
-    private List<Machine> machines;
+    private List<TestNode> machines;
 
     @BeforeAll
     void startStack() {
         synchronized (Stacks.STARTING) {
             stack = Stacks.start();
             cluster = stack.cluster("main");
-            disk = stack.driver("disk", Feature.usual());
+            disk = stack.driver("disk", DriverFeature.usual());
             worker =
                     cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS, AutoFenceScenarios.FLAG);
             machines = Stream.of("n1", "n2", "n3")
@@ -59,17 +59,17 @@ abstract class OutageScenarios extends Scenarios {
     }
 
     @Override
-    Rest api() {
-        return cluster.api().insisting();
+    RawRestClient api() {
+        return cluster.api().retrying();
     }
 
     @Test
     void timeWithoutTemporalEndsNoLeaseAndFencesNoNode() {
-        Volume leased = volume(disk).apply();
+        TestVolume leased = volume(disk).apply();
         leased.attach("app", "n1", "'owner':'job'");
-        Volume quiet = volume(disk).apply();
+        TestVolume quiet = volume(disk).apply();
         quiet.attach("app", "n3");
-        Volume underway = volume(disk).apply();
+        TestVolume underway = volume(disk).apply();
         Fault pause = disk.on(Rpc.NODE_STAGE).of(underway.id()).hold();
         underway.beginAttach("app", "n2");
         pause.awaitHits(1);
@@ -80,14 +80,14 @@ abstract class OutageScenarios extends Scenarios {
         slowToReturn.freeze();
         pause.lift();
         cluster.api().get(leased.route()).expectProblem(503, "unavailable");
-        Patience.letPass(AutoFenceScenarios.LONG_ENOUGH);
+        Await.letPass(AutoFenceScenarios.LONG_ENOUGH);
         stack.temporal().start();
 
         api().put("/owners/job", "{'lease':'10m'}").expect(200);
         slowToReturn.thaw();
         underway.awaitAttached("app");
-        // By now a grace that ran on regardless, or a fence, would have shown.
-        Patience.letPass(Duration.ofSeconds(12));
+        // Long enough for a fence, or a lease that kept running during the outage, to take effect.
+        Await.letPass(Duration.ofSeconds(12));
         assertSteps(leased, up("n1"));
         assertSteps(quiet, up("n3"));
         assertThat(api().get("/nodes").each("state")).doesNotContain("fenced");
@@ -95,30 +95,30 @@ abstract class OutageScenarios extends Scenarios {
 
     @Test
     void withNoClusterWorkerReadsWorkAndADetachIsKept() {
-        Volume db = volume(disk).apply();
+        TestVolume db = volume(disk).apply();
         db.attach("app", "n1");
-        Volume other = volume(disk).apply();
+        TestVolume other = volume(disk).apply();
 
         worker.kill();
         assertThat(api().get(db.route("app")).text("state")).isEqualTo("attached");
         db.beginDetach("app");
         cluster.api().put(other.route("app"), "{'node':'n1'}").expectProblem(503, "unavailable");
-        api().delete(other.route("app") + Volume.NO_WAIT).expect(200, 202);
+        api().delete(other.route("app") + TestVolume.NO_WAIT).expect(200, 202);
         stack.apiProcess().kill();
         stack.apiProcess().start();
         worker.start();
 
         db.awaitDetached("app");
         assertSteps(db, up("n1"), down("n1"));
-        // The PUT that got a 503 must not come alive after its DELETE, or this one would be refused.
+        // The PUT that got a 503 must not take effect after its DELETE, or this one would be refused.
         other.attach("later", "n2");
         assertSteps(other, up("n2"));
     }
 
     @Test
     void secretsSurviveAKeyRotation() {
-        Volume db = volume(disk).apply("'secrets':{'password':'spring'}");
-        disk.backstage().requirePassword(db.id(), "spring");
+        TestVolume db = volume(disk).apply("'secrets':{'password':'spring'}");
+        disk.admin().requirePassword(db.id(), "spring");
         db.attach("app", "n1");
         api().await(
                         "/volumes",
@@ -127,7 +127,7 @@ abstract class OutageScenarios extends Scenarios {
         String newKey = Stack.newKey() + "\n";
 
         useKeys(newKey + Folders.read(stack.keyFile()));
-        assertThat(api().post("/secrets/reseal" + Volume.UNTIL_DONE)
+        assertThat(api().post("/secrets/reseal" + TestVolume.UNTIL_DONE)
                         .expect(200)
                         .at("resealed")
                         .asInt())

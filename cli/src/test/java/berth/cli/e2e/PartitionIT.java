@@ -3,19 +3,19 @@ package berth.cli.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import berth.testkit.driver.Feature;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.RemoteNetwork;
-import berth.testkit.stack.Cluster;
-import berth.testkit.stack.Machine;
-import berth.testkit.stack.Rest;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.Stack;
-import berth.testkit.stack.Volume;
+import berth.testkit.stack.TestCluster;
+import berth.testkit.stack.TestNode;
+import berth.testkit.stack.TestVolume;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Two hosts in network namespaces of their own, and a cable that is pulled. */
+/** Two hosts in network namespaces of their own, one of which loses its link. */
 class PartitionIT {
     @Test
     void aNodeCutOffIsFencedItsVolumeMovesAndItIsCleanedUpOnItsReturn() {
@@ -34,27 +34,27 @@ class PartitionIT {
     }
 
     private static void partition(Stack stack, RemoteNetwork east, RemoteNetwork west) {
-        StrictDriver disk = stack.driver("disk", Feature.usual());
-        Cluster cluster = stack.cluster("main");
+        StrictDriver disk = stack.driver("disk", DriverFeature.usual());
+        TestCluster cluster = stack.cluster("main");
         cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS);
-        Machine cutOff = cluster.startNode("east", List.of(disk), east.wrapper(), east.address());
+        TestNode cutOff = cluster.startNode("east", List.of(disk), east.wrapper(), east.address());
         cluster.startNode("west", List.of(disk), west.wrapper(), west.address());
-        Rest api = cluster.awaitReady().api().insisting();
-        Volume db = new Volume(api, disk, "db").apply();
+        RawRestClient api = cluster.awaitReady().api().retrying();
+        TestVolume db = new TestVolume(api, disk, "db").apply();
         Path old = db.attach("old", "east");
         Scenarios.writeNote(old);
 
         east.unplug();
         db.beginAttach("new", "west", "'queue':true");
-        disk.backstage().fenced("east", true);
-        api.put("/nodes/east/fence" + Volume.UNTIL_DONE, "").expect(200);
+        disk.admin().fenced("east", true);
+        api.put("/nodes/east/fence" + TestVolume.UNTIL_DONE, "").expect(200);
 
         Scenarios.assertNote(db.awaitAttached("new"));
         Scenarios.assertNote(old);
 
         east.plugIn();
-        api.delete("/nodes/east/fence" + Volume.UNTIL_DONE).expect(200);
-        disk.backstage().fenced("east", false);
+        api.delete("/nodes/east/fence" + TestVolume.UNTIL_DONE).expect(200);
+        disk.admin().fenced("east", false);
 
         assertThat(old).doesNotExist();
         assertThat(cutOff.worker().alive()).isTrue();

@@ -2,13 +2,13 @@ package berth.cli.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Folders;
-import berth.testkit.stack.Answer;
-import berth.testkit.stack.Rest;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.RawResponse;
+import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.Stack;
-import berth.testkit.stack.Volume;
+import berth.testkit.stack.TestVolume;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -28,14 +28,14 @@ abstract class Scenarios {
     @RegisterExtension
     final AfterEachCallback verdict = this::judge;
 
-    private final List<Volume> volumes = new CopyOnWriteArrayList<>();
+    private final List<TestVolume> volumes = new CopyOnWriteArrayList<>();
 
     Stack stack() {
-        return Shared.get().stack;
+        return SharedStack.get().stack;
     }
 
-    Rest api() {
-        return Shared.get().cluster.api().insisting();
+    RawRestClient api() {
+        return SharedStack.get().cluster.api().retrying();
     }
 
     /** A name that no other scenario uses. */
@@ -44,18 +44,18 @@ abstract class Scenarios {
     }
 
     /** A volume that does not exist yet. */
-    Volume volume(StrictDriver driver) {
-        return tracked(new Volume(api(), driver, unique("vol")));
+    TestVolume volume(StrictDriver driver) {
+        return tracked(new TestVolume(api(), driver, unique("vol")));
     }
 
-    Volume tracked(Volume volume) {
+    TestVolume tracked(TestVolume volume) {
         volumes.add(volume);
         return volume;
     }
 
     /** A new volume of the shared plugin {@code disk}. */
-    Volume created(String... members) {
-        return volume(Shared.get().disk).apply(members);
+    TestVolume created(String... members) {
+        return volume(SharedStack.get().disk).apply(members);
     }
 
     static List<String> up(String node) {
@@ -67,7 +67,7 @@ abstract class Scenarios {
     }
 
     /** Each part is a step or a list of steps. */
-    static void assertSteps(Volume volume, Object... parts) {
+    static void assertSteps(TestVolume volume, Object... parts) {
         List<String> expected = Stream.of(parts)
                 .flatMap(part -> part instanceof List<?> list ? list.stream() : Stream.of(part))
                 .map(String::valueOf)
@@ -95,19 +95,19 @@ abstract class Scenarios {
         if (context.getExecutionException().isEmpty()) {
             keepingEvidence(stack(), () -> volumes.forEach(Scenarios::cleanUp));
         } else {
-            List<String> ids = volumes.stream().map(Volume::id).toList();
+            List<String> ids = volumes.stream().map(TestVolume::id).toList();
             throw new AssertionError("Evidence about " + ids + ": " + stack().keepEvidence());
         }
     }
 
-    private static void cleanUp(Volume volume) {
-        Answer shown = volume.api().get(volume.route()).expect(200, 404);
+    private static void cleanUp(TestVolume volume) {
+        RawResponse shown = volume.api().get(volume.route()).expect(200, 404);
         if (shown.status() == 200) {
             shown.list("attachments")
                     .forEach(attachment -> volume.detach(attachment.path("name").asText()));
             boolean created = !volume.calls(Rpc.CREATE).isEmpty();
             volume.api()
-                    .delete(volume.route() + Volume.UNTIL_DONE + "&destroy=" + created)
+                    .delete(volume.route() + TestVolume.UNTIL_DONE + "&destroy=" + created)
                     .expect(200);
         }
         assertThat(Stream.concat(volume.driver().breaches().stream(), volume.driver().leaks().stream()))

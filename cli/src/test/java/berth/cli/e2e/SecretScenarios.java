@@ -3,12 +3,12 @@ package berth.cli.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.csi.v1.NodeStageVolumeRequest;
-import berth.testkit.driver.Call;
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Folders;
-import berth.testkit.stack.Answer;
-import berth.testkit.stack.Volume;
+import berth.testkit.rpc.ReceivedCall;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.RawResponse;
+import berth.testkit.stack.TestVolume;
 import io.grpc.Status;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 abstract class SecretScenarios extends Scenarios {
-    private final StrictDriver disk = Shared.get().disk;
+    private final StrictDriver disk = SharedStack.get().disk;
 
     @Test
     void secretsReachTheDriverAndNothingElse() {
@@ -26,17 +26,17 @@ abstract class SecretScenarios extends Scenarios {
         String inFlag = "flag-" + UUID.randomUUID();
         String onFile = "file-" + UUID.randomUUID();
         String harmless = "harmless-" + UUID.randomUUID();
-        Volume sealed = created(
+        TestVolume sealed = created(
                 "'secrets':{'password':'%s'},'mountFlags':['pass=%s','tag=%s']".formatted(inline, inFlag, harmless));
-        Volume referred = created("'secretsRef':'" + store(unique("ref"), onFile) + "'");
-        List<Answer> answers = new ArrayList<>();
+        TestVolume referred = created("'secretsRef':'" + store(unique("ref"), onFile) + "'");
+        List<RawResponse> answers = new ArrayList<>();
 
-        for (Volume db : List.of(sealed, referred)) {
+        for (TestVolume db : List.of(sealed, referred)) {
             db.attach("app", "n1");
             answers.add(api().get(db.route()));
             db.detach("app");
             disk.on(Rpc.NODE_STAGE).of(db.id()).inject(SecretScenarios::refuseAndTellAll);
-            answers.add(db.putAttachment("app", "n1", Volume.UNTIL_DONE).expect(422));
+            answers.add(db.putAttachment("app", "n1", TestVolume.UNTIL_DONE).expect(422));
             answers.add(api().get(db.route() + "/timeline").expect(200));
         }
 
@@ -53,7 +53,7 @@ abstract class SecretScenarios extends Scenarios {
 
     @Test
     void aChangedInlineSecretFreesAStuckDetach() {
-        Volume db = created("'secrets':{'password':'spring'}");
+        TestVolume db = created("'secrets':{'password':'spring'}");
         getStuck(db, "autumn");
 
         db.put("", "'secrets':{'password':'autumn'}").expect(200);
@@ -65,7 +65,7 @@ abstract class SecretScenarios extends Scenarios {
     @Test
     void aChangedSecretFileFreesAStuckDetach() {
         String reference = store(unique("ref"), "spring");
-        Volume db = created("'secretsRef':'" + reference + "'");
+        TestVolume db = created("'secretsRef':'" + reference + "'");
         getStuck(db, "autumn");
 
         store(reference, "autumn");
@@ -76,8 +76,8 @@ abstract class SecretScenarios extends Scenarios {
 
     @Test
     void anAnswerSentBackKeepsTheSecretsThatItMasks() {
-        Volume db = created("'secrets':{'password':'spring'},'mountFlags':['token=t0ps3cret']");
-        disk.backstage().requirePassword(db.id(), "spring");
+        TestVolume db = created("'secrets':{'password':'spring'},'mountFlags':['token=t0ps3cret']");
+        disk.admin().requirePassword(db.id(), "spring");
 
         api().put(db.route(), api().get(db.route()).body().toString()).expect(200);
 
@@ -85,9 +85,9 @@ abstract class SecretScenarios extends Scenarios {
         assertThat(flags(db.calls(Rpc.NODE_STAGE).get(0))).containsExactly("token=t0ps3cret");
     }
 
-    private void getStuck(Volume db, String newPassword) {
+    private void getStuck(TestVolume db, String newPassword) {
         db.attach("app", "n1");
-        disk.backstage().requirePassword(db.id(), newPassword);
+        disk.admin().requirePassword(db.id(), newPassword);
         db.beginDetach("app");
         db.await("app", "lastError/code", "UNAUTHENTICATED");
     }
@@ -106,13 +106,13 @@ abstract class SecretScenarios extends Scenarios {
                 .toList();
     }
 
-    private static void refuseAndTellAll(Call call, Runnable work) {
+    private static void refuseAndTellAll(ReceivedCall call, Runnable work) {
         throw Status.INVALID_ARGUMENT
                 .withDescription("cannot log in with " + call.secrets() + " and -o " + String.join(",", flags(call)))
                 .asRuntimeException();
     }
 
-    private static List<String> flags(Call stage) {
+    private static List<String> flags(ReceivedCall stage) {
         return stage.request(NodeStageVolumeRequest.class)
                 .getVolumeCapability()
                 .getMount()

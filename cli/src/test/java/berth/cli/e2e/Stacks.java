@@ -12,7 +12,7 @@ import java.nio.file.Path;
 public final class Stacks {
     static final String FAST_PROBES = "--probe-interval=1s";
 
-    /** After an attempt is lost, as on a starved machine, its undo waits this long. The default outlasts a test. */
+    /** An undo waits this long after a lost attempt, as on an overloaded machine. The default would outlast a test. */
     static final String SHORT_CALLS = "--rpc-timeout=15s";
 
     /** Held while processes start, a few at a time, so that scenarios which are already running keep some CPU. */
@@ -25,7 +25,8 @@ public final class Stacks {
         Stack stack = Stack.start(root.resolve(System.getProperty("berth.launcher", "berth")), TemporalBinary.find());
         String recording = System.getProperty("berth.record");
         if (recording != null) {
-            stack.onClose(temporal -> HistoryFiles.saveEveryRun(temporal, root.resolve(HistoryFiles.RECORDED).resolve(recording)));
+            stack.onClose(temporal -> HistoryFiles.saveEveryRun(
+                    temporal, root.resolve(HistoryFiles.RECORDED).resolve(recording)));
         }
         return stack;
     }

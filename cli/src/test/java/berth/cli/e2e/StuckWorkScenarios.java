@@ -1,14 +1,14 @@
 package berth.cli.e2e;
 
-import static berth.testkit.stack.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Mishap;
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
-import berth.testkit.stack.Answer;
-import berth.testkit.stack.Volume;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.FaultEffect;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawResponse;
+import berth.testkit.stack.TestVolume;
 import io.grpc.Status.Code;
 import java.nio.file.Path;
 import java.util.Set;
@@ -16,12 +16,12 @@ import org.junit.jupiter.api.Test;
 
 /** Work that cannot go on says why, and has a way out. */
 abstract class StuckWorkScenarios extends Scenarios {
-    private final StrictDriver disk = Shared.get().disk;
+    private final StrictDriver disk = SharedStack.get().disk;
 
     @Test
     void aDetachOutlivesOutagesOfBothPluginsAndNamesEach() {
-        StrictDriver flaky = Shared.get().flaky;
-        Volume db = volume(flaky).apply();
+        StrictDriver flaky = SharedStack.get().flaky;
+        TestVolume db = volume(flaky).apply();
         db.attach("app", "n1");
         flaky.node("n1").stop();
         flaky.controller().stop();
@@ -30,7 +30,7 @@ abstract class StuckWorkScenarios extends Scenarios {
 
         assertThat(db.await("app", "waitingFor", "plugin").text("reason")).contains("flaky", "n1");
         flaky.node("n1").start();
-        Answer atController = api().await(
+        RawResponse atController = api().await(
                         db.route("app"),
                         "a wait for the controller",
                         answer -> answer.text("step").equals("ControllerUnpublishVolume")
@@ -43,13 +43,13 @@ abstract class StuckWorkScenarios extends Scenarios {
 
     @Test
     void aDetachThatKeepsFailingShowsItsErrorAndSkipsNothing() {
-        Volume db = created();
+        TestVolume db = created();
         db.attach("app", "n1");
-        Fault busy = disk.on(Rpc.NODE_UNSTAGE).of(db.id()).inject(Mishap.error(Code.INTERNAL, "device is busy"));
+        Fault busy = disk.on(Rpc.NODE_UNSTAGE).of(db.id()).inject(FaultEffect.error(Code.INTERNAL, "device is busy"));
         db.beginDetach("app");
         busy.awaitHits(4);
 
-        Answer stuck = db.await("app", "lastError/rpc", "NodeUnstageVolume");
+        RawResponse stuck = db.await("app", "lastError/rpc", "NodeUnstageVolume");
 
         assertThat(stuck.text("state")).isEqualTo("detaching");
         assertThat(stuck.text("lastError/message")).contains("device is busy");
@@ -61,31 +61,34 @@ abstract class StuckWorkScenarios extends Scenarios {
 
     @Test
     void aDriverThatOnlyClaimsToHaveUnmountedIsNotBelieved() {
-        Volume db = created();
+        TestVolume db = created();
         Path path = db.attach("app", "n1");
         writeNote(path);
-        Fault lie = disk.on(Rpc.NODE_UNPUBLISH).of(db.id()).inject(Mishap.lie());
+        Fault falseSuccess = disk.on(Rpc.NODE_UNPUBLISH).of(db.id()).inject(FaultEffect.falseSuccess());
         db.beginDetach("app");
-        lie.awaitHits(2);
+        falseSuccess.awaitHits(2);
 
         assertThat(db.calls(Rpc.NODE_UNSTAGE)).isEmpty();
         assertNote(path);
         api().delete(db.route("app") + "?force=true").expectProblem(409, "still-mounted");
-        lie.lift();
+        falseSuccess.lift();
         db.awaitDetached("app");
-        assertThat(disk.backstage().data(db.id()).resolve("note")).exists();
+        assertThat(disk.admin().data(db.id()).resolve("note")).exists();
     }
 
     @Test
     void forceGivesUpOnAnUndoThatTheDriverRefuses() {
-        Volume db = created();
+        TestVolume db = created();
         db.attach("app", "n1");
         // The disk does come off, so that giving up is right and nothing leaks.
-        disk.on(Rpc.CONTROLLER_UNPUBLISH).of(db.id()).at("n1").inject(Mishap.errorAfterWork(Code.INVALID_ARGUMENT));
+        disk.on(Rpc.CONTROLLER_UNPUBLISH)
+                .of(db.id())
+                .at("n1")
+                .inject(FaultEffect.errorAfterWork(Code.INVALID_ARGUMENT));
         db.beginDetach("app");
         db.await("app", "waitingFor", "operator");
 
-        api().delete(db.route("app") + Volume.UNTIL_DONE + "&force=true").expect(200);
+        api().delete(db.route("app") + TestVolume.UNTIL_DONE + "&force=true").expect(200);
 
         assertThat(api().get(db.route() + "/timeline").each("what")).anyMatch(what -> what.matches("(?is).*forc.*"));
         db.attach("app", "n2");
@@ -94,7 +97,7 @@ abstract class StuckWorkScenarios extends Scenarios {
 
     @Test
     void aTerminatedWorkflowIsRecoveredWithItsAttachment() {
-        Volume db = created();
+        TestVolume db = created();
         Path path = db.attach("app", "n1");
         writeNote(path);
 
@@ -114,17 +117,18 @@ abstract class StuckWorkScenarios extends Scenarios {
 
     @Test
     void aWorkflowTerminatedInMidCallStillOwesTheUndo() {
-        Volume db = created();
-        Fault answersLost = disk.on(Rpc.CONTROLLER_PUBLISH).of(db.id()).inject(Mishap.errorAfterWork(Code.INTERNAL));
+        TestVolume db = created();
+        Fault answersLost =
+                disk.on(Rpc.CONTROLLER_PUBLISH).of(db.id()).inject(FaultEffect.errorAfterWork(Code.INTERNAL));
         db.beginAttach("app", "n1");
-        await("the disk to be attached")
-                .until(() -> !disk.backstage().attachedTo(db.id()).isEmpty());
+        Await.that("the disk to be attached")
+                .until(() -> !disk.admin().attachedTo(db.id()).isEmpty());
         stack().temporal().cli("workflow", "terminate", "--workflow-id=volume/main/" + db.id());
 
         api().post(db.route() + "/recover").expect(200, 202);
         db.detach("app");
 
         answersLost.lift();
-        assertThat(disk.backstage().attachedTo(db.id())).isEmpty();
+        assertThat(disk.admin().attachedTo(db.id())).isEmpty();
     }
 }

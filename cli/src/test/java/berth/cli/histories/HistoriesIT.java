@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.cli.e2e.Stacks;
 import berth.cli.recording.HistoryFiles;
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Feature;
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
-import berth.testkit.stack.Cluster;
-import berth.testkit.stack.Machine;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Rest;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.Stack;
-import berth.testkit.stack.Volume;
+import berth.testkit.stack.TestCluster;
+import berth.testkit.stack.TestNode;
+import berth.testkit.stack.TestVolume;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.grpc.Status;
 import java.nio.file.Path;
@@ -24,21 +24,21 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 /** Takes every kind of workflow through its paces on a real server, and saves the histories for the replay test. */
 @EnabledIfSystemProperty(named = "berth.record", matches = ".+", disabledReason = "it records; see docs/upgrading.md")
 class HistoriesIT {
-    private final Path folder = Path.of(System.getProperty("berth.root"), HistoryFiles.KEPT)
-            .resolve(System.getProperty("berth.record"));
+    private final Path folder =
+            Path.of(System.getProperty("berth.root"), HistoryFiles.KEPT).resolve(System.getProperty("berth.record"));
     private Stack stack;
     private StrictDriver disk;
-    private Rest api;
+    private RawRestClient api;
 
     @Test
     void recordEveryWorkflowType() {
         assertThat(folder).as("recorded histories are never replaced").doesNotExist();
         try (Stack started = Stacks.start()) {
             stack = started;
-            disk = stack.driver("disk", Feature.usual());
-            Cluster cluster = stack.cluster("default");
+            disk = stack.driver("disk", DriverFeature.usual());
+            TestCluster cluster = stack.cluster("default");
             cluster.startWorker(List.of(disk), "--rpc-timeout=20s");
-            Machine n1 = cluster.startNode("n1", List.of(disk));
+            TestNode n1 = cluster.startNode("n1", List.of(disk));
             cluster.startNode("n2", List.of(disk));
             api = cluster.awaitReady().api();
 
@@ -63,7 +63,7 @@ class HistoriesIT {
     }
 
     private void wholeLife() {
-        Volume db = volume("whole-life").apply("'capacity':{'min':'1GiB'}", "'secrets':{'key':'example'}");
+        TestVolume db = volume("whole-life").apply("'capacity':{'min':'1GiB'}", "'secrets':{'key':'example'}");
         api.put("/owners/job", "{'lease':'1h'}").expect(200);
         db.attach("first", "n1", "'owner':'job'");
         db.beginAttach("second", "n2", "'queue':true");
@@ -77,7 +77,7 @@ class HistoriesIT {
         api.delete("/owners/job").expect(200);
         save("owner", "owner/default/job");
         db.awaitAttached("second");
-        disk.backstage().dropAttachment(db.id(), "n2");
+        disk.admin().dropAttachment(db.id(), "n2");
         assertThat(api.post("/gc").expect(200).list("findings")).isNotEmpty();
         db.detach("second");
         db.destroy();
@@ -85,20 +85,20 @@ class HistoriesIT {
     }
 
     private void unfinished() {
-        Volume db = volume("mid-attach").register();
+        TestVolume db = volume("mid-attach").register();
         Fault hang = disk.on(Rpc.NODE_STAGE).of(db.id()).hold();
         db.beginAttach("a", "n2");
         hang.awaitHits(1);
         save(db);
-        api.delete(db.route("a") + Volume.NO_WAIT).expect(202);
-        Patience.await("the call is cancelled")
+        api.delete(db.route("a") + TestVolume.NO_WAIT).expect(202);
+        Await.that("the call is cancelled")
                 .until(() -> history(db).toString().contains("\"CANCELLED\"")
                         || !db.calls(Rpc.NODE_UNSTAGE).isEmpty());
         hang.lift();
         db.awaitDetached("a");
         save("volume-cancelled", "volume/default/mid-attach");
 
-        Volume stuck = volume("stuck-detach").register();
+        TestVolume stuck = volume("stuck-detach").register();
         stuck.attach("a", "n2");
         disk.node("n2").stop();
         stuck.beginDetach("a");
@@ -112,9 +112,9 @@ class HistoriesIT {
     }
 
     private void operatorsExits() {
-        Volume db = volume("forced").register();
+        TestVolume db = volume("forced").register();
         disk.on(Rpc.NODE_PUBLISH).of(db.id()).times(1).fail(Status.Code.INVALID_ARGUMENT);
-        db.putAttachment("a", "n2", Volume.UNTIL_DONE).expect(422);
+        db.putAttachment("a", "n2", TestVolume.UNTIL_DONE).expect(422);
         db.attach("a", "n2");
         disk.on(Rpc.CONTROLLER_UNPUBLISH).of(db.id()).fail(Status.Code.UNIMPLEMENTED);
         db.beginDetach("a");
@@ -122,7 +122,7 @@ class HistoriesIT {
         api.delete(db.route("a") + "?force=true").expect(200);
         save(db);
 
-        Volume ended = volume("recovered").register();
+        TestVolume ended = volume("recovered").register();
         ended.attach("a", "n2");
         stack.temporal().cli("workflow", "terminate", "--workflow-id=volume/default/recovered");
         api.post(ended.route() + "/recover").expect(200);
@@ -130,32 +130,31 @@ class HistoriesIT {
         save(ended);
     }
 
-    private void deadHost(Machine n1) {
-        Volume db = volume("fenced").register();
+    private void deadHost(TestNode n1) {
+        TestVolume db = volume("fenced").register();
         db.attach("a", "n1");
         n1.reboot();
-        Patience.await("the mount is back")
-                .until(() -> db.calls(Rpc.NODE_PUBLISH).size() == 2);
+        Await.that("the mount is back").until(() -> db.calls(Rpc.NODE_PUBLISH).size() == 2);
         db.awaitAttached("a");
         n1.worker().kill();
         db.beginDetach("a");
-        disk.backstage().fenced("n1", true);
-        api.put("/nodes/n1/fence" + Volume.UNTIL_DONE, "").expect(200);
+        disk.admin().fenced("n1", true);
+        api.put("/nodes/n1/fence" + TestVolume.UNTIL_DONE, "").expect(200);
         n1.worker().start();
-        api.delete("/nodes/n1/fence" + Volume.UNTIL_DONE).expect(200);
+        api.delete("/nodes/n1/fence" + TestVolume.UNTIL_DONE).expect(200);
         api.put("/nodes/n1/drain", "").expect(200);
         save(db);
     }
 
-    private Volume volume(String id) {
-        return new Volume(api, disk, id);
+    private TestVolume volume(String id) {
+        return new TestVolume(api, disk, id);
     }
 
-    private JsonNode history(Volume volume) {
+    private JsonNode history(TestVolume volume) {
         return stack.temporal().history("volume/default/" + volume.id());
     }
 
-    private void save(Volume volume) {
+    private void save(TestVolume volume) {
         save("volume-" + volume.id(), "volume/default/" + volume.id());
     }
 

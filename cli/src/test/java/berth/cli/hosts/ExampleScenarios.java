@@ -2,11 +2,11 @@ package berth.cli.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.cli.install.Outcome;
+import berth.cli.install.ProgramResult;
 import berth.cli.install.Project;
-import berth.testkit.os.Commands;
 import berth.testkit.os.Folders;
-import berth.testkit.stack.Volume;
+import berth.testkit.os.Programs;
+import berth.testkit.stack.TestVolume;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -18,10 +18,10 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** The files that users copy: {@code examples/} and the volume unit. */
-abstract class ExampleScenarios extends Scenarios {
+abstract class ExampleScenarios extends HostsStackScenarios {
     @Test
     void postgresMovesWithItsRows() {
-        need(Commands.succeeds("sh", "-c", "command -v initdb || ls /usr/lib/postgresql/*/bin/initdb"), "PostgreSQL");
+        need(Programs.succeeds("sh", "-c", "command -v initdb || ls /usr/lib/postgresql/*/bin/initdb"), "PostgreSQL");
 
         assertThat(example("postgres-move.sh"))
                 .containsPattern("(?s)n1 has 1000 rows, checksum (\\w{32}).*n2 has 1000 rows, checksum \\1");
@@ -39,7 +39,7 @@ abstract class ExampleScenarios extends Scenarios {
         List<String> command = new ArrayList<>(List.of(Project.tool("shellcheck")));
         Project.files("examples", ".sh").forEach(script -> command.add(script.toString()));
 
-        assertThat(Outcome.of(Map.of(), command).succeeded()).isEmpty();
+        assertThat(ProgramResult.of(Map.of(), command).succeeded()).isEmpty();
     }
 
     @Test
@@ -48,7 +48,8 @@ abstract class ExampleScenarios extends Scenarios {
         List<String> command = List.of(Project.tool("docker-compose"), "--file", file, "config", "--format=json");
 
         JsonNode model = new ObjectMapper()
-                .readTree(Outcome.of(Map.of("POSTGRES_PASSWORD", "x"), command).succeeded());
+                .readTree(ProgramResult.of(Map.of("POSTGRES_PASSWORD", "x"), command)
+                        .succeeded());
 
         assertThat(model.at("/volumes/data/driver").asText()).isEqualTo("berth");
         assertThat(model.at("/volumes/data/driver_opts").fieldNames())
@@ -58,7 +59,7 @@ abstract class ExampleScenarios extends Scenarios {
 
     @Test
     void theVolumeUnitsCommandsAttachLinkAndDetachAndSpareAnotherHostsVolume() {
-        Volume volume = created();
+        TestVolume volume = created();
         Path link = folder.resolve("berth-volumes").resolve(volume.id());
 
         for (String phase : List.of("ExecStartPre", "ExecStart", "ExecStartPost")) {
@@ -77,13 +78,13 @@ abstract class ExampleScenarios extends Scenarios {
 
     private String example(String script) {
         Map<String, String> variables = Map.of(
-                "BERTH", Project.LAUNCHER, "BERTH_API", site.address(), "PLUGIN", "disk", "FROM", "n1", "TO", "n2");
-        return Outcome.of(variables, List.of(Project.ROOT + "/examples/" + script))
+                "BERTH", Project.LAUNCHER, "BERTH_API", hosts.address(), "PLUGIN", "disk", "FROM", "n1", "TO", "n2");
+        return ProgramResult.of(variables, List.of(Project.ROOT + "/examples/" + script))
                 .succeeded();
     }
 
     /** Runs one command of the unit, with systemd's substitutions. Its quoting is the shell's too. */
-    private Outcome unit(String key, Volume volume, String node) {
+    private ProgramResult unit(String key, TestVolume volume, String node) {
         String text = Project.read("packaging/systemd/berth-volume@.service").replace("\\\n", " ");
         String command = Pattern.compile("(?m)^" + key + "=(.*)$")
                 .matcher(text)
@@ -95,8 +96,8 @@ abstract class ExampleScenarios extends Scenarios {
                 .replace("%i", volume.id())
                 .replace("%t", folder.toString())
                 .replace("$$", "$");
-        return Outcome.of(
-                Map.of("BERTH", Project.LAUNCHER, "BERTH_API", site.address(), "BERTH_NODE", node),
+        return ProgramResult.of(
+                Map.of("BERTH", Project.LAUNCHER, "BERTH_API", hosts.address(), "BERTH_NODE", node),
                 List.of("sh", "-c", command));
     }
 }

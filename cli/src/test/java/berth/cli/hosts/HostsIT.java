@@ -11,16 +11,16 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.api.parallel.ResourceLockTarget;
 
-/** Container engines, {@code berth run}, systemd's unit and the examples, side by side on one {@link Site}. */
+/** Container engines, {@code berth run}, systemd's unit and the examples, side by side on one {@link HostsStack}. */
 class HostsIT {
     @BeforeAll
     static void start() throws Exception {
-        Site.start();
+        HostsStack.start();
     }
 
     @AfterAll
     static void stop() {
-        try (Stack stack = Site.get().stack) {
+        try (Stack stack = HostsStack.get().stack) {
             assertThat(stack.breaches()).isEmpty();
         }
     }

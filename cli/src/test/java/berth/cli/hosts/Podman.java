@@ -1,6 +1,6 @@
 package berth.cli.hosts;
 
-import berth.cli.install.Outcome;
+import berth.cli.install.ProgramResult;
 import berth.testkit.os.Folders;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ final class Podman {
     private final Path folder;
     private final Path configuration;
 
-    Podman(Path folder, Plugin plugin) {
+    Podman(Path folder, DockerPluginProcess plugin) {
         this.folder = folder;
         String archive = Folders.create(folder).resolve("image.tar").toString();
         configuration = Folders.write(folder.resolve("containers.conf"), """
@@ -29,22 +29,22 @@ final class Podman {
                 berth = "%s"
                 """.formatted(plugin.socket()));
         // An image, since Podman never unmounts the volumes of a container that runs from --rootfs.
-        Outcome.of("tar", "-C", BUSYBOX.getParent().toString(), "-cf", archive, "busybox")
+        ProgramResult.of("tar", "-C", BUSYBOX.getParent().toString(), "-cf", archive, "busybox")
                 .succeeded();
         call("import", archive, IMAGE).succeeded();
     }
 
-    Outcome call(String... words) {
+    ProgramResult call(String... words) {
         List<String> command = new ArrayList<>(List.of("podman", "--runtime=runc", "--storage-driver=vfs"));
         for (String place : List.of("root", "runroot", "tmpdir")) {
             command.add("--" + place + "=" + folder.resolve(place));
         }
         command.addAll(List.of(words));
-        return Outcome.of(Map.of("CONTAINERS_CONF", configuration.toString()), command);
+        return ProgramResult.of(Map.of("CONTAINERS_CONF", configuration.toString()), command);
     }
 
     /** Runs a script in a container that has the volume at /data. */
-    Outcome run(String volume, String script, String... flags) {
+    ProgramResult run(String volume, String script, String... flags) {
         List<String> words = new ArrayList<>(List.of("run", "--network=none", "--volume=" + volume + ":/data"));
         words.addAll(List.of("--ulimit=nofile=1024:1024", "--ulimit=nproc=1024:1024"));
         words.addAll(List.of(flags));

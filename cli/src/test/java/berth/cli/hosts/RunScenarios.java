@@ -2,15 +2,15 @@ package berth.cli.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.cli.install.Outcome;
+import berth.cli.install.ProgramResult;
 import berth.cli.install.Project;
 import berth.csi.v1.NodePublishVolumeRequest;
-import berth.testkit.driver.Rpc;
-import berth.testkit.os.Commands;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Volume;
+import berth.testkit.os.Programs;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.TestVolume;
 import io.grpc.Status;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** {@code berth run}. */
-abstract class RunScenarios extends Scenarios {
+abstract class RunScenarios extends HostsStackScenarios {
     /** Scenarios that wait for no lease take turns, so that the others' renewals get some CPU. */
     private static final String BRIEF = "brief runs";
 
@@ -42,7 +42,7 @@ abstract class RunScenarios extends Scenarios {
 
     @Test
     void aKilledRunTakesItsCommandAlongAndTheLeaseHandsTheVolumeToAStandby() {
-        Volume volume = created();
+        TestVolume volume = created();
         Daemon holder = run(volume, "n1", STUBBORN, SHORT_LEASE);
         awaitText(folder.resolve("shell"));
         Daemon standby = run(volume, "n2", "cat \"$volume/note\"", "--queue");
@@ -52,7 +52,7 @@ abstract class RunScenarios extends Scenarios {
         ProcessHandle.of(holder.pid()).orElseThrow().destroyForcibly();
 
         awaitStoppedWhileStillAttached(volume);
-        assertThat(standby.awaitExit(Patience.LIMIT)).isZero();
+        assertThat(standby.awaitExit(Await.LIMIT)).isZero();
         assertThat(standby.output()).contains("kept");
         assertFree(volume);
     }
@@ -66,15 +66,15 @@ abstract class RunScenarios extends Scenarios {
         ProcessHandle first = guards(process).get(0);
 
         first.destroyForcibly();
-        Patience.await("a new guard").until(() -> guards(process).stream().anyMatch(guard -> !guard.equals(first)));
+        Await.that("a new guard").until(() -> guards(process).stream().anyMatch(guard -> !guard.equals(first)));
         process.destroyForcibly();
 
-        Patience.await("the orphan to be killed").until(() -> !isRunning(orphan));
+        Await.that("the orphan to be killed").until(() -> !isRunning(orphan));
     }
 
     @Test
     void theCommandOfAFrozenRunIsKilledBeforeTheVolumeIsLetGo() {
-        Volume volume = created();
+        TestVolume volume = created();
         Daemon holder = run(volume, "n1", STUBBORN, SHORT_LEASE);
         awaitText(folder.resolve("shell"));
 
@@ -83,15 +83,15 @@ abstract class RunScenarios extends Scenarios {
         awaitStoppedWhileStillAttached(volume);
         awaitFree(volume);
         holder.thaw();
-        assertThat(holder.awaitExit(Patience.LIMIT)).isEqualTo(1);
+        assertThat(holder.awaitExit(Await.LIMIT)).isEqualTo(1);
         assertThat(holder.output()).contains("lease of 10s ran out");
     }
 
     @Test
     void aLongOutageStopsTheCommandInTimeAndItsStandbyStartsAfterwards() {
-        Site.SpareApi spare = site.spareApi();
+        HostsStack.SpareApi spare = hosts.spareApi();
         String viaSpare = "--api=" + spare.address();
-        Volume volume = created();
+        TestVolume volume = created();
         Daemon holder = run(volume, "n1", STUBBORN, SHORT_LEASE, viaSpare);
         awaitText(folder.resolve("shell"));
         Daemon standby = run(volume, "n2", "cat \"$volume/note\"", "--queue", SHORT_LEASE, viaSpare);
@@ -100,10 +100,10 @@ abstract class RunScenarios extends Scenarios {
         spare.process().kill();
 
         awaitStoppedWhileStillAttached(volume);
-        assertThat(holder.awaitExit(Patience.LIMIT)).isEqualTo(1);
+        assertThat(holder.awaitExit(Await.LIMIT)).isEqualTo(1);
         assertThat(holder.output()).contains("lease of 10s ran out", "No answer from the API");
         spare.start();
-        assertThat(standby.awaitExit(Patience.LIMIT)).isZero();
+        assertThat(standby.awaitExit(Await.LIMIT)).isZero();
         assertThat(standby.output()).contains("joins the queue again", "kept");
         assertFree(volume);
         spare.process().kill();
@@ -112,12 +112,12 @@ abstract class RunScenarios extends Scenarios {
     @Test
     @ResourceLock(BRIEF)
     void aDetachStopsTheCommandThoughItKeepsTheVolumeBusy() {
-        Volume volume = created();
+        TestVolume volume = created();
         Daemon holder = run(volume, "n1", "cd \"$volume\"; echo $BERTH_RUN_OWNER > \"$here/owner\"; exec sleep 999");
 
         volume.detach(awaitText(folder.resolve("owner")));
 
-        assertThat(holder.awaitExit(Patience.LIMIT)).isEqualTo(1);
+        assertThat(holder.awaitExit(Await.LIMIT)).isEqualTo(1);
         assertThat(holder.output()).contains("lease", "is lost");
         assertFree(volume);
     }
@@ -125,7 +125,7 @@ abstract class RunScenarios extends Scenarios {
     @Test
     @ResourceLock(BRIEF)
     void signalsAndTheExitCodePassThroughAndNoChildIsLeft() {
-        Volume volume = created();
+        TestVolume volume = created();
         Daemon run = run(volume, "n1", """
                 trap 'echo got > "$here/usr1"' USR1
                 trap 'exit 42' TERM
@@ -134,19 +134,19 @@ abstract class RunScenarios extends Scenarios {
                 """);
         String orphan = awaitText(folder.resolve("orphan"));
 
-        Commands.run("sh", "-c", "kill -s USR1 " + run.pid());
+        Programs.run("sh", "-c", "kill -s USR1 " + run.pid());
         awaitText(folder.resolve("usr1"));
         run.terminate();
 
-        assertThat(run.awaitExit(Patience.LIMIT)).isEqualTo(42);
+        assertThat(run.awaitExit(Await.LIMIT)).isEqualTo(42);
         assertThat(isRunning(orphan)).isFalse();
         assertFree(volume);
     }
 
     @Test
     void standbysThatNameTwoVolumesInOppositeOrdersBothGetTheirTurn() {
-        Volume one = created();
-        Volume other = created();
+        TestVolume one = created();
+        TestVolume other = created();
         one.attach("first", "n1");
         other.attach("first", "n1");
         Daemon forwards = run(one, "n1", "true", "--queue", "--volume=" + other.id());
@@ -155,15 +155,15 @@ abstract class RunScenarios extends Scenarios {
         List.of(forwards, backwards, impatient).forEach(RunScenarios::awaitQueued);
 
         impatient.terminate();
-        assertThat(impatient.awaitExit(Patience.LIMIT)).isEqualTo(143);
+        assertThat(impatient.awaitExit(Await.LIMIT)).isEqualTo(143);
         assertThat(api.get(one.route()).body().findValuesAsText("name"))
                 .contains("first")
                 .noneMatch(name -> name.startsWith("run-" + impatient.pid() + "-"));
         one.detach("first");
         other.detach("first");
 
-        assertThat(forwards.awaitExit(Patience.LIMIT)).isZero();
-        assertThat(backwards.awaitExit(Patience.LIMIT)).isZero();
+        assertThat(forwards.awaitExit(Await.LIMIT)).isZero();
+        assertThat(backwards.awaitExit(Await.LIMIT)).isZero();
         assertFree(one);
         assertFree(other);
     }
@@ -171,18 +171,18 @@ abstract class RunScenarios extends Scenarios {
     @Test
     @ResourceLock(BRIEF)
     void aVolumeThatCannotBeHadRunsNothingAndLeavesNothing() {
-        Volume free = new Volume(api, site.disk, unique("A")).apply();
-        Volume held = created();
-        Volume broken = created();
+        TestVolume free = new TestVolume(api, hosts.disk, unique("A")).apply();
+        TestVolume held = created();
+        TestVolume broken = created();
         held.attach("theirs", "n2");
-        site.disk.on(Rpc.NODE_PUBLISH).of(broken.id()).fail(Status.Code.INVALID_ARGUMENT);
+        hosts.disk.on(Rpc.NODE_PUBLISH).of(broken.id()).fail(Status.Code.INVALID_ARGUMENT);
 
         Daemon second = run(free, "n1", "touch \"$here/ran\"", "--volume=" + held.id());
         Daemon refused = run(broken, "n1", "touch \"$here/ran\"");
 
-        assertThat(second.awaitExit(Patience.LIMIT)).isEqualTo(1);
+        assertThat(second.awaitExit(Await.LIMIT)).isEqualTo(1);
         assertThat(second.output()).contains("theirs", "n2", "--queue");
-        assertThat(refused.awaitExit(Patience.LIMIT)).isEqualTo(1);
+        assertThat(refused.awaitExit(Await.LIMIT)).isEqualTo(1);
         assertThat(refused.output()).contains("NodePublishVolume");
         assertThat(folder.resolve("ran")).doesNotExist();
         assertFree(free);
@@ -192,13 +192,13 @@ abstract class RunScenarios extends Scenarios {
     @Test
     @ResourceLock(BRIEF)
     void wordsReachTheCommandAsTypedInAnyLocale() {
-        Volume volume = created();
+        TestVolume volume = created();
         // The shell makes the bytes, so that they do not depend on this JVM's locale.
         String script = "echo piped | \"$0\" run --volume \"$1\":ro -- sh -c 'cat; printf \"[%s]\" \"$@\"' sh"
                 + " \"$(printf 'Z\\303\\274rich\\\\n')\" '' '${env:HOME}' @file --help";
-        Map<String, String> variables = Map.of("LC_ALL", "C", "BERTH_NODE", "n2", "BERTH_API", site.address());
+        Map<String, String> variables = Map.of("LC_ALL", "C", "BERTH_NODE", "n2", "BERTH_API", hosts.address());
 
-        Outcome outcome = Outcome.of(variables, List.of("sh", "-c", script, Project.LAUNCHER, volume.id()));
+        ProgramResult outcome = ProgramResult.of(variables, List.of("sh", "-c", script, Project.LAUNCHER, volume.id()));
 
         assertThat(outcome.succeeded()).isEqualTo("piped\n[Zürich\\n][][${env:HOME}][@file][--help]");
         assertThat(volume.calls(Rpc.NODE_PUBLISH)
@@ -214,42 +214,42 @@ abstract class RunScenarios extends Scenarios {
     void theCommandStartsWithNoSignalBlocked() {
         List<String> command = List.of(Project.LAUNCHER, "run", "-v", created().id(), "cat", "/proc/self/status");
 
-        assertThat(Outcome.of(Map.of("BERTH_NODE", "n1", "BERTH_API", site.address()), command)
+        assertThat(ProgramResult.of(Map.of("BERTH_NODE", "n1", "BERTH_API", hosts.address()), command)
                         .succeeded())
                 .containsPattern("SigBlk:\t0+\n");
     }
 
     /** The script has the volume's path in {@code $volume}, and the scenario's folder in {@code $here}. */
-    private Daemon run(Volume volume, String node, String script, String... flags) {
+    private Daemon run(TestVolume volume, String node, String script, String... flags) {
         List<String> arguments = new ArrayList<>(List.of("run", "--volume=" + volume.id(), "--node=" + node));
         arguments.addAll(List.of(flags));
         if (arguments.stream().noneMatch(flag -> flag.startsWith("--api"))) {
-            arguments.add("--api=" + site.address());
+            arguments.add("--api=" + hosts.address());
         }
         String prelude = "volume=$BERTH_VOLUME_" + volume.id() + " here=$0\n";
         arguments.addAll(List.of("--", "sh", "-c", prelude + script, folder.toString()));
-        return site.stack.start("run-" + volume.id(), arguments);
+        return hosts.stack.start("run-" + volume.id(), arguments);
     }
 
-    /** Those that have started to read their orders. */
+    /** The guard processes that have started the thread which reads from {@code berth run}. */
     private static List<ProcessHandle> guards(ProcessHandle run) {
         return run.children()
                 .filter(child ->
-                        Commands.succeeds("sh", "-c", "grep -qsx orders /proc/$0/task/*/comm", "" + child.pid()))
+                        Programs.succeeds("sh", "-c", "grep -qsx orders /proc/$0/task/*/comm", "" + child.pid()))
                 .toList();
     }
 
     private static void awaitQueued(Daemon standby) {
-        Patience.await("a standby to say whom it waits for").until(() -> {
+        Await.that("a standby to say whom it waits for").until(() -> {
             standby.requireAlive();
             return standby.output().contains("waiting for volume");
         });
     }
 
     /** Fails if the command is seen running after the driver has heard of the detach. */
-    private void awaitStoppedWhileStillAttached(Volume volume) {
+    private void awaitStoppedWhileStillAttached(TestVolume volume) {
         List<String> processes = List.of(awaitText(folder.resolve("shell")), awaitText(folder.resolve("writer")));
-        Patience.await("the command to be stopped").until(() -> {
+        Await.that("the command to be stopped").until(() -> {
             boolean detachBegan = !volume.calls(Rpc.NODE_UNPUBLISH).isEmpty();
             boolean running = processes.stream().anyMatch(RunScenarios::isRunning);
             assertThat(detachBegan && running)

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import berth.cli.temporal.TemporalBinary;
-import berth.testkit.os.Commands;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
 import berth.testkit.os.Ports;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Rest;
+import berth.testkit.os.Programs;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawRestClient;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class DevIT {
-    private final Host host = new Host();
+    private final ScratchHost host = new ScratchHost();
     private final List<String> ports = List.of(
             "--listen=127.0.0.1:" + host.apiPort, "--temporal-port=" + host.temporalPort, "--ui-port=" + Ports.free());
 
@@ -29,20 +29,20 @@ class DevIT {
 
     @Test
     void theDemoRunsFromTheArchiveWithoutRootAndLeavesNothing() {
-        Commands.run("tar", "-xzf", Project.archive().toString(), "-C", host.root.toString(), "--strip-components=1");
+        Programs.run("tar", "-xzf", Project.archive().toString(), "-C", host.root.toString(), "--strip-components=1");
         Path scratch = Folders.create(host.root.resolve("tmp"));
         String temporal = TemporalBinary.find().toString();
         List<String> command = new ArrayList<>(withoutRoot(temporal));
         command.addAll(List.of(host.root + "/berth", "demo"));
         command.addAll(ports);
-        Commands.run("chmod", "a+rwx", scratch.toString());
-        Commands.run("chmod", "a+rx", host.root.toString());
-        Commands.run("chmod", "a-w", host.root + "/lib");
+        Programs.run("chmod", "a+rwx", scratch.toString());
+        Programs.run("chmod", "a+rx", host.root.toString());
+        Programs.run("chmod", "a-w", host.root + "/lib");
 
-        Outcome demo = Outcome.of(
+        ProgramResult demo = ProgramResult.of(
                 Map.of("HOME", host.root.toString(), "TMPDIR", scratch.toString(), "BERTH_TEMPORAL_BIN", temporal),
                 command);
-        Commands.run("chmod", "u+w", host.root + "/lib");
+        Programs.run("chmod", "u+w", host.root + "/lib");
 
         assertThat(demo.succeeded())
                 .contains("symbolic links")
@@ -61,13 +61,13 @@ class DevIT {
 
     /** The prefix that makes root nobody. */
     private static List<String> withoutRoot(String temporal) {
-        if (!Commands.run("id", "-u").strip().equals("0")) {
+        if (!Programs.run("id", "-u").strip().equals("0")) {
             return List.of();
         }
         List<String> nobody = List.of(Project.tool("setpriv"), "--reuid=65534", "--regid=65534", "--clear-groups");
         List<String> probe = new ArrayList<>(nobody);
         probe.addAll(List.of("test", "-x", temporal));
-        assumeTrue(Commands.succeeds(probe.toArray(String[]::new)), temporal + " is for root only");
+        assumeTrue(Programs.succeeds(probe.toArray(String[]::new)), temporal + " is for root only");
         return nobody;
     }
 
@@ -84,7 +84,7 @@ class DevIT {
                 Project.tool("setsid")));
         command.addAll(List.of(Project.LAUNCHER, "dev", "--data-dir=" + data));
         command.addAll(ports);
-        Rest api = new Rest("http://127.0.0.1:" + host.apiPort).cluster("default");
+        RawRestClient api = new RawRestClient("http://127.0.0.1:" + host.apiPort).cluster("default");
 
         Daemon first = awaitReady(host.start("first", command));
         String curl = first.output()
@@ -100,12 +100,12 @@ class DevIT {
                 .text("path");
         Folders.write(Path.of(path, "file"), "kept");
         String key = Folders.read(data.resolve("secret.key"));
-        assertThat(Outcome.of(Map.of(), command).refused(1)).contains("Another berth dev is using");
+        assertThat(ProgramResult.of(Map.of(), command).refused(1)).contains("Another berth dev is using");
 
         List<ProcessHandle> children = descendantsOf(first);
         // A terminal sends Ctrl-C to the whole process group.
-        Commands.run("bash", "-c", "kill -INT -- -" + first.pid());
-        assertThat(first.awaitExit(Patience.LIMIT)).isZero();
+        Programs.run("bash", "-c", "kill -INT -- -" + first.pid());
+        assertThat(first.awaitExit(Await.LIMIT)).isZero();
         assertThat(first.output()).endsWith("Ctrl-C stops it.\n");
         awaitGone(children);
 
@@ -118,7 +118,7 @@ class DevIT {
                 .expect(200)
                 .text("path");
         assertThat(Path.of(moved, "file")).hasContent("kept");
-        assertThat(Outcome.of(Project.LAUNCHER, "doctor", "--temporal=127.0.0.1:" + host.temporalPort)
+        assertThat(ProgramResult.of(Project.LAUNCHER, "doctor", "--temporal=127.0.0.1:" + host.temporalPort)
                         .succeeded())
                 .contains("recovered for 720h");
 
@@ -128,7 +128,7 @@ class DevIT {
     }
 
     private static Daemon awaitReady(Daemon dev) {
-        Patience.await("dev to be ready").until(() -> {
+        Await.that("dev to be ready").until(() -> {
             dev.requireAlive();
             return dev.output().contains("Ctrl-C stops it.");
         });
@@ -144,7 +144,7 @@ class DevIT {
 
     // A process that has ended has no command, even before someone reaps it.
     private static void awaitGone(List<ProcessHandle> processes) {
-        Patience.await("Temporal to end")
+        Await.that("Temporal to end")
                 .until(() -> processes.stream()
                         .allMatch(process -> process.info().command().isEmpty()));
     }

@@ -6,8 +6,8 @@ import berth.cli.temporal.TemporalBinary;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
 import berth.testkit.os.Ports;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Rest;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawRestClient;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +29,7 @@ class InstallIT {
             export BERTH_CLUSTER=prod BERTH_TOKEN=$(cat ~/ops.token)
             """;
 
-    private final Host host = new Host();
+    private final ScratchHost host = new ScratchHost();
     private TemporalProxy proxy;
     private Daemon api;
     private Daemon cluster;
@@ -41,9 +41,9 @@ class InstallIT {
         Project.tool("curl");
         Path archive = Project.archive();
         Files.createSymbolicLink(host.root.resolve(archive.getFileName()), archive);
-        host.run(Host.step(1)).succeeded();
-        host.run(Host.step(3)).succeeded();
-        host.run(Host.step(4)).succeeded();
+        host.run(ScratchHost.step(1)).succeeded();
+        host.run(ScratchHost.step(3)).succeeded();
+        host.run(ScratchHost.step(4)).succeeded();
         Folders.write(host.etc("temporal.api-key"), API_KEY + "\n");
         for (String file : List.of("api.yaml", "cluster.yaml", "node.yaml", "local.yaml")) {
             Folders.write(host.etc(file), host.translate(Folders.read(host.etc(file))));
@@ -54,20 +54,20 @@ class InstallIT {
         cluster = host.startUnit("berth-cluster");
         api = host.startUnit("berth-api");
         for (Daemon server : List.of(node, cluster, api)) {
-            Patience.await(server.name() + " to miss Temporal").until(() -> {
+            Await.that(server.name() + " to miss Temporal").until(() -> {
                 server.requireAlive();
                 return server.output().contains("Temporal");
             });
         }
         host.startUnit("berth-plugin-local");
         startTemporal();
-        Patience.await("the plugin to be healthy").until(() -> {
-            JsonNode plugin = Rest.parse(
+        Await.that("the plugin to be healthy").until(() -> {
+            JsonNode plugin = RawRestClient.parse(
                     host.run(AS_OPS + "berth plugin status local --json").out());
             return plugin.at("/nodes/healthy").asInt() == 1
                     && plugin.at("/controller/healthy").asBoolean();
         });
-        host.run(Host.step(7)).succeeded();
+        host.run(ScratchHost.step(7)).succeeded();
     }
 
     private void startTemporal() throws IOException {
@@ -93,7 +93,7 @@ class InstallIT {
                 host.run(AS_OPS + "berth attach db --node n1").succeeded().strip());
         node.terminate();
 
-        assertThat(node.awaitExit(Patience.LIMIT)).isZero();
+        assertThat(node.awaitExit(Await.LIMIT)).isZero();
         assertThat(path.resolve("greeting")).hasContent("hello");
 
         node.start();
@@ -111,7 +111,7 @@ class InstallIT {
 
     @Test
     void doctorPassesEachConfiguration() {
-        assertThat(host.run(Host.step(5)).succeeded())
+        assertThat(host.run(ScratchHost.step(5)).succeeded())
                 .contains("OK    Temporal", "OK    Heartbeats", "OK    Clock", "OK    Plugin local", "OK    Secret key")
                 .contains("Mount propagation", "Fix: temporal operator namespace update --namespace berth");
         assertThat(host.run("berth doctor --config /etc/berth/cluster.yaml").succeeded())
@@ -120,12 +120,12 @@ class InstallIT {
 
     @Test
     void temporalRefusesAWrongKeyOrNoCertificateAndDoctorSaysSo() {
-        Outcome wrongKey = host.run(
+        ProgramResult wrongKey = host.run(
                 "echo wrong > wrong; BERTH_TEMPORAL_API_KEY_FILE=wrong berth doctor --config /etc/berth/api.yaml");
         assertThat(wrongKey.exit()).isEqualTo(1);
         assertThat(wrongKey.out()).contains("UNAUTHENTICATED", "Fix: Check --temporal-api-key-file");
 
-        Outcome noCertificate =
+        ProgramResult noCertificate =
                 host.run("grep -v temporal-client /etc/berth/api.yaml > bare; berth doctor --config bare");
         assertThat(noCertificate.exit()).isEqualTo(1);
         assertThat(noCertificate.out()).contains("FAIL  Temporal", "the client certificate");
@@ -144,7 +144,7 @@ class InstallIT {
                 curl -fsS --noproxy '*' --cacert $BERTH_CA_CERT --oauth2-bearer $BERTH_TOKEN $BERTH_API/metrics
                 """;
 
-        Patience.await("the metrics")
+        Await.that("the metrics")
                 .untilAsserted(() -> assertThat(host.run(AS_OPS + scrape).out()).contains(named));
     }
 
@@ -153,7 +153,7 @@ class InstallIT {
         String token = Folders.read(host.root.resolve("deploy.token")).strip();
         for (Daemon server : List.of(api, cluster, node)) {
             assertThat(server.output()).doesNotContain("stackTrace", API_KEY, token);
-            assertThat(server.output().lines().map(Rest::parse))
+            assertThat(server.output().lines().map(RawRestClient::parse))
                     .isNotEmpty()
                     .allMatch(line -> line.has("cluster") && line.has("volume") && line.has("node"));
         }

@@ -88,7 +88,7 @@ class LauncherTest {
     @Test
     void severalAtOnceShareOneBuild() {
         Project.tool("flock");
-        List<CompletableFuture<Outcome>> runs = new ArrayList<>();
+        List<CompletableFuture<ProgramResult>> runs = new ArrayList<>();
         for (int i = 0; i < 4; i++) {
             runs.add(CompletableFuture.supplyAsync(this::launch, work -> new Thread(work).start()));
         }
@@ -100,7 +100,7 @@ class LauncherTest {
     @Test
     void aFailedBuildShowsWhyAndStartsNothing() {
         Folders.touch(checkout.resolve("broken"));
-        Outcome outcome = launch();
+        ProgramResult outcome = launch();
 
         assertThat(outcome.exit()).isEqualTo(1);
         assertThat(outcome.out()).isEmpty();
@@ -151,10 +151,10 @@ class LauncherTest {
         assertThat(launch().refused(1)).contains("Install Java 17");
     }
 
-    private Outcome launch(String... args) {
+    private ProgramResult launch(String... args) {
         List<String> command = new ArrayList<>(List.of(launcher.toString()));
         command.addAll(List.of(args));
-        return Outcome.of(variables, command);
+        return ProgramResult.of(variables, command);
     }
 
     private long builds() {

@@ -3,8 +3,8 @@ package berth.cli.install;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import berth.testkit.os.Commands;
 import berth.testkit.os.Folders;
+import berth.testkit.os.Programs;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -29,13 +29,14 @@ public final class Project {
 
     /** Named after the build's own version, so that an installation page that names another fails. */
     static Path archive() {
-        String version = Outcome.of(LAUNCHER, "--version").succeeded().strip().replace("berth ", "");
+        String version =
+                ProgramResult.of(LAUNCHER, "--version").succeeded().strip().replace("berth ", "");
         return ROOT.resolve("cli/target/berth-" + version + ".tar.gz");
     }
 
     /** Skips the test if the tool is missing, except in CI, where that is a failure. */
     public static String tool(String name) {
-        boolean installed = Commands.succeeds("sh", "-c", "command -v \"$0\"", name);
+        boolean installed = Programs.succeeds("sh", "-c", "command -v \"$0\"", name);
         if ("true".equals(System.getenv("CI"))) {
             assertThat(installed).as("%s is installed", name).isTrue();
         }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
-import berth.testkit.stack.Patience;
+import berth.testkit.stack.Await;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What stops a server from starting is one plain line that says what to do. */
 class StartupErrorsIT {
-    private final Host host = new Host();
+    private final ScratchHost host = new ScratchHost();
     private final ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
 
     StartupErrorsIT() throws IOException {
@@ -48,7 +48,7 @@ class StartupErrorsIT {
             plugin local --endpoint DIR/s --root DIR/file/x --node-id n1 | 1 | choose another --root
             """)
     void isRefusedInOneLine(String line, int exitCode, String remedy) {
-        Outcome outcome = Outcome.of(Map.of(), command(line));
+        ProgramResult outcome = ProgramResult.of(Map.of(), command(line));
 
         assertThat(outcome.refused(exitCode)).contains(remedy);
         assertThat(outcome.out()).isEmpty();
@@ -58,14 +58,14 @@ class StartupErrorsIT {
     void aWorkerWaitsForWhatIsAbsentAndKeepsASecondOneOut() {
         List<String> command = command("worker node --node n1 --data-dir DIR/n1 --plugin ebs=DIR/ebs.sock");
         Daemon worker = host.start("node", command);
-        Patience.await("a word on each")
+        Await.that("a word on each")
                 .untilAsserted(
                         () -> assertThat(worker.output()).contains("127.0.0.1:" + host.temporalPort, "ebs.sock"));
 
-        assertThat(Outcome.of(Map.of(), command).refused(1)).containsIgnoringCase("another");
+        assertThat(ProgramResult.of(Map.of(), command).refused(1)).containsIgnoringCase("another");
 
         worker.terminate();
-        assertThat(worker.awaitExit(Patience.LIMIT)).isZero();
+        assertThat(worker.awaitExit(Await.LIMIT)).isZero();
         assertThat(worker.output()).doesNotContain("\tat ");
     }
 

@@ -2,7 +2,7 @@ package berth.cli.logging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.testkit.stack.Rest;
+import berth.testkit.stack.RawRestClient;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.grpc.Status;
 import io.temporal.failure.ApplicationFailure;
@@ -47,7 +47,7 @@ class LoggingTest {
         MDC.put("node", "n1");
         BERTH.error("a \"quote\"\nand a line", new IllegalStateException("a bug"));
 
-        List<JsonNode> lines = lines().stream().map(Rest::parse).toList();
+        List<JsonNode> lines = lines().stream().map(RawRestClient::parse).toList();
         assertThat(lines)
                 .extracting(line -> line.get("cluster") + " " + line.get("volume") + " " + line.get("node"))
                 .containsExactly("\"prod\" null null", "\"prod\" \"db\" \"n1\"");

@@ -4,6 +4,7 @@ import berth.testkit.os.Folders;
 import berth.testkit.stack.TemporalServer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowExecutionMetadata;
@@ -49,7 +50,9 @@ public final class HistoryFiles {
                 String workflowId = run.getExecution().getWorkflowId();
                 String runId = run.getExecution().getRunId();
                 String name = run.getWorkflowType() + "-" + runId + ".json.gz";
-                write(folder.resolve(name), JSON.readTree(client.fetchHistory(workflowId, runId).toJson(false)));
+                write(
+                        folder.resolve(name),
+                        JSON.readTree(client.fetchHistory(workflowId, runId).toJson(false)));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -59,6 +62,7 @@ public final class HistoryFiles {
     }
 
     public static void write(Path file, JsonNode history) {
+        dropTermination(history);
         scrub(history);
         Folders.create(file.getParent());
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
@@ -79,6 +83,11 @@ public final class HistoryFiles {
     /** Latin-1 maps each byte to one character, so any payload can be edited as text and encoded again. */
     static String text(JsonNode payload) {
         return new String(Base64.getDecoder().decode(payload.path("data").asText()), StandardCharsets.ISO_8859_1);
+    }
+
+    /** The SDK cannot replay this event, which no worker ever receives. */
+    private static void dropTermination(JsonNode history) {
+        ((ArrayNode) history.get("events")).removeIf(event -> event.has("workflowExecutionTerminatedEventAttributes"));
     }
 
     /** Replay reads neither identities nor the names of sticky queues. In payloads, workers stay distinct by PID. */

@@ -58,13 +58,17 @@ final class HistoryShape {
                                 + attributes.path("signalName").asText()
                                 + attributes.at("/acceptedRequest/input/name").asText(),
                         attributes.at("/failure/applicationFailureInfo/type").asText()
-                                + attributes.at("/failure/timeoutFailureInfo/timeoutType").asText())
+                                + attributes
+                                        .at("/failure/timeoutFailureInfo/timeoutType")
+                                        .asText())
                 .strip();
     }
 
     private static boolean isOutput(JsonNode event) {
         JsonNode attributes = attributes(event);
-        return attributes.has("workflowTaskCompletedEventId") || attributes.has("acceptedRequest") || attributes.has("acceptedEventId");
+        return attributes.has("workflowTaskCompletedEventId")
+                || attributes.has("acceptedRequest")
+                || attributes.has("acceptedEventId");
     }
 
     private static JsonNode attributes(JsonNode event) {

@@ -17,7 +17,9 @@ public final class KeepHistories {
     public static void main(String[] names) throws IOException {
         Path root = Path.of(System.getProperty("berth.root"));
         for (String name : names) {
-            keep(root.resolve(HistoryFiles.RECORDED).resolve(name), root.resolve(HistoryFiles.KEPT).resolve(name));
+            keep(
+                    root.resolve(HistoryFiles.RECORDED).resolve(name),
+                    root.resolve(HistoryFiles.KEPT).resolve(name));
         }
     }
 

@@ -6,13 +6,13 @@ import berth.cli.e2e.Stacks;
 import berth.cli.rest.Fuzzer.Attempt;
 import berth.csi.v1.NodePublishVolumeRequest;
 import berth.csi.v1.NodeStageVolumeRequest;
-import berth.testkit.driver.Call;
-import berth.testkit.driver.Feature;
 import berth.testkit.driver.StrictDriver;
-import berth.testkit.stack.Cluster;
-import berth.testkit.stack.Machine;
-import berth.testkit.stack.Rest;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.ReceivedCall;
+import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.Stack;
+import berth.testkit.stack.TestCluster;
+import berth.testkit.stack.TestNode;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.URI;
@@ -51,10 +51,10 @@ class FuzzIT {
     @Test
     void noRequestFailsHangsLeaksOrLeavesTheDataFolder() throws Exception {
         try (Stack stack = Stacks.start()) {
-            StrictDriver disk = stack.driver("disk", Feature.usual());
-            Cluster cluster = stack.cluster("default");
+            StrictDriver disk = stack.driver("disk", DriverFeature.usual());
+            TestCluster cluster = stack.cluster("default");
             cluster.startWorker(List.of(disk));
-            Machine node = cluster.startNode("n1", List.of(disk));
+            TestNode node = cluster.startNode("n1", List.of(disk));
             cluster.awaitReady();
             prepareVolumes(cluster.api());
             int callsBefore = disk.calls().size();
@@ -83,7 +83,7 @@ class FuzzIT {
     }
 
     /** Few random volumes can be attached, so some of the names start as volumes that take any number of users. */
-    private static void prepareVolumes(Rest api) {
+    private static void prepareVolumes(RawRestClient api) {
         String shared = "{'plugin': 'disk', 'capabilities': [{'accessMode': 'multi-node-multi-writer'}]}";
         for (String name : List.of("db[0]", "a..b", Values.LONGEST_NAME)) {
             String encoded = name.replace("[", "%5B").replace("]", "%5D");
@@ -133,13 +133,13 @@ class FuzzIT {
                 .isNotNull();
         if (answer.statusCode() >= 400 || type.contains("json")) {
             api.assertFits(
-                    Rest.parse(answer.body()),
+                    RawRestClient.parse(answer.body()),
                     described.get("content").path(type).path("schema"),
                     "answer");
         }
     }
 
-    private static Stream<Path> pathsOf(Call call) {
+    private static Stream<Path> pathsOf(ReceivedCall call) {
         return switch (call.rpc()) {
             case NODE_STAGE ->
                 Stream.of(Path.of(call.request(NodeStageVolumeRequest.class).getStagingTargetPath()));

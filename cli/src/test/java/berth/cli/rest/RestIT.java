@@ -11,15 +11,15 @@ import berth.cli.e2e.Stacks;
 import berth.io.SecretKeys;
 import berth.temporal.TemporalConnection;
 import berth.temporal.TemporalSettings;
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Feature;
-import berth.testkit.driver.Rpc;
 import berth.testkit.driver.StrictDriver;
-import berth.testkit.stack.Answer;
-import berth.testkit.stack.Cluster;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Rest;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawResponse;
+import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.Stack;
+import berth.testkit.stack.TestCluster;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.grpc.Status.Code;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -50,13 +50,13 @@ class RestIT {
 
     private static Stack stack;
     private static StrictDriver disk;
-    private static Rest api;
+    private static RawRestClient api;
 
     @BeforeAll
     static void start() {
         stack = Stacks.start();
-        disk = stack.driver("disk", Feature.usual());
-        Cluster cluster = stack.cluster("prod");
+        disk = stack.driver("disk", DriverFeature.usual());
+        TestCluster cluster = stack.cluster("prod");
         cluster.startWorker(List.of(disk));
         cluster.startNode("n1", List.of(disk));
         api = cluster.awaitReady().api();
@@ -71,7 +71,7 @@ class RestIT {
     void manyWaitersNeitherFailNorHoldUpAnAttach() {
         Fault held = disk.on(Rpc.CREATE).of("slow").hold();
         String slow = "{'plugin': 'disk', 'name': 'slow'}";
-        List<CompletableFuture<Answer>> waiters = new ArrayList<>();
+        List<CompletableFuture<RawResponse>> waiters = new ArrayList<>();
         while (waiters.size() < WAITERS) {
             for (int i = 0; i < WAITERS_AT_ONCE; i++) {
                 waiters.add(api.begin("PUT", "/volumes/slow?wait=10m", slow));
@@ -80,7 +80,7 @@ class RestIT {
             api.put("/volumes/slow?wait=0s", slow).expect(202);
         }
         String allOpen = "berth_http_open_requests{kind=\"change\"} " + waiters.size() + ".0";
-        Patience.await("all to be waiting")
+        Await.that("all to be waiting")
                 .until(() -> metrics().contains(allOpen) || waiters.stream().anyMatch(CompletableFuture::isDone));
 
         create("quick");
@@ -98,7 +98,7 @@ class RestIT {
         create("broken");
         disk.on(Rpc.NODE_STAGE).of("broken").fail(Code.INVALID_ARGUMENT);
 
-        Answer refusal =
+        RawResponse refusal =
                 api.put("/volumes/broken/attachments/a", "{'node': 'n1'}").expectProblem(422, "attach-failed");
         assertThat(refusal.text("attachment/lastError/code")).isEqualTo("INVALID_ARGUMENT");
         assertThat(refusal.text("attachment/traceUrl")).contains("broken");
@@ -117,11 +117,11 @@ class RestIT {
     @Test
     void pagesOfAListAddUpToIt() {
         List.of("p1", "p2", "p3").forEach(RestIT::create);
-        Patience.await("the pages to hold each volume once").untilAsserted(() -> {
+        Await.that("the pages to hold each volume once").untilAsserted(() -> {
             List<String> paged = new ArrayList<>();
             String next = "";
             do {
-                Answer page = api.get("/volumes?limit=2&after=" + next).expect(200);
+                RawResponse page = api.get("/volumes?limit=2&after=" + next).expect(200);
                 assertThat(page.list("items")).hasSizeLessThan(3);
                 paged.addAll(page.each("id"));
                 next = page.text("next");
@@ -145,7 +145,8 @@ class RestIT {
                 Services services = Services.start(temporal, SecretKeys.none(), URI.create("http://127.0.0.1:8233"));
                 ApiServer secured =
                         ApiServer.start(settings, services, new PrometheusMeterRegistry(PrometheusConfig.DEFAULT))) {
-            new Rest(secured.uri().toString()).await("/healthz", "the second API", answer -> answer.status() == 200);
+            new RawRestClient(secured.uri().toString())
+                    .await("/healthz", "the second API", answer -> answer.status() == 200);
             URI clusters = secured.uri().resolve("/v1/clusters");
             assertThat(ask("GET", clusters, "", alice).get("items").findValuesAsText("name"))
                     .containsExactly("prod");
@@ -165,7 +166,7 @@ class RestIT {
     }
 
     private static void awaitMetrics(String... series) {
-        Patience.await("the metrics").untilAsserted(() -> assertThat(metrics()).contains(series));
+        Await.that("the metrics").untilAsserted(() -> assertThat(metrics()).contains(series));
     }
 
     private static String metrics() {
@@ -179,6 +180,6 @@ class RestIT {
                 .build();
         var answer = HttpClient.newHttpClient().send(request, BodyHandlers.ofString());
         assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
-        return Rest.parse(answer.body());
+        return RawRestClient.parse(answer.body());
     }
 }

@@ -1,13 +1,13 @@
 package berth.testkit.chaos;
 
 import berth.testkit.chaos.Tally.Group;
-import berth.testkit.driver.Fault;
-import berth.testkit.driver.Feature;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
-import berth.testkit.stack.Cluster;
-import berth.testkit.stack.Patience;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.Fault;
+import berth.testkit.stack.Await;
 import berth.testkit.stack.Stack;
+import berth.testkit.stack.TestCluster;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  */
 public final class ChaosRun {
     /** How long work may make no progress before it counts as stuck. */
-    static final Duration STUCK_AFTER = Patience.LIMIT.multipliedBy(2);
+    static final Duration STUCK_AFTER = Await.LIMIT.multipliedBy(2);
 
     private static final Duration RPC_TIMEOUT = Duration.ofSeconds(4);
     private static final int ACTS_PER_VOLUME = 60;
@@ -38,13 +38,13 @@ public final class ChaosRun {
     private final Plan plan;
     private final PrintStream out;
     private final Random seeds;
-    private final Cluster cluster;
+    private final TestCluster cluster;
     private final StrictDriver driver;
     private final Tally tally = new Tally();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final AtomicInteger busy = new AtomicInteger();
     private final Instant began = Instant.now();
-    private volatile boolean storming = true;
+    private volatile boolean running = true;
 
     private ChaosRun(Stack stack, Plan plan, PrintStream out) {
         this.stack = stack;
@@ -52,14 +52,14 @@ public final class ChaosRun {
         this.out = out;
         seeds = new Random(plan.seed());
         cluster = stack.cluster("chaos");
-        driver = stack.driver("disk", Feature.usual());
+        driver = stack.driver("disk", DriverFeature.usual());
     }
 
     /** Prints its progress and its figures, and keeps the stack's evidence if anything was violated. */
     public static Tally run(Stack stack, Plan plan, PrintStream out) {
         ChaosRun run = new ChaosRun(stack, plan, out);
         try {
-            run.guard(run::storm);
+            run.guard(run::drive);
             run.driver.breaches().forEach(breach -> run.tally.violation(breach.toString()));
             run.report();
         } finally {
@@ -68,52 +68,53 @@ public final class ChaosRun {
         return run.tally;
     }
 
-    private void storm() {
+    private void drive() {
         String probes = "--probe-interval=1s";
         Daemon worker = cluster.startWorker(List.of(driver), probes, "--rpc-timeout=" + RPC_TIMEOUT.toSeconds() + "s");
-        List<Victim> victims = Stream.of("n1", "n2", "n3")
-                .map(name -> Victim.of(cluster.startNode(name, List.of(driver), probes)))
+        List<ChaosNode> nodes = Stream.of("n1", "n2", "n3")
+                .map(name -> ChaosNode.of(cluster.startNode(name, List.of(driver), probes)))
                 .toList();
-        List<Site> sites = victims.stream().map(Victim::site).toList();
+        List<NodeDisruptions> nodeDisruptions =
+                nodes.stream().map(ChaosNode::disruptions).toList();
         cluster.awaitReady();
-        Fault weather =
-                driver.when(call -> call.rpc().changes()).inject(new DriverWeather(nextRandom(), RPC_TIMEOUT, tally));
-        var centre = new Saboteur.Centre(stack.temporal().process(), stack.apiProcess(), worker);
+        Fault faults = driver.when(call -> call.rpc().changes())
+                .inject(new RandomDriverFaults(nextRandom(), RPC_TIMEOUT, tally));
+        var servers = new ProcessDisruptor.Servers(stack.temporal().process(), stack.apiProcess(), worker);
         var operator = new Operator(cluster.api(), driver, tally);
-        var saboteur = new Saboteur(centre, victims, driver, operator, nextRandom(), tally, this::spawn);
+        var disruptor = new ProcessDisruptor(servers, nodes, driver, operator, nextRandom(), tally, this::spawn);
         for (int i = 1; i <= plan.tenants(); i++) {
             String name = "t" + i;
             Random random = nextRandom();
-            spawn(() -> occupy(name, sites, random));
+            spawn(() -> runTenant(name, nodeDisruptions, random));
         }
         for (int kill = 1; kill <= plan.kills() && awaitOperations(kill); kill++) {
-            saboteur.strike();
+            disruptor.disruptOnce();
             out.printf("%4d s: %d operations, %d kills%n", elapsed(), tally.total(Group.OPERATIONS), kill);
         }
         awaitOperations(plan.kills() + 1);
-        storming = false;
-        weather.lift();
-        if (await("every tenant to move out", () -> busy.get() == 0)) {
+        running = false;
+        faults.lift();
+        if (await("every tenant to destroy its volume", () -> busy.get() == 0)) {
             driver.leaks().forEach(leak -> tally.violation(leak.toString()));
-            sites.forEach(this::requireNoClaims);
+            nodeDisruptions.forEach(this::requireNoClaims);
         }
     }
 
-    private void occupy(String name, List<Site> sites, Random random) {
-        for (int generation = 1; storming; generation++) {
-            Tenant tenant = new Tenant(cluster.api(), driver, name + "-v" + generation, sites, random, tally);
-            tenant.moveIn();
-            for (int acts = random.nextInt(2 * ACTS_PER_VOLUME); acts > 0 && storming; acts--) {
+    private void runTenant(String name, List<NodeDisruptions> nodeDisruptions, Random random) {
+        for (int generation = 1; running; generation++) {
+            Tenant tenant = new Tenant(cluster.api(), driver, name + "-v" + generation, nodeDisruptions, random, tally);
+            tenant.createVolume();
+            for (int acts = random.nextInt(2 * ACTS_PER_VOLUME); acts > 0 && running; acts--) {
                 tenant.act();
             }
-            tenant.moveOut();
+            tenant.destroyVolume();
         }
     }
 
-    private void requireNoClaims(Site site) {
+    private void requireNoClaims(NodeDisruptions disruptions) {
         cluster.api()
                 .await(
-                        "/nodes/" + site.name(),
+                        "/nodes/" + disruptions.name(),
                         "no claim to be left",
                         node -> node.status() == 200 && node.list("volumes").isEmpty());
     }
@@ -130,9 +131,9 @@ public final class ChaosRun {
         return clean();
     }
 
-    /** False if something was violated first. It outwaits the tenants, who can say more about what is stuck. */
+    /** False if a violation came first. Waits longer than the tenants do, whose errors say more about what is stuck. */
     private boolean await(String what, BooleanSupplier condition) {
-        Patience.await(what).atMost(STUCK_AFTER.multipliedBy(2)).until(() -> !clean() || condition.getAsBoolean());
+        Await.that(what).atMost(STUCK_AFTER.multipliedBy(2)).until(() -> !clean() || condition.getAsBoolean());
         return clean();
     }
 

@@ -1,12 +1,12 @@
 package berth.testkit.chaos;
 
-import berth.testkit.chaos.Claims.Claim;
+import berth.testkit.chaos.ExpectedAttachments.Acknowledged;
 import berth.testkit.chaos.Tally.Group;
 import berth.testkit.driver.StrictDriver;
-import berth.testkit.stack.Answer;
-import berth.testkit.stack.Patience;
-import berth.testkit.stack.Rest;
-import berth.testkit.stack.Volume;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawResponse;
+import berth.testkit.stack.RawRestClient;
+import berth.testkit.stack.TestVolume;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,43 +20,49 @@ import java.util.function.Supplier;
  */
 final class Tenant {
     private static final List<String> NAMES = List.of("a", "b", "c");
-    private static final List<String> WAITS = List.of(Volume.NO_WAIT, "?wait=3s", "?wait=3s");
+    private static final List<String> WAITS = List.of(TestVolume.NO_WAIT, "?wait=3s", "?wait=3s");
     private static final Duration PAUSE = Duration.ofMillis(500);
 
-    private final Volume volume;
-    private final Rest api;
-    private final List<Site> sites;
+    private final TestVolume volume;
+    private final RawRestClient api;
+    private final List<NodeDisruptions> nodeDisruptions;
     private final Random random;
     private final Tally tally;
     private final boolean shared;
-    private final Claims claims;
+    private final ExpectedAttachments expected;
     private int gibibytes = 1;
     private int owners;
     private int snapshots;
 
-    Tenant(Rest api, StrictDriver driver, String id, List<Site> sites, Random random, Tally tally) {
-        this.volume = new Volume(api, driver, id);
+    Tenant(
+            RawRestClient api,
+            StrictDriver driver,
+            String id,
+            List<NodeDisruptions> nodeDisruptions,
+            Random random,
+            Tally tally) {
+        this.volume = new TestVolume(api, driver, id);
         this.api = api;
-        this.sites = sites;
+        this.nodeDisruptions = nodeDisruptions;
         this.random = random;
         this.tally = tally;
         this.shared = random.nextInt(4) == 0;
-        this.claims = new Claims(volume, shared, tally);
+        this.expected = new ExpectedAttachments(volume, shared, tally);
     }
 
-    void moveIn() {
+    void createVolume() {
         finish("create", this::putVolume);
     }
 
     void act() {
         int roll = random.nextInt(100);
-        List<Claim> held = claims.all();
+        List<Acknowledged> held = expected.all();
         if (roll < 2) {
             gibibytes++;
             acknowledge("grow", this::putVolume).expect(200, 202);
         } else if (roll < 4) {
             snapshot();
-        } else if (roll < 8 && held.stream().anyMatch(Claim::owned)) {
+        } else if (roll < 8 && held.stream().anyMatch(Acknowledged::owned)) {
             releaseOwner();
         } else if (roll < 14) {
             settle();
@@ -65,61 +71,61 @@ final class Tenant {
         } else {
             detach(held.get(random.nextBoolean() ? 0 : random.nextInt(held.size())));
         }
-        claims.inspect(show());
+        expected.inspect(show());
     }
 
     /** Reads the data back one last time through a new attachment, and then undoes everything. */
-    void moveOut() {
+    void destroyVolume() {
         settle();
-        Answer shown;
+        RawResponse shown;
         do {
-            claims.all().forEach(this::detach);
+            expected.all().forEach(this::detach);
             attach();
             shown = settle();
         } while (!shown.text("attachments/0/state").equals("attached"));
-        claims.all().forEach(this::detach);
+        expected.all().forEach(this::detach);
         settle();
         finish("destroy", () -> api.delete(volume.route() + anyWait() + "&destroy=true"));
     }
 
-    private Answer putVolume() {
+    private RawResponse putVolume() {
         String mode = shared ? "multi-node-multi-writer" : "single-node-writer";
-        return volume.put(anyWait(), Volume.mode(mode), "'capacity':{'min':'" + gibibytes + "GiB'}");
+        return volume.put(anyWait(), TestVolume.mode(mode), "'capacity':{'min':'" + gibibytes + "GiB'}");
     }
 
     private void attach() {
-        String name = pick(NAMES.stream().filter(free -> !claims.has(free)).toList());
-        Site site = pick(sites);
-        Site.Era era = site.era();
+        String name = pick(NAMES.stream().filter(free -> !expected.has(free)).toList());
+        NodeDisruptions disruptions = pick(nodeDisruptions);
+        NodeDisruptions.Mark mark = disruptions.mark();
         boolean owned = random.nextInt(4) == 0;
         List<String> members = new ArrayList<>(List.of("'queue':true"));
         if (owned) {
             members.add("'owner':'" + owner() + "'");
         }
-        Answer answer =
-                counted("attach", volume.putAttachment(name, site.name(), anyWait(), members.toArray(String[]::new)));
+        RawResponse answer = counted(
+                "attach", volume.putAttachment(name, disruptions.name(), anyWait(), members.toArray(String[]::new)));
         if (answer.status() == 200 || answer.status() == 202) {
-            claims.add(new Claim(name, answer.text("uid"), site, era, owned));
+            expected.add(new Acknowledged(name, answer.text("uid"), disruptions, mark, owned));
             return;
         }
-        boolean refusedByDriver = answer.text("attachment/lastError/code").equals(DriverWeather.REFUSAL.name());
-        boolean evicted = answer.status() == 409 && site.evictedSince(era);
+        boolean refusedByDriver = answer.text("attachment/lastError/code").equals(RandomDriverFaults.REFUSAL.name());
+        boolean evicted = answer.status() == 409 && disruptions.evictedSince(mark);
         if (!answer.undecided() && !refusedByDriver && !evicted) {
             throw new AssertionError("Refused without cause: " + answer);
         }
-        // An undecided PUT may yet take effect, but never after this. The next settling would find it.
-        acknowledge("detach", () -> api.delete(volume.route(name) + Volume.NO_WAIT))
+        // An undecided PUT may still take effect, but not after this DELETE. If it did, settle() would notice.
+        acknowledge("detach", () -> api.delete(volume.route(name) + TestVolume.NO_WAIT))
                 .expect(200, 202);
     }
 
-    private void detach(Claim claim) {
-        claims.remove(claim);
-        acknowledge("detach", () -> api.delete(volume.route(claim.name()) + anyWait() + "&uid=" + claim.uid()))
+    private void detach(Acknowledged attach) {
+        expected.remove(attach);
+        acknowledge("detach", () -> api.delete(volume.route(attach.name()) + anyWait() + "&uid=" + attach.uid()))
                 .expect(200, 202);
     }
 
     private void releaseOwner() {
-        claims.all().stream().filter(Claim::owned).forEach(claims::remove);
+        expected.all().stream().filter(Acknowledged::owned).forEach(expected::remove);
         finish("release an owner", () -> api.delete("/owners/" + owner() + anyWait()));
         owners++;
     }
@@ -136,13 +142,13 @@ final class Tenant {
     }
 
     /** Waits until all that was acknowledged has come true. Work that never does is stuck or lost. */
-    private Answer settle() {
+    private RawResponse settle() {
         Instant giveUp = Instant.now().plus(ChaosRun.STUCK_AFTER);
         while (true) {
-            claims.all().stream().filter(Claim::evicted).forEach(this::detach);
-            Answer shown = show();
-            boolean settled = claims.settled(shown);
-            claims.inspect(shown);
+            expected.all().stream().filter(Acknowledged::evicted).forEach(this::detach);
+            RawResponse shown = show();
+            boolean settled = expected.settled(shown);
+            expected.inspect(shown);
             if (settled) {
                 tally.count(Group.CHECKS, "volume settled as acknowledged");
                 return shown;
@@ -151,14 +157,14 @@ final class Tenant {
         }
     }
 
-    private Answer show() {
-        return api.insisting().get(volume.route()).expect(200);
+    private RawResponse show() {
+        return api.retrying().get(volume.route()).expect(200);
     }
 
     /** Sends a request until it is decided. */
-    private Answer acknowledge(String what, Supplier<Answer> request) {
+    private RawResponse acknowledge(String what, Supplier<RawResponse> request) {
         Instant giveUp = Instant.now().plus(ChaosRun.STUCK_AFTER);
-        Answer answer = counted(what, request.get());
+        RawResponse answer = counted(what, request.get());
         while (answer.undecided()) {
             pauseOrGiveUp(giveUp, answer);
             answer = counted(what, request.get());
@@ -167,9 +173,9 @@ final class Tenant {
     }
 
     /** Sends a request until its work is done. It counts as one operation. */
-    private void finish(String what, Supplier<Answer> request) {
+    private void finish(String what, Supplier<RawResponse> request) {
         Instant giveUp = Instant.now().plus(ChaosRun.STUCK_AFTER);
-        Answer answer = acknowledge(what, request);
+        RawResponse answer = acknowledge(what, request);
         while (answer.undecided() || answer.status() == 202) {
             pauseOrGiveUp(giveUp, answer);
             answer = request.get();
@@ -177,7 +183,7 @@ final class Tenant {
         answer.expect(200);
     }
 
-    private Answer counted(String what, Answer answer) {
+    private RawResponse counted(String what, RawResponse answer) {
         if (answer.status() == 200 || answer.status() == 202) {
             tally.count(Group.OPERATIONS, what);
         } else {
@@ -186,12 +192,12 @@ final class Tenant {
         return answer;
     }
 
-    private void pauseOrGiveUp(Instant giveUp, Answer last) {
+    private void pauseOrGiveUp(Instant giveUp, RawResponse last) {
         if (Instant.now().isAfter(giveUp)) {
-            List<String> wanted = claims.all().stream().map(Claim::uid).toList();
+            List<String> wanted = expected.all().stream().map(Acknowledged::uid).toList();
             throw new AssertionError("Stuck, wanting " + wanted + ": " + last);
         }
-        Patience.letPass(PAUSE);
+        Await.letPass(PAUSE);
     }
 
     private String anyWait() {

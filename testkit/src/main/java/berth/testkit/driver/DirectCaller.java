@@ -11,6 +11,7 @@ import berth.csi.v1.NodeUnstageVolumeRequest;
 import berth.csi.v1.VolumeCapability;
 import berth.csi.v1.VolumeCapability.AccessMode.Mode;
 import berth.testkit.os.Folders;
+import berth.testkit.rpc.PluginSocket;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
@@ -21,7 +22,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
-/** Sends CSI calls straight to a driver's sockets, with no orchestrator: the benchmark's floor and the referee's test. */
+/** Sends CSI calls straight to a driver's sockets, for the benchmark's baseline and the driver's own tests. */
 public final class DirectCaller implements AutoCloseable {
     private final StrictDriver driver;
     private final Path folder;
@@ -104,7 +105,7 @@ public final class DirectCaller implements AutoCloseable {
             publishContext = controller()
                     .controllerPublishVolume(ControllerPublishVolumeRequest.newBuilder()
                             .setVolumeId(id)
-                            .setNodeId(Host.named(host).csiNodeId())
+                            .setNodeId(StorageHost.named(host).csiNodeId())
                             .setVolumeCapability(capability)
                             .build())
                     .getPublishContextMap();
@@ -153,7 +154,7 @@ public final class DirectCaller implements AutoCloseable {
             controller()
                     .controllerUnpublishVolume(ControllerUnpublishVolumeRequest.newBuilder()
                             .setVolumeId(id)
-                            .setNodeId(Host.named(host).csiNodeId())
+                            .setNodeId(StorageHost.named(host).csiNodeId())
                             .build());
         }
     }

@@ -14,13 +14,13 @@ final class Disk {
     final String label;
     final Path folder;
     final Map<String, String> settings = new TreeMap<>();
-    private final Map<String, Presence> presences = new TreeMap<>();
+    private final Map<String, DiskOnHost> byHost = new TreeMap<>();
 
     List<Topology> reach = List.of();
     long bytes;
     boolean seeded;
     boolean deleted;
-    String ailment = "";
+    String abnormalMessage = "";
 
     Disk(String id, String name, String label, Path folder, long bytes) {
         this.id = id;
@@ -39,16 +39,16 @@ final class Disk {
         return Map.of("device", "/dev/strict/" + id + "-on-" + host);
     }
 
-    Presence on(String host) {
-        return presences.computeIfAbsent(host, Presence::new);
+    DiskOnHost on(String host) {
+        return byHost.computeIfAbsent(host, DiskOnHost::new);
     }
 
-    List<Presence> everywhere() {
-        return List.copyOf(presences.values());
+    List<DiskOnHost> everywhere() {
+        return List.copyOf(byHost.values());
     }
 
-    List<Presence> elsewhere(String host) {
-        return presences.values().stream().filter(p -> !p.host.equals(host)).toList();
+    List<DiskOnHost> elsewhere(String host) {
+        return byHost.values().stream().filter(p -> !p.host.equals(host)).toList();
     }
 
     Volume describe() {

@@ -9,30 +9,32 @@ import berth.csi.v1.ListVolumesRequest;
 import berth.csi.v1.ListVolumesResponse;
 import berth.csi.v1.ValidateVolumeCapabilitiesRequest;
 import berth.csi.v1.ValidateVolumeCapabilitiesResponse;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.ReceivedCall;
 import io.grpc.ServerMethodDefinition;
 import io.grpc.Status;
 import java.util.List;
 
-/** The controller's reads. */
+/** Serves the controller's calls that change nothing. */
 final class ListingService {
     static final long POOL_BYTES = 1L << 50;
     private static final int SMALL_PAGE = 2;
 
     private final Storage storage;
     private final RequestRules rules;
-    private volatile Paging paging = Paging.WHOLE;
+    private volatile ListPaging paging = ListPaging.WHOLE;
 
     ListingService(Storage storage) {
         this.storage = storage;
         this.rules = new RequestRules(storage);
     }
 
-    void page(Paging chosen) {
+    void page(ListPaging chosen) {
         paging = chosen;
     }
 
-    List<ServerMethodDefinition<?, ?>> routes(Dispatcher dispatcher) {
-        IdentityService identity = new IdentityService(storage.features());
+    List<ServerMethodDefinition<?, ?>> routes(CallDispatcher dispatcher) {
+        StrictIdentityService identity = new StrictIdentityService(storage.features());
         return List.of(
                 dispatcher.route(
                         ControllerGrpc.getControllerGetCapabilitiesMethod(),
@@ -43,7 +45,7 @@ final class ListingService {
                 dispatcher.route(ControllerGrpc.getGetCapacityMethod(), this::capacity));
     }
 
-    private ValidateVolumeCapabilitiesResponse validate(Call call, ValidateVolumeCapabilitiesRequest request) {
+    private ValidateVolumeCapabilitiesResponse validate(ReceivedCall call, ValidateVolumeCapabilitiesRequest request) {
         find(request.getVolumeId());
         request.getVolumeCapabilitiesList().forEach(capability -> rules.capability(call, capability));
         return ValidateVolumeCapabilitiesResponse.newBuilder()
@@ -56,26 +58,26 @@ final class ListingService {
     }
 
     private ListVolumesResponse list(ListVolumesRequest request) {
-        Paging way = paging;
+        ListPaging way = paging;
         List<Disk> disks = storage.liveDisks();
         int token = request.getStartingToken().isEmpty() ? 0 : Integer.parseInt(request.getStartingToken());
-        if (way == Paging.STALE_TOKENS && token > 0) {
+        if (way == ListPaging.STALE_TOKENS && token > 0) {
             throw Status.ABORTED.withDescription("stale token").asRuntimeException();
         }
         int asked = request.getMaxEntries() == 0 ? disks.size() : request.getMaxEntries();
-        int from = way == Paging.ENDLESS ? 0 : Math.min(token, disks.size());
-        int to = Math.min(disks.size(), from + (way == Paging.WHOLE ? asked : SMALL_PAGE));
+        int from = way == ListPaging.ENDLESS ? 0 : Math.min(token, disks.size());
+        int to = Math.min(disks.size(), from + (way == ListPaging.WHOLE ? asked : SMALL_PAGE));
         var answer = ListVolumesResponse.newBuilder();
         for (Disk disk : disks.subList(from, to)) {
             var entry = answer.addEntriesBuilder().setVolume(disk.describe());
-            if (storage.has(Feature.LIST_ATTACHMENTS)) {
+            if (storage.has(DriverFeature.LIST_ATTACHMENTS)) {
                 entry.getStatusBuilder().addAllPublishedNodeIds(attachedTo(disk));
             }
         }
-        if (way == Paging.ENDLESS) {
+        if (way == ListPaging.ENDLESS) {
             answer.setNextToken(String.valueOf(token + 1));
-        } else if (to < disks.size() && way != Paging.CUT_SHORT) {
-            answer.setNextToken(String.valueOf(way == Paging.OVERLAPPING ? to - 1 : to));
+        } else if (to < disks.size() && way != ListPaging.CUT_SHORT) {
+            answer.setNextToken(String.valueOf(way == ListPaging.OVERLAPPING ? to - 1 : to));
         }
         return answer.build();
     }
@@ -84,19 +86,19 @@ final class ListingService {
         Disk disk = find(request.getVolumeId());
         var answer = ControllerGetVolumeResponse.newBuilder().setVolume(disk.describe());
         var status = answer.getStatusBuilder();
-        if (storage.has(Feature.LIST_ATTACHMENTS)) {
+        if (storage.has(DriverFeature.LIST_ATTACHMENTS)) {
             status.addAllPublishedNodeIds(attachedTo(disk));
         }
-        if (storage.has(Feature.CONDITION)) {
+        if (storage.has(DriverFeature.CONDITION)) {
             status.getVolumeConditionBuilder()
-                    .setAbnormal(!disk.ailment.isEmpty())
-                    .setMessage(disk.ailment);
+                    .setAbnormal(!disk.abnormalMessage.isEmpty())
+                    .setMessage(disk.abnormalMessage);
         }
         return answer.build();
     }
 
-    private GetCapacityResponse capacity(Call call, GetCapacityRequest request) {
-        rules.needs(call, request.hasAccessibleTopology(), Feature.TOPOLOGY);
+    private GetCapacityResponse capacity(ReceivedCall call, GetCapacityRequest request) {
+        rules.needs(call, request.hasAccessibleTopology(), DriverFeature.TOPOLOGY);
         long used = storage.liveDisks().stream().mapToLong(disk -> disk.bytes).sum();
         return GetCapacityResponse.newBuilder()
                 .setAvailableCapacity(POOL_BYTES - used)
@@ -112,8 +114,8 @@ final class ListingService {
 
     private static List<String> attachedTo(Disk disk) {
         return disk.everywhere().stream()
-                .filter(Presence::attached)
-                .map(presence -> Host.named(presence.host).csiNodeId())
+                .filter(DiskOnHost::attached)
+                .map(onHost -> StorageHost.named(onHost.host).csiNodeId())
                 .toList();
     }
 }

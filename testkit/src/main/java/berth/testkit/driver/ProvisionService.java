@@ -16,9 +16,12 @@ import berth.csi.v1.DeleteVolumeResponse;
 import berth.csi.v1.Snapshot;
 import berth.csi.v1.TopologyRequirement;
 import berth.csi.v1.VolumeContentSource;
-import berth.testkit.driver.Breach.Kind;
 import berth.testkit.driver.Storage.Image;
 import berth.testkit.os.Folders;
+import berth.testkit.rpc.Breach.Kind;
+import berth.testkit.rpc.CallChecker;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.ReceivedCall;
 import com.google.protobuf.Timestamp;
 import io.grpc.ServerMethodDefinition;
 import io.grpc.Status;
@@ -33,16 +36,16 @@ final class ProvisionService {
             Timestamp.newBuilder().setSeconds(1_700_000_000).build();
 
     private final Storage storage;
-    private final Referee referee;
+    private final CallChecker checker;
     private final RequestRules rules;
 
     ProvisionService(Storage storage) {
         this.storage = storage;
-        this.referee = storage.referee();
+        this.checker = storage.checker();
         this.rules = new RequestRules(storage);
     }
 
-    List<ServerMethodDefinition<?, ?>> routes(Dispatcher dispatcher) {
+    List<ServerMethodDefinition<?, ?>> routes(CallDispatcher dispatcher) {
         return List.of(
                 dispatcher.route(ControllerGrpc.getCreateVolumeMethod(), this::create),
                 dispatcher.route(ControllerGrpc.getDeleteVolumeMethod(), this::delete),
@@ -52,7 +55,7 @@ final class ProvisionService {
                 dispatcher.route(ControllerGrpc.getDeleteSnapshotMethod(), this::deleteSnapshot));
     }
 
-    private CreateVolumeResponse create(Call call, CreateVolumeRequest request) {
+    private CreateVolumeResponse create(ReceivedCall call, CreateVolumeRequest request) {
         check(call, request);
         Disk disk = storage.named(request.getName()).orElseGet(() -> make(call, request));
         if (disk.bytes < request.getCapacityRange().getRequiredBytes()) {
@@ -63,26 +66,26 @@ final class ProvisionService {
         return CreateVolumeResponse.newBuilder().setVolume(disk.describe()).build();
     }
 
-    private void check(Call call, CreateVolumeRequest request) {
-        referee.require(!request.getName().isEmpty(), call, Kind.MALFORMED, "no name");
-        referee.require(request.getVolumeCapabilitiesCount() > 0, call, Kind.MALFORMED, "no capability");
+    private void check(ReceivedCall call, CreateVolumeRequest request) {
+        checker.require(!request.getName().isEmpty(), call, Kind.MALFORMED, "no name");
+        checker.require(request.getVolumeCapabilitiesCount() > 0, call, Kind.MALFORMED, "no capability");
         request.getVolumeCapabilitiesList().forEach(capability -> rules.capability(call, capability));
         if (request.hasCapacityRange()) {
             rules.range(call, request.getCapacityRange());
         }
         VolumeContentSource source = request.getVolumeContentSource();
         boolean emptySource = request.hasVolumeContentSource() && !source.hasSnapshot() && !source.hasVolume();
-        referee.require(!emptySource, call, Kind.MALFORMED, "an empty content source");
-        rules.needs(call, source.hasSnapshot(), Feature.SNAPSHOT);
-        rules.needs(call, source.hasVolume(), Feature.CLONE);
-        rules.needs(call, request.getModifiableParametersCount() > 0, Feature.MODIFY);
-        rules.needs(call, request.hasAccessibilityRequirements(), Feature.TOPOLOGY);
+        checker.require(!emptySource, call, Kind.MALFORMED, "an empty content source");
+        rules.needs(call, source.hasSnapshot(), DriverFeature.SNAPSHOT);
+        rules.needs(call, source.hasVolume(), DriverFeature.CLONE);
+        rules.needs(call, request.getModifiableParametersCount() > 0, DriverFeature.MODIFY);
+        rules.needs(call, request.hasAccessibilityRequirements(), DriverFeature.TOPOLOGY);
         boolean emptyTopology = request.hasAccessibilityRequirements()
                 && request.getAccessibilityRequirements().equals(TopologyRequirement.getDefaultInstance());
-        referee.require(!emptyTopology, call, Kind.MALFORMED, "an empty topology requirement");
+        checker.require(!emptyTopology, call, Kind.MALFORMED, "an empty topology requirement");
     }
 
-    private Disk make(Call call, CreateVolumeRequest request) {
+    private Disk make(ReceivedCall call, CreateVolumeRequest request) {
         Optional<Path> content = content(call, request.getVolumeContentSource());
         long required = request.getCapacityRange().getRequiredBytes();
         Disk disk = storage.addDisk(request.getName(), call.subject(), required > 0 ? required : Storage.DEFAULT_BYTES);
@@ -95,7 +98,7 @@ final class ProvisionService {
         return disk;
     }
 
-    private Optional<Path> content(Call call, VolumeContentSource source) {
+    private Optional<Path> content(ReceivedCall call, VolumeContentSource source) {
         if (source.hasVolume()) {
             String id = source.getVolume().getVolumeId();
             return Optional.of(storage.live(id).orElseThrow(() -> missing(id)).folder);
@@ -105,7 +108,7 @@ final class ProvisionService {
             if (image == null) {
                 throw missing(source.getSnapshot().getSnapshotId());
             }
-            referee.require(
+            checker.require(
                     !storage.unreadyImages.contains(image.label()), call, Kind.ORDER, "the snapshot is not ready");
             return Optional.of(image.folder());
         }
@@ -117,40 +120,40 @@ final class ProvisionService {
         return Status.NOT_FOUND.withDescription(id + " does not exist").asRuntimeException();
     }
 
-    private DeleteVolumeResponse delete(Call call, DeleteVolumeRequest request) {
+    private DeleteVolumeResponse delete(ReceivedCall call, DeleteVolumeRequest request) {
         Disk disk = storage.issued(call, request.getVolumeId());
         requireUnused(call, disk);
         storage.delete(disk);
         return DeleteVolumeResponse.getDefaultInstance();
     }
 
-    private ControllerExpandVolumeResponse expand(Call call, ControllerExpandVolumeRequest request) {
+    private ControllerExpandVolumeResponse expand(ReceivedCall call, ControllerExpandVolumeRequest request) {
         Disk disk = storage.existing(call, request.getVolumeId());
         rules.range(call, request.getCapacityRange());
         long required = request.getCapacityRange().getRequiredBytes();
-        if (storage.has(Feature.OFFLINE_GROWTH) && required > disk.bytes) {
+        if (storage.has(DriverFeature.OFFLINE_GROWTH) && required > disk.bytes) {
             requireUnused(call, disk);
         }
         disk.bytes = Math.max(disk.bytes, required);
         return ControllerExpandVolumeResponse.newBuilder()
                 .setCapacityBytes(disk.bytes)
-                .setNodeExpansionRequired(storage.has(Feature.NODE_EXPAND))
+                .setNodeExpansionRequired(storage.has(DriverFeature.NODE_EXPAND))
                 .build();
     }
 
-    private void requireUnused(Call call, Disk disk) {
-        for (Presence presence : disk.everywhere()) {
-            referee.require(!presence.inUse(), call, Kind.ORDER, "it is in use on " + presence.host);
+    private void requireUnused(ReceivedCall call, Disk disk) {
+        for (DiskOnHost onHost : disk.everywhere()) {
+            checker.require(!onHost.inUse(), call, Kind.ORDER, "it is in use on " + onHost.host);
         }
     }
 
-    private ControllerModifyVolumeResponse modify(Call call, ControllerModifyVolumeRequest request) {
-        referee.require(request.getModifiableParametersCount() > 0, call, Kind.MALFORMED, "nothing to modify");
+    private ControllerModifyVolumeResponse modify(ReceivedCall call, ControllerModifyVolumeRequest request) {
+        checker.require(request.getModifiableParametersCount() > 0, call, Kind.MALFORMED, "nothing to modify");
         storage.existing(call, request.getVolumeId()).settings.putAll(request.getModifiableParametersMap());
         return ControllerModifyVolumeResponse.getDefaultInstance();
     }
 
-    private CreateSnapshotResponse snapshot(Call call, CreateSnapshotRequest request) {
+    private CreateSnapshotResponse snapshot(ReceivedCall call, CreateSnapshotRequest request) {
         Image image = storage.images.values().stream()
                 .filter(existing -> existing.name().equals(request.getName()))
                 .findFirst()
@@ -166,9 +169,9 @@ final class ProvisionService {
                 .build();
     }
 
-    private DeleteSnapshotResponse deleteSnapshot(Call call, DeleteSnapshotRequest request) {
+    private DeleteSnapshotResponse deleteSnapshot(ReceivedCall call, DeleteSnapshotRequest request) {
         String id = request.getSnapshotId();
-        referee.require(storage.everIssued(id), call, Kind.WRONG_ID, "no snapshot ever had the ID '" + id + "'");
+        checker.require(storage.everIssued(id), call, Kind.WRONG_ID, "no snapshot ever had the ID '" + id + "'");
         Optional.ofNullable(storage.images.remove(id)).ifPresent(image -> Folders.delete(image.folder()));
         return DeleteSnapshotResponse.getDefaultInstance();
     }

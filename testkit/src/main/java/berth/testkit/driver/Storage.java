@@ -1,7 +1,11 @@
 package berth.testkit.driver;
 
-import berth.testkit.driver.Breach.Kind;
 import berth.testkit.os.Folders;
+import berth.testkit.rpc.Breach.Kind;
+import berth.testkit.rpc.CallChecker;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.ProtoFields;
+import berth.testkit.rpc.ReceivedCall;
 import com.google.protobuf.Message;
 import io.grpc.Status;
 import java.nio.file.Path;
@@ -24,32 +28,32 @@ final class Storage {
     record Image(String id, String name, String label, String diskId, Path folder, long bytes) {}
 
     private final Path folder;
-    private final Set<Feature> features;
-    private final Referee referee = new Referee();
+    private final Set<DriverFeature> features;
+    private final CallChecker checker = new CallChecker();
     private final Map<String, Disk> disks = new ConcurrentSkipListMap<>();
     private final Map<String, Disk> liveByName = new ConcurrentHashMap<>();
     private final Map<String, String> labels = new ConcurrentHashMap<>();
 
     final Map<String, Image> images = new ConcurrentSkipListMap<>();
-    final Map<String, Host> hosts = new ConcurrentHashMap<>();
+    final Map<String, StorageHost> hosts = new ConcurrentHashMap<>();
     final Map<String, String> passwords = new ConcurrentHashMap<>();
     final Set<String> fencedHosts = ConcurrentHashMap.newKeySet();
     final Set<String> unreadyImages = ConcurrentHashMap.newKeySet();
 
-    Storage(Path folder, Set<Feature> features) {
+    Storage(Path folder, Set<DriverFeature> features) {
         this.folder = folder;
         this.features = Set.copyOf(features);
     }
 
-    Referee referee() {
-        return referee;
+    CallChecker checker() {
+        return checker;
     }
 
-    Set<Feature> features() {
+    Set<DriverFeature> features() {
         return features;
     }
 
-    boolean has(Feature feature) {
+    boolean has(DriverFeature feature) {
         return features.contains(feature);
     }
 
@@ -114,24 +118,24 @@ final class Storage {
     }
 
     /** For an undo, which may be repeated after the disk is gone. */
-    Disk issued(Call call, String id) {
+    Disk issued(ReceivedCall call, String id) {
         Disk disk = disks.get(id);
         if (disk == null) {
-            throw referee.refuse(call, Kind.WRONG_ID, "no volume ever had the ID '" + id + "'");
+            throw checker.refuse(call, Kind.WRONG_ID, "no volume ever had the ID '" + id + "'");
         }
         return disk;
     }
 
-    Disk existing(Call call, String id) {
+    Disk existing(ReceivedCall call, String id) {
         Disk disk = issued(call, id);
-        referee.require(!disk.deleted, call, Kind.ORDER, "the volume was deleted");
+        checker.require(!disk.deleted, call, Kind.ORDER, "the volume was deleted");
         return disk;
     }
 
-    Host host(Call call) {
-        Host host = hosts.get(call.host());
+    StorageHost host(ReceivedCall call) {
+        StorageHost host = hosts.get(call.host());
         if (host == null) {
-            throw referee.refuse(call, Kind.WRONG_ID, "NodeGetInfo never gave this node ID");
+            throw checker.refuse(call, Kind.WRONG_ID, "NodeGetInfo never gave this node ID");
         }
         return host;
     }
@@ -139,23 +143,23 @@ final class Storage {
     String hostName(String csiNodeId) {
         return hosts.values().stream()
                 .filter(host -> host.csiNodeId().equals(csiNodeId))
-                .map(Host::name)
+                .map(StorageHost::name)
                 .findFirst()
                 .orElse(csiNodeId.isEmpty() ? "" : "unknown:" + csiNodeId);
     }
 
     String subjectOf(Message request) {
-        if (Fields.exists(request, "name")) {
-            return Fields.map(request, "parameters").getOrDefault(LABEL, Fields.text(request, "name"));
+        if (ProtoFields.exists(request, "name")) {
+            return ProtoFields.map(request, "parameters").getOrDefault(LABEL, ProtoFields.text(request, "name"));
         }
-        String id = Fields.text(request, "volume_id") + Fields.text(request, "snapshot_id");
+        String id = ProtoFields.text(request, "volume_id") + ProtoFields.text(request, "snapshot_id");
         return labels.getOrDefault(id, id);
     }
 
-    /** The refusal repeats what it was sent, as careless drivers do. */
-    void authenticate(Call call) {
+    /** The error quotes the secrets, as careless drivers do, so that tests can check berth's redaction. */
+    void authenticate(ReceivedCall call) {
         String wanted = passwords.get(call.subject());
-        boolean carriesSecrets = Fields.exists(call.request(Message.class), "secrets");
+        boolean carriesSecrets = ProtoFields.exists(call.request(Message.class), "secrets");
         if (wanted != null && carriesSecrets && !wanted.equals(call.secrets().get(SECRET_KEY))) {
             throw Status.UNAUTHENTICATED
                     .withDescription("login refused with " + call.secrets())

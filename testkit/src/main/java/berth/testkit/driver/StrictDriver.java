@@ -1,6 +1,13 @@
 package berth.testkit.driver;
 
 import berth.testkit.os.Folders;
+import berth.testkit.os.Mounter;
+import berth.testkit.rpc.Breach;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.PluginSocket;
+import berth.testkit.rpc.ReceivedCall;
+import berth.testkit.rpc.Rpc;
 import io.grpc.ServerMethodDefinition;
 import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.file.Path;
@@ -26,7 +33,7 @@ public final class StrictDriver implements AutoCloseable {
     private final Path folder;
     private final Mounter mounter;
     private final Storage storage;
-    private final Backstage backstage;
+    private final StorageAdmin admin;
     private final ListingService listing;
     private final PluginSocket controller;
     private final Map<String, PluginSocket> nodes = new ConcurrentHashMap<>();
@@ -35,20 +42,21 @@ public final class StrictDriver implements AutoCloseable {
             Executors.newCachedThreadPool(new DefaultThreadFactory("strict-driver", true));
 
     /** Starts the controller, if the features include one. The folder's path has to be short enough for sockets. */
-    public StrictDriver(String name, Path folder, Set<Feature> features, Mounter mounter) {
+    public StrictDriver(String name, Path folder, Set<DriverFeature> features, Mounter mounter) {
         this.name = name;
         this.folder = Folders.create(folder);
         this.mounter = mounter;
         storage = new Storage(folder.resolve("disks"), features);
-        backstage = new Backstage(storage, mounter);
+        admin = new StorageAdmin(storage, mounter);
         listing = new ListingService(storage);
-        Dispatcher dispatcher = new Dispatcher(storage, faults, threads, "");
-        List<ServerMethodDefinition<?, ?>> routes = new ArrayList<>(new IdentityService(features).routes(dispatcher));
+        CallDispatcher dispatcher = new CallDispatcher(storage, faults, threads, "");
+        List<ServerMethodDefinition<?, ?>> routes =
+                new ArrayList<>(new StrictIdentityService(features).routes(dispatcher));
         routes.addAll(new ProvisionService(storage).routes(dispatcher));
         routes.addAll(new AttachService(storage).routes(dispatcher));
         routes.addAll(listing.routes(dispatcher));
         controller = new PluginSocket(folder.resolve("controller.sock"), routes);
-        if (features.contains(Feature.CONTROLLER)) {
+        if (features.contains(DriverFeature.CONTROLLER)) {
             controller.start();
         }
     }
@@ -68,51 +76,51 @@ public final class StrictDriver implements AutoCloseable {
 
     /** The node plugin of a host, which is added and started if it is new. */
     public PluginSocket node(String host) {
-        return node(Host.named(host));
+        return node(StorageHost.named(host));
     }
 
-    public PluginSocket node(Host host) {
+    public PluginSocket node(StorageHost host) {
         return nodes.computeIfAbsent(host.name(), unknown -> startNode(host));
     }
 
-    private PluginSocket startNode(Host host) {
+    private PluginSocket startNode(StorageHost host) {
         storage.hosts.put(host.name(), host);
-        Dispatcher dispatcher = new Dispatcher(storage, faults, threads, host.name());
+        CallDispatcher dispatcher = new CallDispatcher(storage, faults, threads, host.name());
         List<ServerMethodDefinition<?, ?>> routes =
-                new ArrayList<>(new IdentityService(storage.features()).routes(dispatcher));
-        routes.addAll(new NodeService(storage, mounter, host).routes(dispatcher));
+                new ArrayList<>(new StrictIdentityService(storage.features()).routes(dispatcher));
+        routes.addAll(new StrictNodeService(storage, mounter, host).routes(dispatcher));
         PluginSocket socket = new PluginSocket(folder.resolve("node-" + host.name() + ".sock"), routes);
         socket.start();
         return socket;
     }
 
-    public Backstage backstage() {
-        return backstage;
+    public StorageAdmin admin() {
+        return admin;
     }
 
-    public void page(Paging paging) {
+    public void page(ListPaging paging) {
         listing.page(paging);
     }
 
-    /** Begins a fault, which takes effect once it is told what to do. */
+    /** Begins a fault, which does nothing until it is given an effect. */
     public Fault on(Rpc rpc) {
         return when(call -> call.rpc() == rpc);
     }
 
-    public Fault when(Predicate<Call> matches) {
+    public Fault when(Predicate<ReceivedCall> matches) {
         return new Fault(faults, matches);
     }
 
     /** Every call so far, in order of arrival. */
-    public List<Call> calls() {
-        return storage.referee().log();
+    public List<ReceivedCall> calls() {
+        return storage.checker().log();
     }
 
-    public List<Call> calls(String label) {
+    public List<ReceivedCall> calls(String label) {
         return calls().stream().filter(call -> call.subject().equals(label)).toList();
     }
 
-    public List<Call> calls(String label, Rpc rpc) {
+    public List<ReceivedCall> calls(String label, Rpc rpc) {
         return calls(label).stream().filter(call -> call.rpc() == rpc).toList();
     }
 
@@ -122,8 +130,8 @@ public final class StrictDriver implements AutoCloseable {
      */
     public List<String> steps(String label) {
         List<String> steps = new ArrayList<>();
-        Call previous = null;
-        for (Call call : calls(label)) {
+        ReceivedCall previous = null;
+        for (ReceivedCall call : calls(label)) {
             if (call.rpc().changes() && call.succeeded()) {
                 if (previous == null || !call.repeats(previous)) {
                     steps.add(call.step());
@@ -134,14 +142,14 @@ public final class StrictDriver implements AutoCloseable {
         return steps;
     }
 
-    /** Every breach so far. Leaks are apart, since only the test knows when all should be undone. */
+    /** Every breach so far. Leaks are reported separately: only the test knows when all should be undone. */
     public List<Breach> breaches() {
-        return storage.referee().breaches();
+        return storage.checker().breaches();
     }
 
     /** What would have leaked if the orchestrator stopped now. */
     public List<Breach> leaks() {
-        return backstage.leftovers();
+        return admin.leftovers();
     }
 
     /** Closes the sockets and removes every mount. */
@@ -150,6 +158,6 @@ public final class StrictDriver implements AutoCloseable {
         controller.stop();
         nodes.values().forEach(PluginSocket::stop);
         threads.shutdownNow();
-        nodes.keySet().forEach(backstage::loseMounts);
+        nodes.keySet().forEach(admin::loseMounts);
     }
 }

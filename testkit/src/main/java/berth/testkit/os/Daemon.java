@@ -12,14 +12,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A long-running process that can be killed, frozen and started again. All its lives share one log. */
+/** A long-running process that can be killed, frozen and started again. Each start appends to the same log. */
 public final class Daemon {
     /** With util-linux's setpriv, a child dies with its parent even when the parent gets no chance to clean up. */
-    private static final List<String> DIE_WITH_PARENT = Commands.succeeds("setpriv", "--pdeathsig", "KILL", "true")
+    private static final List<String> DIE_WITH_PARENT = Programs.succeeds("setpriv", "--pdeathsig", "KILL", "true")
             ? List.of("setpriv", "--pdeathsig", "KILL")
             : List.of();
 
-    /** The kernel takes the thread that started a child for its parent, so that thread has to live on. */
+    /** The kernel sends that signal when the spawning thread ends, so all children are spawned on one that stays. */
     private static final Executor PARENT = Executors.newSingleThreadExecutor(work -> {
         Thread thread = new Thread(work, "daemon-parent");
         thread.setDaemon(true);
@@ -150,7 +150,7 @@ public final class Daemon {
     private synchronized void signal(String signal) {
         requireAlive();
         // The shell's own kill, since minimal systems have no program of that name.
-        Commands.run("sh", "-c", "kill -s \"$0\" \"$1\"", signal, String.valueOf(pid()));
+        Programs.run("sh", "-c", "kill -s \"$0\" \"$1\"", signal, String.valueOf(pid()));
     }
 
     private synchronized Process started() {

@@ -56,7 +56,7 @@ public final class Folders {
 
     /** Deletes a folder with its contents, and refuses to while anything is mounted in it. */
     public static void delete(Path folder) {
-        List<Path> mounts = MountTable.under(folder);
+        List<Path> mounts = MountPoints.under(folder);
         if (!mounts.isEmpty()) {
             throw new IllegalStateException("Not deleting " + folder + ", which has mounts: " + mounts);
         }

@@ -30,17 +30,17 @@ public final class RemoteNetwork implements AutoCloseable {
         String prefix = "198.%d.%d.".formatted(18 + (first >> 16), (first >> 8) & 0xff);
         String near = prefix + ((first & 0xff) + 1);
         String far = prefix + ((first & 0xff) + 2);
-        Commands.run("ip", "netns", "add", name);
+        Programs.run("ip", "netns", "add", name);
         try {
-            Commands.run("ip", "link", "add", name, "type", "veth", "peer", "name", CABLE, "netns", name);
-            Commands.run("ip", "address", "add", near + "/30", "dev", name);
-            Commands.run("ip", "link", "set", name, "up");
-            Commands.run("ip", "-n", name, "address", "add", far + "/30", "dev", CABLE);
-            Commands.run("ip", "-n", name, "link", "set", "lo", "up");
+            Programs.run("ip", "link", "add", name, "type", "veth", "peer", "name", CABLE, "netns", name);
+            Programs.run("ip", "address", "add", near + "/30", "dev", name);
+            Programs.run("ip", "link", "set", name, "up");
+            Programs.run("ip", "-n", name, "address", "add", far + "/30", "dev", CABLE);
+            Programs.run("ip", "-n", name, "link", "set", "lo", "up");
             plugIn();
             relay = new ServerSocket(port, 50, InetAddress.getByName(near));
         } catch (IOException | RuntimeException e) {
-            Commands.run("ip", "netns", "delete", name);
+            Programs.run("ip", "netns", "delete", name);
             throw new IllegalStateException("Could not wire the namespace " + name, e);
         }
         threads.execute(() -> accept(loopbackPort));
@@ -48,9 +48,9 @@ public final class RemoteNetwork implements AutoCloseable {
 
     public static boolean available() {
         String trial = "berth-trial" + ProcessHandle.current().pid();
-        return Commands.succeeds("nsenter", "--version")
-                && Commands.succeeds("ip", "netns", "add", trial)
-                && Commands.succeeds("ip", "netns", "delete", trial);
+        return Programs.succeeds("nsenter", "--version")
+                && Programs.succeeds("ip", "netns", "add", trial)
+                && Programs.succeeds("ip", "netns", "delete", trial);
     }
 
     /** Runs a command inside. Unlike {@code ip netns exec}, it keeps this machine's view of mounts. */
@@ -65,11 +65,11 @@ public final class RemoteNetwork implements AutoCloseable {
 
     /** At the far end, so that this machine keeps its route and sends nothing to its default gateway. */
     public void unplug() {
-        Commands.run("ip", "-n", name, "link", "set", CABLE, "down");
+        Programs.run("ip", "-n", name, "link", "set", CABLE, "down");
     }
 
     public void plugIn() {
-        Commands.run("ip", "-n", name, "link", "set", CABLE, "up");
+        Programs.run("ip", "-n", name, "link", "set", CABLE, "up");
     }
 
     private void accept(int loopbackPort) {
@@ -112,8 +112,8 @@ public final class RemoteNetwork implements AutoCloseable {
             throw new UncheckedIOException(e);
         } finally {
             threads.shutdownNow();
-            Commands.run("ip", "link", "delete", name);
-            Commands.run("ip", "netns", "delete", name);
+            Programs.run("ip", "link", "delete", name);
+            Programs.run("ip", "netns", "delete", name);
         }
     }
 }

@@ -1,13 +1,13 @@
 package berth.testkit.stack;
 
-import berth.testkit.driver.Breach;
-import berth.testkit.driver.Feature;
-import berth.testkit.driver.Mounter;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
-import berth.testkit.os.MountTable;
+import berth.testkit.os.MountPoints;
+import berth.testkit.os.Mounter;
 import berth.testkit.os.Ports;
+import berth.testkit.rpc.Breach;
+import berth.testkit.rpc.DriverFeature;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ public final class Stack implements AutoCloseable {
     private final Path logs = Folders.create(folder.resolve("logs"));
     private final Mounter mounter = Mounter.bestIn(folder);
     private final String listen = "127.0.0.1:" + Ports.free();
-    private final Rest api = new Rest("http://" + listen);
+    private final RawRestClient api = new RawRestClient("http://" + listen);
     private final List<Daemon> daemons = new ArrayList<>();
     private final List<StrictDriver> drivers = new ArrayList<>();
     private final TemporalServer temporal;
@@ -98,7 +98,7 @@ public final class Stack implements AutoCloseable {
         return apiProcess;
     }
 
-    public Rest api() {
+    public RawRestClient api() {
         return api;
     }
 
@@ -110,16 +110,16 @@ public final class Stack implements AutoCloseable {
         return this;
     }
 
-    public Cluster cluster(String name) {
-        return new Cluster(this, name);
+    public TestCluster cluster(String name) {
+        return new TestCluster(this, name);
     }
 
     /** A driver that makes bind mounts where it may, and symbolic links otherwise. */
-    public StrictDriver driver(String name, Set<Feature> features) {
+    public StrictDriver driver(String name, Set<DriverFeature> features) {
         return driver(name, features, mounter);
     }
 
-    public synchronized StrictDriver driver(String name, Set<Feature> features, Mounter way) {
+    public synchronized StrictDriver driver(String name, Set<DriverFeature> features, Mounter way) {
         StrictDriver driver = new StrictDriver(name, folder.resolve("csi" + drivers.size()), features, way);
         drivers.add(driver);
         return driver;
@@ -196,7 +196,7 @@ public final class Stack implements AutoCloseable {
             keepEvidence();
         }
         drivers.forEach(StrictDriver::close);
-        MountTable.under(folder).forEach(MountTable::unmount);
+        MountPoints.under(folder).forEach(MountPoints::unmount);
         if (!keep) {
             Folders.delete(folder);
         }

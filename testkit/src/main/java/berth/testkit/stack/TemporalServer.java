@@ -1,8 +1,8 @@
 package berth.testkit.stack;
 
-import berth.testkit.os.Commands;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Ports;
+import berth.testkit.os.Programs;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -48,7 +48,7 @@ public final class TemporalServer {
     /** Starts the server if it is not running, and returns once its port is open. */
     public void start() {
         process.start();
-        Patience.await("Temporal's port").until(() -> {
+        Await.that("Temporal's port").until(() -> {
             process.requireAlive();
             return listening();
         });
@@ -67,13 +67,13 @@ public final class TemporalServer {
         List<String> command = new ArrayList<>(List.of(binary.toString()));
         command.addAll(List.of(arguments));
         command.addAll(List.of("--address=" + address(), "--disable-config-file", "--command-timeout=2m"));
-        return Commands.run(Daemon.isolated(command));
+        return Programs.run(Daemon.isolated(command));
     }
 
     public JsonNode json(String... arguments) {
         List<String> all = new ArrayList<>(List.of(arguments));
         all.add("--output=json");
-        return Rest.parse(cli(all.toArray(String[]::new)));
+        return RawRestClient.parse(cli(all.toArray(String[]::new)));
     }
 
     /** The history of a workflow's latest run, as JSON with its payloads in base64. */

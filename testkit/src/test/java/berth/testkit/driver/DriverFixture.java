@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import berth.csi.v1.VolumeCapability.AccessMode.Mode;
-import berth.testkit.driver.Breach.Kind;
 import berth.testkit.os.Folders;
+import berth.testkit.os.Mounter;
+import berth.testkit.rpc.Breach;
+import berth.testkit.rpc.Breach.Kind;
+import berth.testkit.rpc.DriverFeature;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.nio.file.Path;
@@ -22,19 +25,19 @@ abstract class DriverFixture {
 
     @BeforeEach
     void startUsualDriver() {
-        start(Feature.usual(), Mounter.SYMBOLIC_LINKS);
+        start(DriverFeature.usual(), Mounter.SYMBOLIC_LINKS);
     }
 
-    void restart(Set<Feature> features, Mounter mounter) {
+    void restart(Set<DriverFeature> features, Mounter mounter) {
         caller.close();
         driver.close();
         start(features, mounter);
     }
 
-    private void start(Set<Feature> features, Mounter mounter) {
+    private void start(Set<DriverFeature> features, Mounter mounter) {
         driver = new StrictDriver("strict", folder.resolve("csi"), features, mounter);
         caller = new DirectCaller(driver, folder.resolve("hosts"));
-        db = driver.backstage().seed("db");
+        db = driver.admin().seed("db");
     }
 
     @AfterEach

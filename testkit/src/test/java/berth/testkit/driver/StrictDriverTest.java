@@ -7,7 +7,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import berth.csi.v1.ListVolumesRequest;
 import berth.csi.v1.ListVolumesResponse;
 import berth.testkit.os.Folders;
-import berth.testkit.os.MountTable;
+import berth.testkit.os.MountPoints;
+import berth.testkit.os.Mounter;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.Fault;
+import berth.testkit.rpc.FaultEffect;
+import berth.testkit.rpc.Rpc;
 import io.grpc.Context;
 import io.grpc.Status.Code;
 import java.nio.file.Path;
@@ -22,7 +27,7 @@ class StrictDriverTest extends DriverFixture {
     @EnumSource
     void dataFollowsTheDisk(Mounter mounter) {
         assumeTrue(mounter == Mounter.SYMBOLIC_LINKS || mounter == Mounter.bestIn(folder), "mounting needs root");
-        restart(Feature.usual(), mounter);
+        restart(DriverFeature.usual(), mounter);
 
         Path first = on("n1").up();
         Folders.write(first.resolve("note"), "hello");
@@ -31,16 +36,16 @@ class StrictDriverTest extends DriverFixture {
 
         assertThat(first).doesNotExist();
         assertThat(second.resolve("note")).hasContent("hello");
-        assertThat(MountTable.isMountPoint(second)).isEqualTo(mounter == Mounter.BIND_MOUNTS);
-        driver.backstage().loseMounts("n2");
+        assertThat(MountPoints.isMountPoint(second)).isEqualTo(mounter == Mounter.BIND_MOUNTS);
+        driver.admin().loseMounts("n2");
         assertThat(second.resolve("note")).doesNotExist();
-        assertThat(MountTable.under(folder)).isEmpty();
+        assertThat(MountPoints.under(folder)).isEmpty();
     }
 
     @Test
     void aFolderWithAMountInItIsNotDeleted() {
         assumeTrue(Mounter.bestIn(folder) == Mounter.BIND_MOUNTS, "mounting needs root");
-        restart(Feature.usual(), Mounter.BIND_MOUNTS);
+        restart(DriverFeature.usual(), Mounter.BIND_MOUNTS);
         Path note = Folders.write(on("n1").up().resolve("note"), "hello");
 
         assertThatThrownBy(() -> Folders.delete(folder.resolve("hosts"))).hasMessageContaining("has mounts");
@@ -51,12 +56,12 @@ class StrictDriverTest extends DriverFixture {
     void faultsComeBeforeOrAfterTheWorkAndRunOut() {
         driver.on(Rpc.CONTROLLER_PUBLISH).of("another").fail(Code.DATA_LOSS);
         driver.on(Rpc.CONTROLLER_PUBLISH).of("db").times(1).fail(Code.UNAVAILABLE);
-        driver.on(Rpc.CONTROLLER_PUBLISH).at("n1").times(1).inject(Mishap.errorAfterWork(Code.INTERNAL));
+        driver.on(Rpc.CONTROLLER_PUBLISH).at("n1").times(1).inject(FaultEffect.errorAfterWork(Code.INTERNAL));
 
         assertThat(codeOf(on("n1")::attach)).isEqualTo(Code.UNAVAILABLE);
-        assertThat(driver.backstage().attachedTo("db")).isEmpty();
+        assertThat(driver.admin().attachedTo("db")).isEmpty();
         assertThat(codeOf(on("n1")::attach)).isEqualTo(Code.INTERNAL);
-        assertThat(driver.backstage().attachedTo("db")).containsExactly("n1");
+        assertThat(driver.admin().attachedTo("db")).containsExactly("n1");
         on("n1").attach();
         on("n1").attach();
         assertThat(driver.calls("db")).hasSize(4);
@@ -76,7 +81,7 @@ class StrictDriverTest extends DriverFixture {
 
         assertThat(attaching.join()).isEqualTo(Code.CANCELLED);
         assertThat(driver.calls("db").get(0).abandoned()).isTrue();
-        assertThat(driver.backstage().attachedTo("db")).isEmpty();
+        assertThat(driver.admin().attachedTo("db")).isEmpty();
         assertThat(driver.breaches()).isEmpty();
     }
 
@@ -90,16 +95,16 @@ class StrictDriverTest extends DriverFixture {
 
     @Test
     void aDiskWithAPasswordRefusesCallsWithoutIt() {
-        driver.backstage().requirePassword("db", "open sesame");
+        driver.admin().requirePassword("db", "open sesame");
         assertThat(codeOf(on("n1")::attach)).isEqualTo(Code.UNAUTHENTICATED);
     }
 
     @ParameterizedTest
     @CsvSource({"WHOLE,5,''", "SMALL_PAGES,2,2", "CUT_SHORT,2,''", "ENDLESS,2,1", "OVERLAPPING,2,1", "STALE_TOKENS,2,2"
     })
-    void pagesAsItIsTold(Paging paging, int entries, String token) {
+    void pagesAsItIsTold(ListPaging paging, int entries, String token) {
         for (int i = 0; i < 4; i++) {
-            driver.backstage().seed("more-" + i);
+            driver.admin().seed("more-" + i);
         }
         driver.page(paging);
 

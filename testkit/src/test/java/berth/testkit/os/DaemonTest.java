@@ -1,9 +1,8 @@
 package berth.testkit.os;
 
-import static berth.testkit.stack.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.testkit.stack.Patience;
+import berth.testkit.stack.Await;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,20 +14,20 @@ class DaemonTest {
         Daemon daemon = new Daemon("sleeper", List.of("sh", "-c", "echo up; exec sleep 600"), folder.resolve("log"));
         try {
             daemon.start();
-            await("its first line").until(() -> daemon.output().equals("up\n"));
+            Await.that("its first line").until(() -> daemon.output().equals("up\n"));
             Path status = Path.of("/proc/" + daemon.pid() + "/status");
 
             daemon.freeze();
-            await("it to stop").until(() -> Folders.read(status).contains("(stopped)"));
+            Await.that("it to stop").until(() -> Folders.read(status).contains("(stopped)"));
             daemon.thaw();
-            await("it to go on").until(() -> !Folders.read(status).contains("(stopped)"));
+            Await.that("it to go on").until(() -> !Folders.read(status).contains("(stopped)"));
             daemon.kill();
-            assertThat(daemon.awaitExit(Patience.LIMIT)).isEqualTo(128 + 9);
+            assertThat(daemon.awaitExit(Await.LIMIT)).isEqualTo(128 + 9);
 
             daemon.start();
-            await("its second line").until(() -> daemon.output().equals("up\nup\n"));
+            Await.that("its second line").until(() -> daemon.output().equals("up\nup\n"));
             daemon.terminate();
-            assertThat(daemon.awaitExit(Patience.LIMIT)).isEqualTo(128 + 15);
+            assertThat(daemon.awaitExit(Await.LIMIT)).isEqualTo(128 + 15);
         } finally {
             daemon.kill();
         }

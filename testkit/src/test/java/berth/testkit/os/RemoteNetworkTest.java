@@ -23,9 +23,9 @@ class RemoteNetworkTest {
                     "bash", "-c", "echo hello >/dev/tcp/" + network.address().replace(':', '/')));
 
             network.unplug();
-            assertThat(Commands.succeeds(call.toArray(String[]::new))).isFalse();
+            assertThat(Programs.succeeds(call.toArray(String[]::new))).isFalse();
             network.plugIn();
-            Commands.run(new ProcessBuilder(call));
+            Programs.run(new ProcessBuilder(call));
 
             try (Socket arrived = server.accept()) {
                 assertThat(arrived.getInputStream().readNBytes(5)).asString().isEqualTo("hello");

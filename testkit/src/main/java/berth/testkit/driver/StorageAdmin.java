@@ -1,0 +1,152 @@
+package berth.testkit.driver;
+
+import berth.testkit.driver.DiskOnHost.Link;
+import berth.testkit.os.Mounter;
+import berth.testkit.rpc.Breach;
+import berth.testkit.rpc.Breach.Kind;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Reads and changes the storage directly, without the orchestrator's knowledge. Disks are named by label. */
+public final class StorageAdmin {
+    private final Storage storage;
+    private final Mounter mounter;
+
+    StorageAdmin(Storage storage, Mounter mounter) {
+        this.storage = storage;
+        this.mounter = mounter;
+    }
+
+    /** Makes a disk that was there before the orchestrator, and returns its external ID. */
+    public String seed(String label) {
+        synchronized (storage) {
+            Disk disk = storage.addDisk(label, label, Storage.DEFAULT_BYTES);
+            disk.seeded = true;
+            return disk.id;
+        }
+    }
+
+    public boolean exists(String label) {
+        return storage.labelled(label).isPresent();
+    }
+
+    public String externalId(String label) {
+        return with(label, disk -> disk.id);
+    }
+
+    /** The folder that holds the disk's files. */
+    public Path data(String label) {
+        return with(label, disk -> disk.folder);
+    }
+
+    public long bytes(String label) {
+        return with(label, disk -> disk.bytes);
+    }
+
+    /** The mutable parameters in force. */
+    public Map<String, String> settings(String label) {
+        return with(label, disk -> Map.copyOf(disk.settings));
+    }
+
+    /** The names of the hosts that the disk is attached to. */
+    public List<String> attachedTo(String label) {
+        return with(
+                label,
+                disk -> disk.everywhere().stream()
+                        .filter(DiskOnHost::attached)
+                        .map(onHost -> onHost.host)
+                        .toList());
+    }
+
+    /** From now on, calls about this label need the secret {@code password} with this value. */
+    public void requirePassword(String label, String password) {
+        storage.passwords.put(label, password);
+    }
+
+    public void snapshotReady(String label, boolean ready) {
+        toggle(storage.unreadyImages, label, !ready);
+    }
+
+    /** While a host is fenced, detaching a disk that is mounted there is no breach. */
+    public void fenced(String host, boolean fenced) {
+        toggle(storage.fencedHosts, host, fenced);
+    }
+
+    public void reportAbnormal(String label, String message) {
+        with(label, disk -> disk.abnormalMessage = message);
+    }
+
+    public void attachStray(String label, String host) {
+        with(label, disk -> disk.on(host).link = Link.STRAY);
+    }
+
+    public void dropAttachment(String label, String host) {
+        with(label, disk -> disk.on(host).link = Link.DROPPED);
+    }
+
+    /** Unmounts one target, as a careless administrator might. */
+    public void loseMount(String label, String host, Path target) {
+        with(label, disk -> {
+            mounter.unmount(target);
+            return disk.on(host).targets.keySet().remove(target);
+        });
+    }
+
+    /** Drops every mount of a host, as a reboot does. Its disks stay attached. */
+    public void loseMounts(String host) {
+        synchronized (storage) {
+            for (Disk disk : storage.allDisks()) {
+                DiskOnHost onHost = disk.on(host);
+                onHost.targets.keySet().forEach(mounter::unmount);
+                onHost.targets.clear();
+                if (onHost.staging != null) {
+                    mounter.unmount(onHost.staging);
+                    onHost.staging = null;
+                }
+            }
+        }
+    }
+
+    /** All that the orchestrator has made and not undone: mounts, attachments, disks and snapshots. */
+    List<Breach> leftovers() {
+        List<Breach> left = new ArrayList<>();
+        synchronized (storage) {
+            for (Disk disk : storage.allDisks()) {
+                for (DiskOnHost onHost : disk.everywhere()) {
+                    if (onHost.mounted() || onHost.link == Link.ATTACHED) {
+                        String what = onHost.mounted() ? "mounted on " : "attached to ";
+                        left.add(new Breach(Kind.LEAK, disk.label, "still " + what + onHost.host));
+                    }
+                }
+                if (!disk.deleted && !disk.seeded) {
+                    left.add(new Breach(Kind.LEAK, disk.label, disk.id + " was never deleted"));
+                }
+            }
+            storage.images
+                    .values()
+                    .forEach(
+                            image -> left.add(new Breach(Kind.LEAK, image.label(), image.id() + " was never deleted")));
+        }
+        return left;
+    }
+
+    private <T> T with(String label, Function<Disk, T> action) {
+        synchronized (storage) {
+            return action.apply(
+                    storage.labelled(label).orElseThrow(() -> new NoSuchElementException("no disk " + label)));
+        }
+    }
+
+    private static void toggle(Set<String> set, String member, boolean present) {
+        if (present) {
+            set.add(member);
+        } else {
+            set.remove(member);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Processes, files, mounts, ports and network namespaces for tests. Uses only the JDK. */
+package berth.testkit.os;
