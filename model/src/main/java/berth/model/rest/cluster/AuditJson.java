@@ -1,5 +1,7 @@
 package berth.model.rest.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,10 @@ public record AuditJson(
         List<String> warnings,
 
         String traceUrl) {
+    public AuditJson {
+        findings = requireNonNullElse(findings, List.of());
+        warnings = requireNonNullElse(warnings, List.of());
+    }
 
     public record Finding(
             String kind, String volume, @Nullable String csiNodeId, boolean repaired) {

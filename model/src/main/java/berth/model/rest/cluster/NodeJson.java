@@ -1,5 +1,7 @@
 package berth.model.rest.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import berth.model.rest.common.CallErrorJson;
 import berth.model.rest.common.ProgressJson;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -27,6 +29,12 @@ public record NodeJson(
     public static final String DRAINING = "draining";
     public static final String FENCED = "fenced";
     public static final String DELETED = "deleted";
+
+    public NodeJson {
+        plugins = requireNonNullElse(plugins, List.of());
+        volumes = requireNonNullElse(volumes, List.of());
+        warnings = requireNonNullElse(warnings, List.of());
+    }
 
     public record Plugin(
             String name,

@@ -1,5 +1,7 @@
 package berth.model.rest.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import berth.model.rest.common.ProgressJson;
 import java.time.Instant;
 import java.util.List;
@@ -18,6 +20,10 @@ public record OwnerJson(
     public static final String ACTIVE = "active";
     public static final String RELEASING = "releasing";
     public static final String RELEASED = "released";
+
+    public OwnerJson {
+        attachments = requireNonNullElse(attachments, List.of());
+    }
 
     public record Claim(String volume, String name, String node) {}
 }

@@ -1,5 +1,7 @@
 package berth.model.rest.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,9 @@ public record PluginJson(
         Nodes nodes,
         @Nullable String reason,
         String traceUrl) {
+    public PluginJson {
+        nodes = requireNonNullElse(nodes, new Nodes(0, 0));
+    }
 
     public record Controller(
             boolean healthy,

@@ -1,5 +1,7 @@
 package berth.model.rest.volume;
 
+import static java.util.Objects.requireNonNullElse;
+
 import berth.model.rest.common.CallErrorJson;
 import berth.model.rest.common.ProgressJson;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -51,4 +53,8 @@ public record AttachmentJson(
     public static final String DETACHING = "detaching";
     public static final String DETACHED = "detached";
     public static final String FAILED = "failed";
+
+    public AttachmentJson {
+        warnings = requireNonNullElse(warnings, List.of());
+    }
 }

@@ -1,5 +1,7 @@
 package berth.model.rest.volume;
 
+import static java.util.Objects.requireNonNullElse;
+
 import berth.model.rest.common.CallErrorJson;
 import berth.model.rest.common.ProgressJson;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -50,6 +52,18 @@ public record VolumeJson(
     public static final String READY = "ready";
     public static final String DELETING = "deleting";
     public static final String DELETED = "deleted";
+
+    public VolumeJson {
+        capacity = requireNonNullElse(capacity, new Range(null, null));
+        capabilities = requireNonNullElse(capabilities, List.of());
+        mountFlags = requireNonNullElse(mountFlags, List.of());
+        attachments = requireNonNullElse(attachments, List.of());
+        warnings = requireNonNullElse(warnings, List.of());
+        context = requireNonNullElse(context, Map.of());
+        parameters = requireNonNullElse(parameters, Map.of());
+        secrets = requireNonNullElse(secrets, Map.of());
+        labels = requireNonNullElse(labels, Map.of());
+    }
 
     /** The size that was asked for, in bytes. */
     public record Range(@Nullable Long min, @Nullable Long max) {}
