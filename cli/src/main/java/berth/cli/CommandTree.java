@@ -36,7 +36,7 @@ final class CommandTree {
         return root;
     }
 
-    // Lambdas, since a constructor reference would load its class here and now.
+    // Lambdas, since a constructor reference would load every command's class at once.
     private static Map<String, Supplier<?>> byName(List<String> args) {
         Map<String, Supplier<?>> commands = new LinkedHashMap<>();
         commands.put("demo", () -> new DemoCommand());

@@ -23,8 +23,9 @@ final class Rehearsal {
             "detach db --name a",
             "node list",
             "explain db");
-    private static final Pattern CLIENT_CLASSES = Pattern.compile("berth/(client|core/text)/.*");
-    private static final String ANSWER = "{\"items\": [{\"id\": \"db\"}], \"state\": \"attached\", \"path\": \"/\"}";
+    private static final Pattern CLIENT_CLASSES = Pattern.compile("berth/(client|model/(rest|text))/.*");
+    private static final String ANSWER = """
+            {"items": [{"id": "db"}], "state": "attached", "path": "/", "since": "2030-01-02T03:04:05.678Z"}""";
 
     private Rehearsal() {}
 

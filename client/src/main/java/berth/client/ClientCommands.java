@@ -1,5 +1,17 @@
 package berth.client;
 
+import berth.client.attachment.AttachCommand;
+import berth.client.attachment.AttachmentCommands;
+import berth.client.attachment.DetachCommand;
+import berth.client.cluster.ClusterCommands;
+import berth.client.cluster.GcCommand;
+import berth.client.explain.ExplainCommand;
+import berth.client.node.NodeCommands;
+import berth.client.owner.OwnerCommands;
+import berth.client.plugin.PluginCommands;
+import berth.client.secrets.SecretsCommands;
+import berth.client.snapshot.SnapshotCommands;
+import berth.client.volume.VolumeCommands;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -10,7 +22,7 @@ public final class ClientCommands {
 
     /** Picocli command objects by name, in the order of the help. None is built until it is asked for. */
     public static Map<String, Supplier<Object>> byName() {
-        // Lambdas, since a constructor reference would load its class here and now.
+        // Lambdas, since a constructor reference would load every command's class at once.
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("volume", () -> new VolumeCommands());
         commands.put("attach", () -> new AttachCommand());

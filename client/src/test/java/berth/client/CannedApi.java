@@ -27,7 +27,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import picocli.CommandLine;
 
 /** An HTTP server that gives set answers and notes what it was asked, and a way to run commands against it. */
-final class CannedApi implements AfterEachCallback {
+public final class CannedApi implements AfterEachCallback {
     private static final ObjectMapper LENIENT = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
             .build();
@@ -59,7 +59,7 @@ final class CannedApi implements AfterEachCallback {
     }
 
     /** JSON, in which keys need no quotes and strings may have single ones. */
-    static JsonNode json(String text) {
+    public static JsonNode json(String text) {
         try {
             return LENIENT.readTree(text);
         } catch (IOException e) {

@@ -2,7 +2,17 @@ package berth.files;
 
 import static berth.model.text.InvalidInputException.quote;
 
-import berth.files.Manifest.Kind;
+import berth.files.definition.VolumeDefinition;
+import berth.files.kubernetes.KubernetesReader;
+import berth.files.kubernetes.ManifestIndex;
+import berth.files.nomad.NomadExportReader;
+import berth.files.nomad.NomadSpecReader;
+import berth.files.syntax.DocumentParser;
+import berth.files.syntax.Mapping;
+import berth.files.syntax.Placeholders;
+import berth.files.syntax.SyntaxNode;
+import berth.files.syntax.VolumeFileException;
+import berth.files.syntax.WarningLog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
@@ -20,13 +30,12 @@ import org.jspecify.annotations.Nullable;
  * file or host is read.
  */
 public final class VolumeFiles {
-    static final String NO_NAMESPACES = "berth has no namespaces: a volume's ID is unique in its cluster.";
 
     private final @Nullable String plugin;
-    private final Consumer<Node> templateCheck;
-    private final Warnings warnings;
-    private final Manifests manifests;
-    private final List<Volume> direct = new ArrayList<>();
+    private final Consumer<SyntaxNode> templateCheck;
+    private final WarningLog warnings;
+    private final ManifestIndex manifests;
+    private final List<VolumeDefinition> direct = new ArrayList<>();
     private final List<String> files = new ArrayList<>();
 
     /**
@@ -37,28 +46,20 @@ public final class VolumeFiles {
     public VolumeFiles(@Nullable String plugin, boolean literal, Consumer<String> warnings) {
         this.plugin = plugin;
         this.templateCheck = literal ? document -> {} : Placeholders::refuseIn;
-        this.warnings = new Warnings(warnings);
-        this.manifests = new Manifests(templateCheck, this.warnings);
+        this.warnings = new WarningLog(warnings);
+        this.manifests = new ManifestIndex(templateCheck, this.warnings);
     }
 
     /** {@code file} is the name that messages use. */
     public void add(String file, InputStream content) throws IOException {
         files.add(file);
-        Documents.read(file, content, warnings).forEach(this::add);
+        DocumentParser.read(file, content, warnings).forEach(this::add);
     }
 
     /** At least one, each ID once, and a clone after its source. */
-    public List<Volume> volumes() {
-        List<Volume> found = new ArrayList<>(direct);
-        PersistentVolumes persistent = new PersistentVolumes(manifests, plugin, warnings);
-        Claims claims = new Claims(manifests, persistent, plugin, warnings);
-        for (Manifest manifest : manifests.inOrder()) {
-            if (manifest.kind() == Kind.VOLUME) {
-                persistent.read(manifest).ifPresent(found::add);
-            } else if (manifest.kind() == Kind.CLAIM) {
-                claims.read(manifest).ifPresent(found::add);
-            }
-        }
+    public List<VolumeDefinition> volumes() {
+        List<VolumeDefinition> found = new ArrayList<>(direct);
+        found.addAll(KubernetesReader.read(manifests, plugin, warnings));
         if (found.isEmpty()) {
             throw new VolumeFileException(String.join(", ", files) + ": No volume is defined here. Give a berth volume,"
                     + " a Nomad volume specification, a CSI PersistentVolume, or a claim with its StorageClass.");
@@ -66,16 +67,16 @@ public final class VolumeFiles {
         return sourcesFirst(byId(found));
     }
 
-    private void add(Node document) {
-        if (document instanceof Node.Items list) {
+    private void add(SyntaxNode document) {
+        if (document instanceof SyntaxNode.Items list) {
             list.items().forEach(this::add);
-        } else if (!(document instanceof Node.Null)) {
-            add(document, Fields.of(document, "a volume or a manifest"));
+        } else if (!(document instanceof SyntaxNode.Null)) {
+            add(document, Mapping.of(document, "a volume or a manifest"));
         }
     }
 
-    private void add(Node document, Fields fields) {
-        if (Manifests.recognises(fields)) {
+    private void add(SyntaxNode document, Mapping fields) {
+        if (ManifestIndex.recognises(fields)) {
             manifests.add(document);
         } else if (fields.has("items")) {
             fields.allowOnly("items", "next").values("items").forEach(this::add);
@@ -86,20 +87,20 @@ public final class VolumeFiles {
                     .forEach(this::add);
         } else {
             templateCheck.accept(document);
-            if (NomadExports.recognises(fields)) {
-                direct.add(new NomadExports(plugin, warnings).read(document));
-            } else if (NomadSpecs.recognises(fields)) {
-                direct.add(new NomadSpecs(plugin, warnings).read(document));
+            if (NomadExportReader.recognises(fields)) {
+                direct.add(new NomadExportReader(plugin, warnings).read(document));
+            } else if (NomadSpecReader.recognises(fields)) {
+                direct.add(new NomadSpecReader(plugin, warnings).read(document));
             } else {
-                direct.add(BerthVolumes.read(document, plugin));
+                direct.add(BerthVolumeReader.read(document, plugin));
             }
         }
     }
 
-    private static Map<String, Volume> byId(List<Volume> volumes) {
-        Map<String, Volume> byId = new LinkedHashMap<>();
-        for (Volume volume : volumes) {
-            Volume earlier = byId.putIfAbsent(volume.id(), volume);
+    private static Map<String, VolumeDefinition> byId(List<VolumeDefinition> volumes) {
+        Map<String, VolumeDefinition> byId = new LinkedHashMap<>();
+        for (VolumeDefinition volume : volumes) {
+            VolumeDefinition earlier = byId.putIfAbsent(volume.id(), volume);
             if (earlier != null && !earlier.body().equals(volume.body())) {
                 throw new VolumeFileException(volume.origin() + ": Volume " + quote(volume.id())
                         + " is already defined otherwise at " + earlier.origin() + ". Rename one.");
@@ -108,14 +109,13 @@ public final class VolumeFiles {
         return byId;
     }
 
-    private static List<Volume> sourcesFirst(Map<String, Volume> unplaced) {
-        List<Volume> ordered = new ArrayList<>();
-        for (String id : List.copyOf(unplaced.keySet())) {
-            Deque<Volume> ancestry = new ArrayDeque<>();
-            for (Volume next = unplaced.remove(id);
+    private static List<VolumeDefinition> sourcesFirst(Map<String, VolumeDefinition> remaining) {
+        List<VolumeDefinition> ordered = new ArrayList<>();
+        for (String id : List.copyOf(remaining.keySet())) {
+            Deque<VolumeDefinition> ancestry = new ArrayDeque<>();
+            for (VolumeDefinition next = remaining.remove(id);
                     next != null;
-                    next = unplaced.remove(
-                            next.body().path("source").path("volume").asText())) {
+                    next = remaining.remove(next.sourceVolume())) {
                 ancestry.push(next);
             }
             ordered.addAll(ancestry);

@@ -2,6 +2,7 @@ package berth.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.files.syntax.VolumeFileException;
 import berth.model.text.Names;
 import java.util.List;
 import java.util.Random;
@@ -9,10 +10,10 @@ import org.junit.jupiter.api.Test;
 
 class DamagedFileTest {
     private static final List<String> FILES = List.of(
-            Samples.NOMAD_HCL,
-            Samples.NOMAD_JSON,
-            Samples.BERTH_YAML,
-            Samples.PERSISTENT_VOLUME + "---\n" + Samples.CLAIM + "---\n" + Samples.STORAGE_CLASS);
+            SampleFiles.NOMAD_HCL,
+            SampleFiles.NOMAD_JSON,
+            SampleFiles.BERTH_YAML,
+            SampleFiles.PERSISTENT_VOLUME + "---\n" + SampleFiles.CLAIM + "---\n" + SampleFiles.STORAGE_CLASS);
     private static final String DEBRIS = "{}[]\"'\\:,=#*&!|<>-%$?@/ \t\n\u0007\u0085\u00a0é0xU";
 
     @Test
@@ -22,7 +23,7 @@ class DamagedFileTest {
         for (int i = 0; i < 8_000; i++) {
             String file = damage(FILES.get(i % FILES.size()), random);
             try {
-                assertThat(Reading.read(file).ids()).as(file).isNotEmpty().allMatch(Names::isValid);
+                assertThat(ReadResult.read(file).ids()).as(file).isNotEmpty().allMatch(Names::isValid);
             } catch (VolumeFileException e) {
                 refused++;
                 assertThat(e.getMessage())

@@ -1,9 +1,9 @@
 package berth.files;
 
-import static berth.files.Reading.json;
-import static berth.files.Reading.read;
-import static berth.files.Reading.readBytes;
-import static berth.files.Reading.refusal;
+import static berth.files.ReadResult.json;
+import static berth.files.ReadResult.read;
+import static berth.files.ReadResult.readBytes;
+import static berth.files.ReadResult.refusal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -11,6 +11,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import berth.files.definition.VolumeDefinition;
+import berth.files.syntax.FileLimits;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,7 +24,7 @@ class FileFormsTest {
     private static final String SMALL = "id: db\nplugin: san\n";
 
     @ParameterizedTest
-    @ValueSource(strings = {Samples.NOMAD_HCL, Samples.NOMAD_JSON, Samples.BERTH_YAML})
+    @ValueSource(strings = {SampleFiles.NOMAD_HCL, SampleFiles.NOMAD_JSON, SampleFiles.BERTH_YAML})
     void aFileMeansTheSameHoweverItWasSaved(String clean) {
         List<byte[]> forms = List.of(
                 clean.getBytes(UTF_8),
@@ -38,12 +40,12 @@ class FileFormsTest {
                         .getBytes(UTF_8));
         assertThat(forms)
                 .allSatisfy(form ->
-                        assertThat(readBytes(null, false, List.of(form)).only()).isEqualTo(json(Samples.ORDERS)));
+                        assertThat(readBytes(null, false, List.of(form)).only()).isEqualTo(json(SampleFiles.ORDERS)));
     }
 
     @Test
     void anotherEncodingIsNamedAsTheCause() {
-        for (byte[] bytes : List.of(Samples.BERTH_YAML.getBytes(ISO_8859_1), SMALL.getBytes(UTF_16LE))) {
+        for (byte[] bytes : List.of(SampleFiles.BERTH_YAML.getBytes(ISO_8859_1), SMALL.getBytes(UTF_16LE))) {
             assertThatThrownBy(() -> readBytes(null, false, List.of(bytes))).hasMessageContaining("Save it as UTF-8");
         }
     }
@@ -77,18 +79,18 @@ class FileFormsTest {
 
     @Test
     void thePluginCanBeOverridden() {
-        String[] files = {SMALL, Samples.NOMAD_HCL, Samples.PERSISTENT_VOLUME};
+        String[] files = {SMALL, SampleFiles.NOMAD_HCL, SampleFiles.PERSISTENT_VOLUME};
         assertThat(read("other", false, files).volumes())
-                .extracting(volume -> volume.body().path("plugin").asText())
+                .extracting(volume -> volume.body().plugin())
                 .containsExactly("other", "other", "other");
     }
 
     @Test
     void maskingHidesSecretsAndLeavesTheBodyAlone() {
-        Volume volume = read(Samples.BERTH_YAML).volumes().get(0);
-        assertThat(volume.masked().path("secrets")).isEqualTo(json("{token: '***'}"));
-        assertThat(volume.masked().path("mountFlags")).isEqualTo(json("['noatime', 'password=***']"));
-        assertThat(volume.body().toString()).contains("hunter2", "s3cr");
+        VolumeDefinition volume = read(SampleFiles.BERTH_YAML).volumes().get(0);
+        assertThat(ReadResult.tree(volume.masks()).path("secrets")).isEqualTo(json("{token: '***'}"));
+        assertThat(ReadResult.tree(volume.masks()).path("mountFlags")).isEqualTo(json("['noatime', 'password=***']"));
+        assertThat(ReadResult.tree(volume.body()).toString()).contains("hunter2", "s3cr");
     }
 
     @ParameterizedTest
@@ -125,7 +127,7 @@ class FileFormsTest {
 
     @Test
     void sizeAndNestingAreLimited() {
-        assertThat(refusal(SMALL + "#\n".repeat(Limits.FILE_BYTES / 2))).contains("over 8 MiB");
+        assertThat(refusal(SMALL + "#\n".repeat(FileLimits.FILE_BYTES / 2))).contains("over 8 MiB");
         assertThat(refusal(SMALL + "name: " + "x".repeat(300_000))).startsWith("a:3: The line is over 256 KiB");
         assertThat(refusal("[".repeat(50_000))).contains("64 levels");
         assertThat(refusal("a = " + "[".repeat(50_000))).contains("64 levels");

@@ -1,10 +1,10 @@
 package berth.files;
 
-import static berth.files.Reading.json;
-import static berth.files.Reading.read;
-import static berth.files.Reading.refusal;
-import static berth.files.Samples.CLAIM;
-import static berth.files.Samples.STORAGE_CLASS;
+import static berth.files.ReadResult.json;
+import static berth.files.ReadResult.read;
+import static berth.files.ReadResult.refusal;
+import static berth.files.SampleFiles.CLAIM;
+import static berth.files.SampleFiles.STORAGE_CLASS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -33,7 +33,7 @@ class KubernetesClaimTest {
                 ---
                 {kind: Secret, metadata: {name: cache-login}, stringData: {key: k}}
                 """;
-        Reading reading = read(claim, others);
+        ReadResult reading = read(claim, others);
         assertThat(reading.only()).isEqualTo(json("""
                 {id: 'cache', plugin: 'san.example.com', capacity: {min: 1073741824, max: 2147483648}, fsType: 'xfs',
                  mountFlags: ['discard'], parameters: {pool: 'ssd'}, mutableParameters: {iops: '6000'},
@@ -73,7 +73,7 @@ class KubernetesClaimTest {
     @Test
     void aMissingClassNeedsAPlugin() {
         assertThat(refusal(FAST_CLAIM)).startsWith("a:4:").contains("StorageClass \"fast\"", "--plugin");
-        Reading reading = read("local", false, new String[] {FAST_CLAIM});
+        ReadResult reading = read("local", false, new String[] {FAST_CLAIM});
         assertThat(reading.only().path("plugin").asText()).isEqualTo("local");
         assertThat(reading.warnings()).singleElement().asString().contains("no parameters");
     }
@@ -90,9 +90,10 @@ class KubernetesClaimTest {
     void aCloneFollowsItsSource() {
         String clone =
                 FAST_CLAIM.replace("cache", "copy") + "  dataSource: {kind: PersistentVolumeClaim, name: cache}\n";
-        Reading reading = read(clone, FAST_CLAIM, STORAGE_CLASS);
+        ReadResult reading = read(clone, FAST_CLAIM, STORAGE_CLASS);
         assertThat(reading.ids()).containsExactly("cache", "copy");
-        assertThat(reading.volumes().get(1).body().path("source")).isEqualTo(json("{volume: 'cache'}"));
+        assertThat(ReadResult.tree(reading.volumes().get(1).body()).path("source"))
+                .isEqualTo(json("{volume: 'cache'}"));
     }
 
     @Test

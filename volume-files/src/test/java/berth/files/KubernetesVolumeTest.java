@@ -1,11 +1,11 @@
 package berth.files;
 
-import static berth.files.Reading.json;
-import static berth.files.Reading.read;
-import static berth.files.Reading.refusal;
-import static berth.files.Samples.CLAIM;
-import static berth.files.Samples.PERSISTENT_VOLUME;
-import static berth.files.Samples.STORAGE_CLASS;
+import static berth.files.ReadResult.json;
+import static berth.files.ReadResult.read;
+import static berth.files.ReadResult.refusal;
+import static berth.files.SampleFiles.CLAIM;
+import static berth.files.SampleFiles.PERSISTENT_VOLUME;
+import static berth.files.SampleFiles.STORAGE_CLASS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -24,7 +24,7 @@ class KubernetesVolumeTest {
 
     @Test
     void nodeAffinityIsSpeltOut() {
-        Reading reading = read(PERSISTENT_VOLUME + """
+        ReadResult reading = read(PERSISTENT_VOLUME + """
                   nodeAffinity:
                     required:
                       nodeSelectorTerms:
@@ -55,7 +55,7 @@ class KubernetesVolumeTest {
                 data: {user: YW5u, pass: b2xk}
                 stringData: {pass: new}
                 """;
-        Reading reading = read(volume, secrets);
+        ReadResult reading = read(volume, secrets);
         assertThat(reading.only().path("secrets")).isEqualTo(json("{user: 'ann', pass: 'new'}"));
         assertThat(reading.only().path("secretsRef").asText()).isEqualTo("admin");
         assertThat(reading.warnings()).singleElement().asString().contains("--secrets-dir");
@@ -76,7 +76,7 @@ class KubernetesVolumeTest {
     @Test
     void aVolumeWithoutCsiIsLeftOut() {
         String hostPath = "kind: PersistentVolume\nmetadata: {name: scratch}\nspec:\n  hostPath: {path: /tmp}\n";
-        Reading reading = read(hostPath, PERSISTENT_VOLUME);
+        ReadResult reading = read(hostPath, PERSISTENT_VOLUME);
         assertThat(reading.ids()).containsExactly("photos");
         assertThat(reading.warnings())
                 .singleElement()
@@ -109,7 +109,7 @@ class KubernetesVolumeTest {
                                           | volumeMode: Block                                   | photos cache
             """)
     void aClaimThatAVolumeServesIsNotCreated(String ofVolume, String ofClaim, String ids) {
-        Reading reading = read(
+        ReadResult reading = read(
                 PERSISTENT_VOLUME + (ofVolume == null ? "" : "  " + ofVolume), CLAIM + "  " + ofClaim, STORAGE_CLASS);
         assertThat(reading.ids()).containsExactly(ids.split(" "));
         assertThat(reading.warnings()).noneMatch(warning -> warning.contains("left out"));

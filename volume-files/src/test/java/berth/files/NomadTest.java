@@ -1,8 +1,8 @@
 package berth.files;
 
-import static berth.files.Reading.json;
-import static berth.files.Reading.read;
-import static berth.files.Reading.refusal;
+import static berth.files.ReadResult.json;
+import static berth.files.ReadResult.read;
+import static berth.files.ReadResult.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -24,21 +24,21 @@ class NomadTest {
 
     @Test
     void readsTheCurrentSyntaxInHclAndJson() {
-        assertThat(read(Samples.NOMAD_HCL).only()).isEqualTo(json(Samples.ORDERS));
-        assertThat(read(Samples.NOMAD_JSON).only()).isEqualTo(json(Samples.ORDERS));
-        assertThat(read(Samples.NOMAD_HCL).warnings()).isEmpty();
+        assertThat(read(SampleFiles.NOMAD_HCL).only()).isEqualTo(json(SampleFiles.ORDERS));
+        assertThat(read(SampleFiles.NOMAD_JSON).only()).isEqualTo(json(SampleFiles.ORDERS));
+        assertThat(read(SampleFiles.NOMAD_HCL).warnings()).isEmpty();
     }
 
     @Test
     void readsTheSyntaxWithoutCapabilityBlocks() {
-        Reading old = read(HEAD + "access_mode = \"single-node-reader\"\nattachment_mode = \"block-device\"");
+        ReadResult old = read(HEAD + "access_mode = \"single-node-reader\"\nattachment_mode = \"block-device\"");
         assertThat(old.only().path("capabilities"))
                 .isEqualTo(json("[{accessMode: 'single-node-reader-only', accessType: 'block'}]"));
     }
 
     @Test
     void aRegistrationLeavesOutWhatOnlyACreationUses() {
-        Reading reading = read(HEAD + """
+        ReadResult reading = read(HEAD + """
                 external_id = "lun-4"
                 name = "Database"
                 clone_id = "lun-3"
@@ -63,21 +63,22 @@ class NomadTest {
 
     @Test
     void theLastOfARepeatedAttributeCountsWithAWarning() {
-        Reading reading = read(HEAD + "parameters {\n tier = \"a\"\n tier = \"b\"\n}");
+        ReadResult reading = read(HEAD + "parameters {\n tier = \"a\"\n tier = \"b\"\n}");
         assertThat(reading.only().path("parameters")).isEqualTo(json("{tier: 'b'}"));
         assertThat(reading.warnings()).singleElement().asString().startsWith("a:6: \"tier\" is set again");
     }
 
     @Test
     void readsEscapesAndPlainHeredocs() {
-        Reading reading = read(HEAD + "parameters {\n a = \"\\t\\\\\\u00e9\\x41 # $5\"\n b = <<EOT\n  # kept\nEOT\n}");
+        ReadResult reading =
+                read(HEAD + "parameters {\n a = \"\\t\\\\\\u00e9\\x41 # $5\"\n b = <<EOT\n  # kept\nEOT\n}");
         assertThat(reading.only().at("/parameters/a").asText()).isEqualTo("\t\\éA # $5");
         assertThat(reading.only().at("/parameters/b").asText()).isEqualTo("  # kept\n");
     }
 
     @Test
     void anExportRegistersTheVolumeWhereItIs() {
-        Reading reading = read(EXPORT);
+        ReadResult reading = read(EXPORT);
         assertThat(reading.only()).isEqualTo(json("""
                 {id: 'db', plugin: 'san', externalId: 'lun-4', capacity: {min: 1024}, context: {portal: 'p'},
                  topology: {required: [{zone: 'b'}]},

@@ -1,7 +1,7 @@
 package berth.files;
 
-import static berth.files.Reading.read;
-import static berth.files.Reading.refusal;
+import static berth.files.ReadResult.read;
+import static berth.files.ReadResult.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -61,9 +61,9 @@ class PlaceholdersTest {
 
     @Test
     void aTemplateThatDoesNotParseIsStillCalledOne() {
-        assertThat(refusal(Samples.CLAIM.replace("cache", "{{ .Values.name }}")))
+        assertThat(refusal(SampleFiles.CLAIM.replace("cache", "{{ .Values.name }}")))
                 .startsWith("a:4: The file is an unfilled template");
-        assertThat(refusal("{{- if .Values.enabled }}\n" + Samples.CLAIM + "{{- end }}"))
+        assertThat(refusal("{{- if .Values.enabled }}\n" + SampleFiles.CLAIM + "{{- end }}"))
                 .startsWith("a:1: The file is an unfilled template");
         assertThat(refusal("type = \"csi\"\nid = ${id}\n")).startsWith("a:2: The file is an unfilled template");
     }

@@ -1,18 +1,22 @@
 package berth.cli.dev;
 
-import berth.client.rest.Answer;
+import berth.client.rest.ApiAnswer;
 import berth.client.rest.ApiClient;
 import berth.client.rest.ApiException;
-import berth.client.rest.Json;
-import berth.client.rest.Route;
+import berth.client.rest.ApiRoute;
 import berth.io.StartupException;
-import com.fasterxml.jackson.databind.JsonNode;
+import berth.model.rest.common.ProgressJson;
+import berth.model.rest.volume.AttachmentBody;
+import berth.model.rest.volume.AttachmentJson;
+import berth.model.rest.volume.VolumeBodyBuilder;
+import berth.model.rest.volume.VolumeJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Objects;
 
 /** The demo's steps, all through the REST API. */
 final class DemoScript {
@@ -39,9 +43,9 @@ final class DemoScript {
     }
 
     private String moveVolume(String first, String second) throws IOException {
-        JsonNode volume = finished(api.put(Route.volume(VOLUME), Json.object().put("plugin", DevStack.PLUGIN), WAIT));
-        steps.done("Created volume " + VOLUME + ", which the driver calls "
-                + volume.path("externalId").asText() + ".");
+        VolumeJson volume =
+                finished(api.put(ApiRoute.volume(VOLUME), new VolumeBodyBuilder().build(DevStack.PLUGIN), WAIT));
+        steps.done("Created volume " + VOLUME + ", which the driver calls " + volume.externalId() + ".");
 
         String written = "written on " + first + " at " + Instant.now().truncatedTo(ChronoUnit.SECONDS);
         Files.writeString(attach(first).resolve(FILE), written);
@@ -57,13 +61,13 @@ final class DemoScript {
         steps.done("Read " + FILE + " on " + second + ": \"" + read + "\"");
 
         detach(second);
-        finished(api.delete(Route.volume(VOLUME).withFlag("destroy", true), WAIT));
+        finished(api.delete(ApiRoute.volume(VOLUME).withFlag("destroy", true), WAIT));
         steps.done("Destroyed the volume.");
-        return volume.path("traceUrl").asText();
+        return volume.traceUrl();
     }
 
     private Path attach(String node) {
-        String path = finished(requestAttach(node)).path("path").asText();
+        String path = Objects.requireNonNull(finished(requestAttach(node)).path());
         steps.done("Attached it to " + node + " at " + path);
         return Path.of(path);
     }
@@ -81,34 +85,35 @@ final class DemoScript {
         throw new StartupException("The demo failed: " + node + " was accepted as a second writer.");
     }
 
-    private Answer requestAttach(String node) {
-        return api.put(Route.attachment(VOLUME, "on-" + node), Json.object().put("node", node), WAIT);
+    private ApiAnswer<AttachmentJson> requestAttach(String node) {
+        return api.put(
+                ApiRoute.attachment(VOLUME, "on-" + node),
+                new AttachmentBody(node, null, null, null, null, null, null),
+                WAIT);
     }
 
     private void detach(String node) {
-        finished(api.delete(Route.attachment(VOLUME, "on-" + node), WAIT));
+        finished(api.delete(ApiRoute.attachment(VOLUME, "on-" + node), WAIT));
         steps.done("Detached it from " + node + ".");
     }
 
     /** No mount may outlive the demo. A failure or a Ctrl-C can leave one, and so can the user under {@code --keep}. */
     void detachWhatIsLeft() {
-        for (JsonNode volume : api.list(Route.of("volumes"))) {
-            detachAllOf(volume.path("id").asText());
+        for (VolumeJson volume : api.list(ApiRoute.volumes())) {
+            detachAllOf(volume.id());
         }
         detachAllOf(VOLUME); // Lists lag, and may not have it yet.
     }
 
     private void detachAllOf(String id) {
-        api.find(Route.volume(id))
-                .ifPresent(volume -> volume.path("attachments")
-                        .forEach(attachment -> api.delete(
-                                Route.attachment(id, attachment.path("name").asText()), CLEAN_UP_WAIT)));
+        api.find(ApiRoute.volume(id))
+                .ifPresent(volume -> volume.attachments()
+                        .forEach(attachment -> api.delete(ApiRoute.attachment(id, attachment.name()), CLEAN_UP_WAIT)));
     }
 
-    private static JsonNode finished(Answer answer) {
+    private static <T extends ProgressJson> T finished(ApiAnswer<T> answer) {
         if (!answer.finished()) {
-            throw new StartupException(
-                    "The demo is stuck: " + answer.body().path("reason").asText());
+            throw new StartupException("The demo is stuck: " + answer.body().reason());
         }
         return answer.body();
     }

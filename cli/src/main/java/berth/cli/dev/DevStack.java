@@ -14,19 +14,20 @@ import berth.cli.temporal.TemporalProcess;
 import berth.client.rest.ApiClient;
 import berth.client.rest.ApiException;
 import berth.client.rest.ApiOptions;
-import berth.client.rest.Route;
+import berth.client.rest.ApiRoute;
 import berth.io.SecretKeys;
 import berth.io.StartupException;
 import berth.localcsi.LocalPlugin;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
+import berth.model.rest.cluster.NodeJson;
+import berth.model.rest.cluster.PluginJson;
 import berth.temporal.TemporalConnection;
 import berth.temporal.TemporalSettings;
 import berth.worker.ClusterWorker;
 import berth.worker.NodeWorker;
 import berth.worker.SdkMetrics;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.PrintWriter;
@@ -138,15 +139,17 @@ final class DevStack {
 
     private boolean isReady() {
         try {
-            return api.get(Route.plugin(PLUGIN)).at("/controller/healthy").asBoolean()
-                    && NODES.stream().map(node -> api.get(Route.node(node))).allMatch(DevStack::hasHealthyPlugin);
+            PluginJson.Controller controller = api.get(ApiRoute.plugin(PLUGIN)).controller();
+            return controller != null
+                    && controller.healthy()
+                    && NODES.stream().map(node -> api.get(ApiRoute.node(node))).allMatch(DevStack::hasHealthyPlugin);
         } catch (ApiException notYet) {
             return false;
         }
     }
 
-    private static boolean hasHealthyPlugin(JsonNode node) {
-        return node.at("/plugins/0/healthy").asBoolean();
+    private static boolean hasHealthyPlugin(NodeJson node) {
+        return node.plugins().stream().anyMatch(NodeJson.Plugin::healthy);
     }
 
     ApiClient api() {

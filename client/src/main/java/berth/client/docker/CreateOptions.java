@@ -2,20 +2,28 @@ package berth.client.docker;
 
 import static berth.model.text.InvalidInputException.quote;
 
-import berth.client.rest.Json;
+import berth.model.rest.volume.CapabilityJson;
+import berth.model.rest.volume.SourceJson;
+import berth.model.rest.volume.VolumeBody;
+import berth.model.rest.volume.VolumeBodyBuilder;
+import berth.model.rest.volume.VolumeJson;
 import berth.model.text.InvalidInputException;
 import berth.model.text.MountFlags;
 import berth.model.text.Names;
 import berth.model.text.Sizes;
 import berth.model.text.Suggestions;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code -o} options of {@code docker volume create}, as a volume of the REST API. */
 final class CreateOptions {
@@ -39,8 +47,12 @@ final class CreateOptions {
     /** On the volume itself, since the host that removes a volume need not be the one that made it. */
     private static final String RECLAIM_LABEL = "docker.reclaim";
 
-    private final Map<String, String> options = new TreeMap<>();
-    private final ObjectNode body = Json.object();
+    private final VolumeBodyBuilder body = new VolumeBodyBuilder();
+    private final Map<String, String> topology = new LinkedHashMap<>();
+    /** For each option, whether a volume that exists already agrees with it. */
+    private final Map<String, Predicate<VolumeJson>> checks = new TreeMap<>();
+
+    private @Nullable String plugin;
 
     /** Throws {@link InvalidInputException} if an option is unknown or malformed. */
     CreateOptions(Map<String, String> given) {
@@ -48,115 +60,142 @@ final class CreateOptions {
             // What follows a dot is the driver's word, and keeps its case.
             String[] parts = typed.strip().split("\\.", 2);
             String key = parts[0].toLowerCase(Locale.ROOT) + (parts.length > 1 ? "." + parts[1] : "");
-            if (options.put(key, value) != null) {
+            if (checks.containsKey(key)) {
                 throw new InvalidInputException("Option " + quote(key) + " is given twice. Keep one.");
             }
-            write(key, value, body);
+            checks.put(key, apply(key, value));
         });
+        body.requiredTopology(topology.isEmpty() ? List.of() : List.of(topology));
     }
 
-    static boolean destroysOnRemove(JsonNode volume) {
-        return "delete".equals(volume.path("labels").path(RECLAIM_LABEL).textValue());
+    static boolean destroysOnRemove(VolumeJson volume) {
+        return "delete".equals(volume.labels().get(RECLAIM_LABEL));
     }
 
-    ObjectNode body() {
-        return body.deepCopy();
+    Optional<String> plugin() {
+        return Optional.ofNullable(plugin);
+    }
+
+    VolumeBody body(String chosenPlugin) {
+        return body.build(chosenPlugin);
     }
 
     /** The first option that a volume which exists already does not satisfy. */
-    Optional<String> unmetBy(JsonNode volume) {
-        return options.entrySet().stream()
-                .filter(option -> !isMet(option.getKey(), option.getValue(), volume))
+    Optional<String> unmetBy(VolumeJson volume) {
+        return checks.entrySet().stream()
+                .filter(check -> !check.getValue().test(volume))
                 .map(Map.Entry::getKey)
                 .findFirst();
     }
 
-    private static boolean isMet(String key, String value, JsonNode volume) {
-        ObjectNode asked = Json.object();
-        write(key, value, asked);
-        long bytes = Math.max(
-                volume.path("capacityBytes").asLong(),
-                volume.path("capacity").path("min").asLong());
-        return switch (key) {
-            case "reclaim" -> destroysOnRemove(asked) == destroysOnRemove(volume);
-            case "size" -> bytes >= asked.path("capacity").path("min").asLong();
-            case "max-size" -> bytes <= asked.path("capacity").path("max").asLong();
-            default -> contains(volume, asked);
-        };
-    }
-
-    private static boolean contains(JsonNode whole, JsonNode part) {
-        if (part.isObject()) {
-            return part.propertyStream().allMatch(member -> contains(whole.path(member.getKey()), member.getValue()));
-        }
-        if (part.isArray()) {
-            return part.valueStream().allMatch(item -> whole.valueStream().anyMatch(each -> contains(each, item)));
-        }
-        return whole.equals(part);
-    }
-
-    private static void write(String key, String value, ObjectNode volume) {
+    /** Writes one option into the body, and returns its check. */
+    private Predicate<VolumeJson> apply(String key, String value) {
         String option = "Option " + key;
         String word = value.strip();
         String[] parts = key.split("\\.", 2);
-        switch (parts.length > 1 && !parts[1].isEmpty() ? parts[0] + ".KEY" : key) {
-            case "plugin" -> volume.put("plugin", Names.require(word, option));
-            case "size" -> section(volume, "capacity").put("min", Sizes.parse(word, option));
-            case "max-size" -> section(volume, "capacity").put("max", Sizes.parse(word, option));
-            case "reclaim" -> writeReclaim(word, volume);
-            case "access-mode" ->
-                volume.putArray("capabilities")
-                        .addObject()
-                        .put("accessMode", word.toLowerCase(Locale.ROOT))
-                        .put("accessType", "mount");
-            case "fs-type" -> volume.put("fsType", word);
-            case "mount-flags" -> writeFlags(word, volume.putArray("mountFlags"));
-            case "mount-group" -> volume.put("mountGroup", word);
-            case "secrets-ref" -> volume.put("secretsRef", Names.require(word, option));
-            case "external-id" -> volume.put("externalId", Names.requireOpaque(word, option));
-            case "from-snapshot" -> section(volume, "source").put("snapshot", Names.require(word, option));
-            case "from-volume" -> section(volume, "source").put("volume", Names.require(word, option));
-            case "parameter.KEY" -> section(volume, "parameters").put(parts[1], value);
-            case "context.KEY" -> section(volume, "context").put(parts[1], value);
-            case "topology.KEY" -> place(volume).put(parts[1], word);
+        return switch (parts.length > 1 && !parts[1].isEmpty() ? parts[0] + ".KEY" : key) {
+            case "plugin" -> {
+                plugin = Names.require(word, option);
+                yield volume -> word.equals(volume.plugin());
+            }
+            case "size" -> {
+                long least = Sizes.parse(word, option);
+                body.minBytes(least);
+                yield volume -> bytes(volume) >= least;
+            }
+            case "max-size" -> {
+                long most = Sizes.parse(word, option);
+                body.maxBytes(most);
+                yield volume -> bytes(volume) <= most;
+            }
+            case "reclaim" -> {
+                boolean destroy = parseReclaim(word);
+                body.labels(destroy ? Map.of(RECLAIM_LABEL, "delete") : Map.of());
+                yield volume -> destroysOnRemove(volume) == destroy;
+            }
+            case "access-mode" -> {
+                CapabilityJson capability = new CapabilityJson(word.toLowerCase(Locale.ROOT), "mount");
+                body.capabilities(List.of(capability));
+                yield volume -> volume.capabilities().contains(capability);
+            }
+            case "mount-flags" -> {
+                List<String> flags = parseFlags(word);
+                body.mountFlags(flags);
+                yield volume -> volume.mountFlags().containsAll(flags);
+            }
+            case "topology.KEY" -> {
+                topology.put(parts[1], word);
+                yield volume -> requiredTopology(volume).stream().anyMatch(each -> word.equals(each.get(parts[1])));
+            }
+            case "fs-type" -> set(word, body::fsType, VolumeJson::fsType);
+            case "mount-group" -> set(word, body::mountGroup, VolumeJson::mountGroup);
+            case "secrets-ref" -> set(Names.require(word, option), body::secretsRef, VolumeJson::secretsRef);
+            case "external-id" -> set(Names.requireOpaque(word, option), body::externalId, VolumeJson::externalId);
+            case "from-snapshot" ->
+                set(
+                        Names.require(word, option),
+                        body::fromSnapshot,
+                        volume -> source(volume).snapshot());
+            case "from-volume" ->
+                set(
+                        Names.require(word, option),
+                        body::fromVolume,
+                        volume -> source(volume).volume());
+            case "parameter.KEY" -> {
+                body.parameters(Map.of(parts[1], value));
+                yield volume -> value.equals(volume.parameters().get(parts[1]));
+            }
+            case "context.KEY" -> {
+                body.context(Map.of(parts[1], value));
+                yield volume -> value.equals(volume.context().get(parts[1]));
+            }
             default -> {
                 String hint = Suggestions.hint(key, KNOWN);
                 throw new InvalidInputException("Unknown option " + quote(key) + ". " + hint
                         + (hint.endsWith("?") ? " The options are: " + String.join(", ", KNOWN) + "." : ""));
             }
-        }
+        };
     }
 
-    private static void writeReclaim(String policy, ObjectNode volume) {
-        if (policy.equalsIgnoreCase("delete")) {
-            section(volume, "labels").put(RECLAIM_LABEL, "delete");
-        } else if (!policy.equalsIgnoreCase("retain")) {
+    private static Predicate<VolumeJson> set(
+            String value, Consumer<String> setter, Function<VolumeJson, @Nullable String> getter) {
+        setter.accept(value);
+        return volume -> value.equals(getter.apply(volume));
+    }
+
+    private static boolean parseReclaim(String policy) {
+        if (!policy.equalsIgnoreCase("delete") && !policy.equalsIgnoreCase("retain")) {
             throw new InvalidInputException("Option reclaim is " + quote(policy) + ". Use retain, which keeps the data"
                     + " when the volume is removed, or delete.");
         }
+        return policy.equalsIgnoreCase("delete");
     }
 
-    private static void writeFlags(String text, ArrayNode flags) {
+    private static List<String> parseFlags(String text) {
         if (MountFlags.carriesCredential(text)) {
             throw new InvalidInputException("Option mount-flags has a credential, which the engine would store and show"
                     + " in clear. Make this volume with `berth volume create --mount-flags-file`.");
         }
         // A comma between double quotes belongs to its flag, as in an SELinux context.
-        for (String flag : text.split(",(?=[^\"]*+(?:\"[^\"]*+\"[^\"]*+)*+$)", -1)) {
-            if (!flag.isBlank()) {
-                flags.add(flag.strip());
-            }
-        }
+        return Stream.of(text.split(",(?=[^\"]*+(?:\"[^\"]*+\"[^\"]*+)*+$)", -1))
+                .filter(flag -> !flag.isBlank())
+                .map(String::strip)
+                .toList();
     }
 
-    private static ObjectNode place(ObjectNode volume) {
-        ObjectNode topology = section(volume, "topology");
-        return topology.path("required").path(0) instanceof ObjectNode place
-                ? place
-                : topology.putArray("required").addObject();
+    private static long bytes(VolumeJson volume) {
+        return Math.max(
+                Objects.requireNonNullElse(volume.capacityBytes(), 0L),
+                Objects.requireNonNullElse(volume.capacity().min(), 0L));
     }
 
-    private static ObjectNode section(ObjectNode volume, String field) {
-        return volume.get(field) instanceof ObjectNode section ? section : volume.putObject(field);
+    private static SourceJson source(VolumeJson volume) {
+        return Objects.requireNonNullElse(volume.source(), new SourceJson(null, null, null, null));
+    }
+
+    private static List<Map<String, String>> requiredTopology(VolumeJson volume) {
+        return volume.topology() == null
+                ? List.of()
+                : Objects.requireNonNullElse(volume.topology().required(), List.of());
     }
 }

@@ -1,5 +1,8 @@
 package berth.client.docker;
 
+import berth.client.docker.counts.HostIdentity;
+import berth.client.docker.counts.MountCounts;
+import berth.client.docker.counts.MountCountsFile;
 import berth.client.rest.ApiClient;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,30 +17,34 @@ final class DockerPlugin implements AutoCloseable {
     private static final Duration API_TIMEOUT = Duration.ofSeconds(15);
 
     record Settings(
-            Path socket, Path dataDir, Host host, @Nullable String defaultPlugin, Duration patience) {}
+            Path socket,
+            Path dataDir,
+            HostIdentity host,
+            @Nullable String defaultPlugin,
+            Duration callTimeout) {}
 
-    private final LedgerFile file;
+    private final MountCountsFile file;
     private final PluginServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
     DockerPlugin(Settings settings, ApiClient client, Consumer<String> log) {
         ApiClient api = client.withTimeout(API_TIMEOUT);
         String node = settings.host().node();
-        file = new LedgerFile(settings.dataDir());
-        Ledger ledger;
+        file = new MountCountsFile(settings.dataDir());
         try {
-            ledger = new Ledger(file, settings.host());
-            server = PluginServer.listen(settings.socket(), log);
+            MountCounts counts = new MountCounts(file, settings.host());
+            MountDetacher detacher = new MountDetacher(api, counts, node, threads, log);
+            KnownVolumes known = new KnownVolumes(settings.dataDir().resolve("known"), log);
+            VolumeCalls volumes = new VolumeCalls(api, known, detacher, settings.defaultPlugin(), log);
+            MountCalls mounts =
+                    new MountCalls(counts, new MountAttacher(api, detacher, node, counts.owner()), detacher, log);
+            server = new PluginServer(
+                    settings.socket(), new VolumeDriverProtocol(volumes, mounts, settings.callTimeout(), log), log);
+            threads.execute(detacher::retryAndSweep);
         } catch (RuntimeException e) {
             file.close();
             throw e;
         }
-        Detacher detacher = new Detacher(api, ledger, node, threads, log);
-        KnownVolumes known = new KnownVolumes(settings.dataDir().resolve("known"), log);
-        Catalog catalog = new Catalog(api, known, detacher, settings.defaultPlugin(), log);
-        Mounts mounts = new Mounts(ledger, new Attacher(api, detacher, node, ledger.owner()), detacher, log);
-        threads.execute(detacher::keepUp);
-        server.serve(new Protocol(catalog, mounts, settings.patience(), log), threads);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package berth.client.docker;
 
-import berth.client.output.Text;
+import berth.client.docker.counts.HostIdentity;
+import berth.client.output.TerminalText;
 import berth.client.rest.ApiClient;
 import berth.client.rest.ApiOptions;
 import berth.model.text.Durations;
@@ -101,8 +102,8 @@ public final class DockerPluginCommand implements Callable<Integer> {
         if (node == null || node.isEmpty()) {
             throw new InvalidInputException("Name this host's node with --node or BERTH_NODE.");
         }
-        Duration patience = Durations.parse(wait, "--wait");
-        if (patience.toSeconds() < 1 || patience.compareTo(ApiClient.LONGEST_WAIT) > 0) {
+        Duration callTimeout = Durations.parse(wait, "--wait");
+        if (callTimeout.toSeconds() < 1 || callTimeout.compareTo(ApiClient.LONGEST_WAIT) > 0) {
             throw new InvalidInputException("--wait must be from 1s to 10m.");
         }
         String typed = socket.replaceFirst("^unix://", "");
@@ -113,11 +114,11 @@ public final class DockerPluginCommand implements Callable<Integer> {
         return new DockerPlugin.Settings(
                 path,
                 Objects.requireNonNullElse(dataDir, Path.of(path + ".data")),
-                Host.identify(cluster, Names.require(node, "--node"), bootIdFile),
+                HostIdentity.identify(cluster, Names.require(node, "--node"), bootIdFile),
                 defaultPlugin == null || defaultPlugin.isEmpty()
                         ? null
                         : Names.require(defaultPlugin, "--default-plugin"),
-                patience);
+                callTimeout);
     }
 
     private static void stop(DockerPlugin plugin) {
@@ -128,6 +129,6 @@ public final class DockerPluginCommand implements Callable<Integer> {
     }
 
     private static void log(String line) {
-        System.err.println(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + Text.printable(line));
+        System.err.println(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + TerminalText.printable(line));
     }
 }

@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Aligned columns. An empty cell shows as a hyphen, so that awk still finds the ones after it. */
 public final class Table {
@@ -12,16 +13,16 @@ public final class Table {
     private final List<List<String>> rows = new ArrayList<>();
 
     /** The first row is the heading, if there is to be one. */
-    public Table row(String... cells) {
+    public Table row(@Nullable String... cells) {
         rows.add(Arrays.stream(cells)
-                .map(cell -> cell.isEmpty() ? "-" : Text.printable(cell))
+                .map(cell -> cell == null || cell.isEmpty() ? "-" : TerminalText.printable(cell))
                 .toList());
         return this;
     }
 
-    /** A row of a name and its value, left out if the value is empty. */
-    public Table field(String name, String value) {
-        return value.isEmpty() ? this : row(name, value);
+    /** A row of a name and its value, left out if the value is absent or empty. */
+    public Table field(String name, @Nullable String value) {
+        return value == null || value.isEmpty() ? this : row(name, value);
     }
 
     public void print(PrintWriter out, String indent) {

@@ -1,7 +1,7 @@
 package berth.client.rest;
 
+import berth.model.rest.ProblemJson;
 import berth.model.text.Durations;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import javax.net.ssl.HttpsURLConnection;
@@ -32,6 +33,10 @@ public final class ApiClient {
     // The API answers within 10 s of its wait, even when Temporal is away.
     private static final Duration GRACE = Duration.ofSeconds(30);
     private static final int LARGEST_ANSWER = 64 << 20;
+
+    /** A {@code ListJson} whose items are not bound yet. */
+    private record RawPage(
+            @Nullable List<RawJson> items, @Nullable String next) {}
 
     private final String address;
     private final String cluster;
@@ -61,12 +66,16 @@ public final class ApiClient {
         return cluster;
     }
 
-    public JsonNode get(Route route) {
-        return send("GET", route, null, Duration.ZERO).body();
+    public <T> T get(ApiRoute<T> route) {
+        return getAnswer(route).body();
+    }
+
+    public <T> ApiAnswer<T> getAnswer(ApiRoute<T> route) {
+        return send("GET", route, null, Duration.ZERO, route.answerType());
     }
 
     /** Empty if the API says that there is no such thing. */
-    public Optional<JsonNode> find(Route route) {
+    public <T> Optional<T> find(ApiRoute<T> route) {
         try {
             return Optional.of(get(route));
         } catch (ApiException e) {
@@ -78,17 +87,24 @@ public final class ApiClient {
     }
 
     /** The items of all pages. */
-    public List<JsonNode> list(Route route) {
-        List<JsonNode> items = new ArrayList<>();
+    public <T> List<T> list(ApiRoute<T> route) {
+        return listAnswers(route).stream().map(ApiAnswer::body).toList();
+    }
+
+    public <T> List<ApiAnswer<T>> listAnswers(ApiRoute<T> route) {
+        List<ApiAnswer<T>> items = new ArrayList<>();
         Set<String> tokens = new HashSet<>();
         String after = null;
         do {
-            JsonNode page = get(route.with("after", after));
-            if (!page.path("items").isArray()) {
+            RawPage page = send("GET", route.with("after", after), null, Duration.ZERO, RawPage.class)
+                    .body();
+            if (page.items() == null) {
                 throw notBerth(200);
             }
-            page.path("items").forEach(items::add);
-            after = page.path("next").asText("");
+            page.items()
+                    .forEach(
+                            item -> items.add(new ApiAnswer<>(bind(200, route.answerType(), item.text()), item, true)));
+            after = Objects.requireNonNullElse(page.next(), "");
             if (!tokens.add(after)) {
                 throw ApiException.foreign(
                         200, address + " answered the same page twice. Check that no proxy drops the query.");
@@ -97,36 +113,39 @@ public final class ApiClient {
         return items;
     }
 
-    public Answer put(Route route, @Nullable JsonNode body, Duration wait) {
+    /** {@code body} is one of the API's records, or {@link RawJson}. */
+    public <T> ApiAnswer<T> put(ApiRoute<T> route, @Nullable Record body, Duration wait) {
         return change("PUT", route, body, wait);
     }
 
-    public Answer post(Route route, Duration wait) {
+    public <T> ApiAnswer<T> post(ApiRoute<T> route, Duration wait) {
         return change("POST", route, null, wait);
     }
 
-    public Answer delete(Route route, Duration wait) {
+    /** Once the thing is gone, the answer may have only its name and state. */
+    public <T> ApiAnswer<T> delete(ApiRoute<T> route, Duration wait) {
         return change("DELETE", route, null, wait);
     }
 
-    private Answer change(String method, Route route, @Nullable JsonNode body, Duration wait) {
+    private <T> ApiAnswer<T> change(String method, ApiRoute<T> route, @Nullable Record body, Duration wait) {
         Duration held = wait.compareTo(LONGEST_WAIT) > 0 ? LONGEST_WAIT : wait.isNegative() ? Duration.ZERO : wait;
-        return send(method, route.with("wait", Durations.format(held)), body, held);
+        return send(method, route.with("wait", Durations.format(held)), body, held, route.answerType());
     }
 
-    private Answer send(String method, Route route, @Nullable JsonNode body, Duration wait) {
+    private <T> ApiAnswer<T> send(
+            String method, ApiRoute<?> route, @Nullable Record body, Duration wait, Class<T> answerType) {
         try {
             HttpURLConnection connection = open(method, route, wait);
             if (method.equals("PUT") || method.equals("POST")) {
                 connection.setDoOutput(true);
                 connection.setRequestProperty("Content-Type", "application/json");
                 try (OutputStream out = connection.getOutputStream()) {
-                    out.write((body == null ? "" : Json.compact(body)).getBytes(StandardCharsets.UTF_8));
+                    out.write((body == null ? "" : ClientJson.compact(body)).getBytes(StandardCharsets.UTF_8));
                 }
             }
             int status = connection.getResponseCode();
             try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-                return answer(status, in == null ? new byte[0] : in.readNBytes(LARGEST_ANSWER));
+                return answer(status, in == null ? new byte[0] : in.readNBytes(LARGEST_ANSWER), answerType);
             }
         } catch (SSLException e) {
             throw ApiException.noAnswer(
@@ -144,7 +163,7 @@ public final class ApiClient {
         }
     }
 
-    private HttpURLConnection open(String method, Route route, Duration wait) throws IOException {
+    private HttpURLConnection open(String method, ApiRoute<?> route, Duration wait) throws IOException {
         HttpURLConnection connection = (HttpURLConnection)
                 URI.create(address + route.in(cluster)).toURL().openConnection();
         if (tls != null && connection instanceof HttpsURLConnection secure) {
@@ -163,20 +182,21 @@ public final class ApiClient {
         return connection;
     }
 
-    private Answer answer(int status, byte[] bytes) {
-        JsonNode body;
+    private <T> ApiAnswer<T> answer(int status, byte[] bytes, Class<T> type) {
+        RawJson json = bind(status, RawJson.class, bytes);
+        if (status >= 200 && status < 300) {
+            return new ApiAnswer<>(bind(status, type, bytes), json, status != 202);
+        }
+        ProblemJson problem = bind(status, ProblemJson.class, bytes);
+        throw problem.detail() == null ? notBerth(status) : ApiException.refused(status, problem, json);
+    }
+
+    private <T> T bind(int status, Class<T> type, Object json) {
         try {
-            body = Json.read(bytes);
+            return ClientJson.read(type, json);
         } catch (IOException e) {
             throw notBerth(status);
         }
-        if (status >= 200 && status < 300) {
-            return new Answer(status != 202, body);
-        }
-        if (!body.path("detail").isTextual()) {
-            throw notBerth(status);
-        }
-        throw new ApiException(status, body.path("detail").asText(), body, null);
     }
 
     private ApiException notBerth(int status) {

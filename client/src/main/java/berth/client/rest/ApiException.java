@@ -1,33 +1,43 @@
 package berth.client.rest;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import berth.model.problem.ProblemCode;
+import berth.model.rest.ProblemJson;
 import org.jspecify.annotations.Nullable;
 
 /** A request was refused, or got no answer. The message names the cause and the remedy; it may quote a driver. */
 public final class ApiException extends RuntimeException {
     private static final int NO_ANSWER = 0;
 
-    private final int status;
-    private final String detail;
-    private final JsonNode problem;
+    /** What {@code --json} prints when the API gave no problem document. */
+    private record OwnProblem(@Nullable Integer status, String code, String detail) {}
 
-    ApiException(int status, String detail, JsonNode problem, @Nullable Throwable cause) {
-        super(detail, cause);
+    private final int status;
+    private final ProblemJson problem;
+    private final RawJson json;
+
+    private ApiException(int status, ProblemJson problem, RawJson json, @Nullable Throwable cause) {
+        super(problem.detail(), cause);
         this.status = status;
-        this.detail = detail;
         this.problem = problem;
+        this.json = json;
+    }
+
+    static ApiException refused(int status, ProblemJson problem, RawJson json) {
+        return new ApiException(status, problem, json, null);
     }
 
     static ApiException noAnswer(String code, String detail, Throwable cause) {
-        return new ApiException(
-                NO_ANSWER, detail, Json.object().put("code", code).put("detail", detail), cause);
+        return own(NO_ANSWER, code, detail, cause);
     }
 
     /** Something answered, but not as berth would: a proxy, or another service. */
     static ApiException foreign(int status, String detail) {
-        JsonNode problem =
-                Json.object().put("status", status).put("code", "bad-answer").put("detail", detail);
-        return new ApiException(status, detail, problem, null);
+        return own(status, "bad-answer", detail, null);
+    }
+
+    private static ApiException own(int status, String code, String detail, @Nullable Throwable cause) {
+        RawJson json = RawJson.of(new OwnProblem(status == NO_ANSWER ? null : status, code, detail));
+        return new ApiException(status, new ProblemJson("", status, code, detail, null), json, cause);
     }
 
     /** The HTTP status, or 0 if no answer came. A change may then have taken effect or not. */
@@ -35,28 +45,32 @@ public final class ApiException extends RuntimeException {
         return status;
     }
 
-    /** The problem's code, or one of the client's own: {@code unreachable}, {@code tls}, {@code bad-answer}. */
-    public String code() {
-        return problem.path("code").asText("");
+    public boolean is(ProblemCode code) {
+        return problem.is(code);
+    }
+
+    /** Its code may also be one of the client's own: {@code unreachable}, {@code tls} or {@code bad-answer}. */
+    public ProblemJson problem() {
+        return problem;
     }
 
     /** The whole problem document. */
-    public JsonNode problem() {
-        return problem;
+    public RawJson json() {
+        return json;
     }
 
     /** Whether berth itself said that the thing does not exist. */
     public boolean isNotFound() {
-        return status == 404 && !code().equals("bad-answer");
+        return status == 404 && !"bad-answer".equals(problem.code());
     }
 
     /** Whether the same request may succeed later. */
     public boolean isTransient() {
-        return code().equals("unreachable") || status == 429 || status >= 500;
+        return "unreachable".equals(problem.code()) || status == 429 || status >= 500;
     }
 
     @Override
     public String getMessage() {
-        return detail;
+        return problem.detail();
     }
 }

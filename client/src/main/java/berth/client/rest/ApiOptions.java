@@ -64,7 +64,9 @@ public final class ApiOptions {
                 address,
                 Names.require(Objects.requireNonNullElse(setting(cluster, "BERTH_CLUSTER"), "default"), "Cluster"),
                 bearer,
-                trusted == null || !address.startsWith("https") ? null : Certificates.trusting(Path.of(trusted)));
+                trusted == null || !address.startsWith("https")
+                        ? null
+                        : TrustedCertificates.trusting(Path.of(trusted)));
     }
 
     /** The flags that a suggested command needs to reach the same cluster. Never the token. */

@@ -35,7 +35,7 @@ final class ProcessTree {
         members.add(process);
     }
 
-    /** Notes the members' descendants, which can no longer be told once their parent has gone. */
+    /** Adds the members' descendants now, since a process cannot be traced to the tree once its parent has exited. */
     void observe() {
         members.removeIf(member -> !isRunning(member));
         for (ProcessHandle member : List.copyOf(members)) {

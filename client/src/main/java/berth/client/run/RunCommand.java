@@ -1,6 +1,6 @@
 package berth.client.run;
 
-import berth.client.output.Text;
+import berth.client.output.TerminalText;
 import berth.client.rest.ApiClient;
 import berth.client.rest.ApiException;
 import berth.client.rest.ApiOptions;
@@ -96,14 +96,15 @@ public final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Tenancy.Wish wish = wish();
+        LeasedVolumes.Request request = request();
         ApiClient api = connection.connect();
         Runnable inTime = deadline();
         try {
-            Programs.requireRunnable(command.get(0));
-            try (Supervisor supervisor = new Supervisor(Programs.launchLine(command), this::note)) {
-                Signals.catchAll(supervisor::onSignal);
-                return run(api, wish, supervisor, () -> {
+            ProgramLauncher.requireRunnable(command.get(0));
+            try (CommandSupervisor supervisor =
+                    new CommandSupervisor(ProgramLauncher.launchLine(command), this::note)) {
+                SignalHandlers.catchAll(supervisor::onSignal);
+                return run(api, request, supervisor, () -> {
                     supervisor.requireWanted();
                     inTime.run();
                 });
@@ -117,39 +118,40 @@ public final class RunCommand implements Callable<Integer> {
         }
     }
 
-    private int run(ApiClient api, Tenancy.Wish wish, Supervisor supervisor, Runnable stillWanted)
+    private int run(ApiClient api, LeasedVolumes.Request request, CommandSupervisor supervisor, Runnable stillWanted)
             throws InterruptedException {
         // No answer at all is most likely a wrong address, which should be said at once.
         long giveUpAt = System.nanoTime() + BUSY_AT_START.toNanos();
-        Tenancy next =
-                open(api, wish, stillWanted, e -> e.status() != 0 && (queue || System.nanoTime() - giveUpAt < 0));
+        LeasedVolumes next =
+                open(api, request, stillWanted, e -> e.status() != 0 && (queue || System.nanoTime() - giveUpAt < 0));
         while (true) {
-            try (Tenancy tenancy = next) {
+            try (LeasedVolumes leased = next) {
                 Map<String, String> paths = null;
                 try {
-                    paths = tenancy.attach(stillWanted);
+                    paths = leased.attach(stillWanted);
                 } catch (RunFailure e) {
                     stillWanted.run();
-                    if (!queue || !tenancy.lease().hasLapsed()) {
+                    if (!queue || !leased.lease().hasLapsed()) {
                         throw e;
                     }
-                    // A standby has nothing to stop, and is needed most after an outage.
+                    // The command has not started, so nothing must be stopped, and the standby can queue again.
                     note(e.getMessage() + " This standby joins the queue again once the API answers.");
                 }
                 if (paths != null) {
-                    return supervisor.run(tenancy.owner(), tenancy.lease(), paths);
+                    return supervisor.run(leased.owner(), leased.lease(), paths);
                 }
             }
-            next = open(api, wish, stillWanted, e -> true);
+            next = open(api, request, stillWanted, e -> true);
         }
     }
 
-    private Tenancy open(ApiClient api, Tenancy.Wish wish, Runnable stillWanted, Predicate<ApiException> retry)
+    private LeasedVolumes open(
+            ApiClient api, LeasedVolumes.Request request, Runnable stillWanted, Predicate<ApiException> retry)
             throws InterruptedException {
         String said = "";
         while (true) {
             try {
-                return new Tenancy(api, wish, err());
+                return new LeasedVolumes(api, request, err());
             } catch (ApiException e) {
                 if (!e.isTransient() || !retry.test(e)) {
                     throw e;
@@ -164,7 +166,7 @@ public final class RunCommand implements Callable<Integer> {
         }
     }
 
-    private Tenancy.Wish wish() {
+    private LeasedVolumes.Request request() {
         if (node == null || node.isEmpty()) {
             throw new InvalidInputException("Name this host's node with --node or BERTH_NODE.");
         }
@@ -172,7 +174,7 @@ public final class RunCommand implements Callable<Integer> {
         if (term.compareTo(SHORTEST_LEASE) < 0 || term.compareTo(LONGEST_LEASE) > 0) {
             throw new InvalidInputException("--lease must be from 5s to 24h.");
         }
-        return new Tenancy.Wish(VolumeUse.parseAll(volumes), Names.require(node, "--node"), term, queue);
+        return new LeasedVolumes.Request(VolumeArgument.parseAll(volumes), Names.require(node, "--node"), term, queue);
     }
 
     /** Throws once {@code --wait} has passed. */
@@ -195,11 +197,11 @@ public final class RunCommand implements Callable<Integer> {
     }
 
     private void note(String line) {
-        err().println("berth: " + Text.printable(line));
+        err().println("berth: " + TerminalText.printable(line));
         err().flush();
     }
 
-    /** So that the command's own options are never taken for berth's, even without {@code --}. */
+    /** Ends berth's options at the command's first word, even without {@code --}. */
     static final class OptionsComeFirst implements IModelTransformer {
         @Override
         public CommandSpec transform(CommandSpec run) {

@@ -1,11 +1,12 @@
 package berth.client.docker;
 
+import static berth.client.CannedApi.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.client.rest.ApiClient;
 import berth.client.rest.ApiOptions;
-import berth.client.rest.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -89,8 +90,8 @@ final class FakeCluster implements AutoCloseable {
                     exchange.getRequestMethod(),
                     path,
                     String.valueOf(exchange.getRequestURI().getQuery()),
-                    Json.read(exchange.getRequestBody().readAllBytes()));
-            byte[] bytes = Json.compact(reply.body()).getBytes(UTF_8);
+                    json(new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
+            byte[] bytes = String.valueOf(reply.body()).getBytes(UTF_8);
             exchange.getResponseHeaders().add("Connection", "close");
             exchange.sendResponseHeaders(reply.status(), bytes.length);
             exchange.getResponseBody().write(bytes);
@@ -102,7 +103,7 @@ final class FakeCluster implements AutoCloseable {
             return problem(503, "unavailable", "Temporal is away.");
         }
         if (path.length == 1) {
-            ObjectNode page = Json.object();
+            ObjectNode page = JsonNodeFactory.instance.objectNode();
             page.putArray("items").addAll(path[0].equals("attachments") ? attachments.values() : List.of());
             return new Reply(200, page.deepCopy());
         }
@@ -143,7 +144,7 @@ final class FakeCluster implements AutoCloseable {
         boolean exists = attachments.containsKey(id)
                 && attachments.get(id).get("name").asText().equals(name);
         if (method.equals("DELETE")) {
-            return new Reply(200, exists ? attachments.remove(id) : Json.object());
+            return new Reply(200, exists ? attachments.remove(id) : JsonNodeFactory.instance.objectNode());
         }
         if (exists) {
             return new Reply(method.equals("PUT") && !newState.equals("attached") ? 202 : 200, attachment(id));
@@ -154,6 +155,7 @@ final class FakeCluster implements AutoCloseable {
     }
 
     private static Reply problem(int status, String code, String detail) {
-        return new Reply(status, Json.object().put("code", code).put("detail", detail));
+        return new Reply(
+                status, JsonNodeFactory.instance.objectNode().put("code", code).put("detail", detail));
     }
 }

@@ -1,5 +1,6 @@
 package berth.client.docker;
 
+import berth.client.docker.counts.HostIdentity;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,8 +20,8 @@ abstract class PluginFixture {
     Path folder;
 
     FakeCluster cluster;
-    Engine n1;
-    Duration patience = Duration.ofMinutes(1);
+    FakeEngine n1;
+    Duration callTimeout = Duration.ofMinutes(1);
     final List<String> log = new CopyOnWriteArrayList<>();
 
     private final Map<String, DockerPlugin> plugins = new HashMap<>();
@@ -39,17 +40,17 @@ abstract class PluginFixture {
     }
 
     /** Stops the node's plugin first, if it is running. */
-    Engine start(String node) {
-        return start(new Host("default", node, "machine-" + node, "boot1"), node + ".data");
+    FakeEngine start(String node) {
+        return start(new HostIdentity("default", node, "machine-" + node, "boot1"), node + ".data");
     }
 
-    Engine start(Host host, String dataDir) {
+    FakeEngine start(HostIdentity host, String dataDir) {
         stop(host.node());
         Path socket = folder.resolve(host.node() + ".sock");
         String defaultPlugin = host.node().equals("n2") ? "usual" : null;
-        var settings = new DockerPlugin.Settings(socket, folder.resolve(dataDir), host, defaultPlugin, patience);
+        var settings = new DockerPlugin.Settings(socket, folder.resolve(dataDir), host, defaultPlugin, callTimeout);
         plugins.put(host.node(), new DockerPlugin(settings, cluster.client(), log::add));
-        return new Engine(socket);
+        return new FakeEngine(socket);
     }
 
     void stop(String node) {

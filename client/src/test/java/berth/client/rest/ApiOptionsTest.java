@@ -74,12 +74,12 @@ class ApiOptionsTest {
             int port = server.getAddress().getPort();
             Map<String, String> variables = Map.of(
                     "BERTH_API", "127.0.0.1:" + port + "/", "BERTH_CA_CERT", pem.toString(), "BERTH_TOKEN", "t0k\n");
-            assertThat(connect(variables).get(Route.clusters()).asText()).isEqualTo("Bearer t0k");
+            assertThat(connect(variables).get(ApiRoute.clusters()).name()).isEqualTo("Bearer t0k");
             assertThatThrownBy(() -> connect(Map.of(), "--api", "https://127.0.0.1:" + port)
-                            .get(Route.clusters()))
+                            .get(ApiRoute.clusters()))
                     .hasMessageContaining("--ca-cert");
             assertThatThrownBy(() -> connect(variables, "--api", "https://localhost:" + port)
-                            .get(Route.clusters()))
+                            .get(ApiRoute.clusters()))
                     .hasMessageStartingWith("No secure connection");
         } finally {
             server.stop(0);
@@ -121,7 +121,9 @@ class ApiOptionsTest {
         HttpsServer server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         server.setHttpsConfigurator(new HttpsConfigurator(context));
         server.createContext("/v1/clusters", exchange -> {
-            byte[] body = ('"' + exchange.getRequestHeaders().getFirst("Authorization") + '"').getBytes(UTF_8);
+            byte[] body = "{\"name\": \"%s\"}"
+                    .formatted(exchange.getRequestHeaders().getFirst("Authorization"))
+                    .getBytes(UTF_8);
             exchange.sendResponseHeaders(200, body.length);
             try (exchange) {
                 exchange.getResponseBody().write(body);

@@ -16,20 +16,22 @@ import picocli.CommandLine;
 class RunCommandTest {
     @Test
     void volumesAreTakenInOneOrderWhateverTheOrderGiven() {
-        assertThat(VolumeUse.parseAll(List.of("logs:RO", "db", "cache:rw")))
+        assertThat(VolumeArgument.parseAll(List.of("logs:RO", "db", "cache:rw")))
                 .containsExactly(
-                        new VolumeUse("cache", false), new VolumeUse("db", false), new VolumeUse("logs", true));
+                        new VolumeArgument("cache", false),
+                        new VolumeArgument("db", false),
+                        new VolumeArgument("logs", true));
     }
 
     @Test
     void aVariableIsOneThatAShellCanRead() {
-        assertThat(new VolumeUse("my-db.v2[0]", false).variable()).isEqualTo("BERTH_VOLUME_MY_DB_V2_0_");
+        assertThat(new VolumeArgument("my-db.v2[0]", false).variable()).isEqualTo("BERTH_VOLUME_MY_DB_V2_0_");
     }
 
     @ParameterizedTest
     @CsvSource({"db:/data,ID or ID:ro", "db db:ro,twice", "a-b a.b,BERTH_VOLUME_A_B", "../x,not a valid name"})
     void aBadVolumeIsExplained(String words, String explanation) {
-        assertThatThrownBy(() -> VolumeUse.parseAll(List.of(words.split(" "))))
+        assertThatThrownBy(() -> VolumeArgument.parseAll(List.of(words.split(" "))))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining(explanation);
     }
@@ -48,7 +50,7 @@ class RunCommandTest {
     @ParameterizedTest
     @CsvSource({"no-such-program,127", "/etc/passwd,126", "'',127"})
     void aCommandThatCannotRunHasAShellsExitCode(String program, int code) {
-        assertThatThrownBy(() -> Programs.requireRunnable(program))
+        assertThatThrownBy(() -> ProgramLauncher.requireRunnable(program))
                 .isInstanceOfSatisfying(
                         RunFailure.class, e -> assertThat(e.exitCode()).isEqualTo(code));
     }

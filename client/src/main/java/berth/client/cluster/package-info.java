@@ -1,0 +1,5 @@
+/**
+ * {@code berth cluster} and {@code berth gc}. It may use {@code command}, {@code output} and {@code rest}, and no
+ * package of another noun.
+ */
+package berth.client.cluster;

@@ -1,0 +1,99 @@
+package berth.client.output;
+
+import berth.model.rest.common.ProgressJson;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Shows what an unfinished change is doing. Each new reason gets a line that stays. On a terminal the step is redrawn
+ * in place below them; elsewhere each new step gets a line too.
+ */
+public final class ProgressDisplay implements AutoCloseable {
+    private static final String SPINNER = "|/-\\";
+    private static final String ERASE_LINE = "\r\033[K";
+    // With wrapping off a long line is cut at the margin, so the terminal's width need not be known.
+    private static final String WRAP_OFF = "\033[?7l";
+    private static final String WRAP_ON = "\033[?7h";
+
+    private final PrintWriter err;
+    private final String subject;
+    private final boolean live;
+    private final long startNanos = System.nanoTime();
+    private String step = "";
+    private String reason = "";
+    private int frames;
+
+    /** {@code subject} starts each line: the name of what is changing. */
+    public ProgressDisplay(PrintWriter err, String subject) {
+        this(err, subject, standardErrorIsTerminal());
+    }
+
+    ProgressDisplay(PrintWriter err, String subject, boolean live) {
+        this.err = err;
+        this.subject = TerminalText.printable(subject);
+        this.live = live;
+    }
+
+    /** Shows a volume, attachment, snapshot, node or owner, as the API answered it. */
+    public void show(ProgressJson progress) {
+        String newStep = stepOf(progress);
+        String newReason = TerminalText.printable(CellFormat.text(progress.reason()));
+        if (!live && !newStep.isEmpty() && !newStep.equals(step)) {
+            err.println(subject + ": " + newStep);
+        }
+        if (!newReason.isEmpty() && !newReason.equals(reason)) {
+            err.println((live ? ERASE_LINE : "") + subject + ": " + newReason);
+            reason = newReason;
+        }
+        step = newStep;
+        tick();
+    }
+
+    /** Moves the spinner and the clock. */
+    public void tick() {
+        if (live) {
+            long seconds = (System.nanoTime() - startNanos) / 1_000_000_000;
+            char spinner = SPINNER.charAt(frames++ % SPINNER.length());
+            String doing = step.isEmpty() ? "waiting" : step;
+            err.print(ERASE_LINE + WRAP_OFF + spinner + " " + seconds + "s " + subject + ": " + doing + WRAP_ON);
+        }
+        err.flush();
+    }
+
+    @Override
+    public void close() {
+        if (frames > 0) {
+            err.print(ERASE_LINE);
+        }
+        err.flush();
+    }
+
+    private static String stepOf(ProgressJson progress) {
+        StringBuilder step = new StringBuilder(CellFormat.text(progress.state()));
+        if (progress.step() != null) {
+            step.append(", ").append(progress.step());
+        }
+        if (progress.attempts() != null && progress.attempts() > 1) {
+            step.append(", attempt ").append(progress.attempts());
+        }
+        if (progress.waitingFor() != null) {
+            step.append(", waiting for ").append(progress.waitingFor());
+        }
+        return TerminalText.printable(step.toString());
+    }
+
+    private static boolean standardErrorIsTerminal() {
+        if ("dumb".equals(System.getenv("TERM"))) {
+            return false;
+        }
+        // System.console() is null once standard output is captured, as in path=$(berth attach ...).
+        try {
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

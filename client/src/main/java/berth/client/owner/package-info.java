@@ -1,0 +1,4 @@
+/**
+ * {@code berth owner}. It may use {@code command}, {@code output} and {@code rest}, and no package of another noun.
+ */
+package berth.client.owner;

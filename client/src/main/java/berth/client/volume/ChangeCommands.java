@@ -1,0 +1,136 @@
+package berth.client.volume;
+
+import berth.client.command.ClientCommand;
+import berth.client.command.CommandFailure;
+import berth.client.rest.ApiAnswer;
+import berth.client.rest.ApiRoute;
+import berth.client.rest.RawJson;
+import berth.model.rest.volume.VolumeBodyBuilder;
+import berth.model.rest.volume.VolumeJson;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Sizes;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that change a volume that exists. */
+final class ChangeCommands {
+    private ChangeCommands() {}
+
+    /** Reads the volume, and puts it back with changes. Masked secrets and fields of a newer API keep their values. */
+    private abstract static class Edit extends ClientCommand {
+        @Parameters(paramLabel = "ID", description = "The volume.")
+        String id = "";
+
+        final ApiAnswer<VolumeJson> current() {
+            return api().getAnswer(ApiRoute.volume(id));
+        }
+
+        final int save(ApiAnswer<VolumeJson> current, VolumeBodyBuilder changes) {
+            // The API ignores attachments here, and many of them would pass its limit on a request's size.
+            RawJson body = current.json()
+                    .without("attachments")
+                    .patchedWith(changes.build(current.body().plugin()));
+            return finish(put(id, ApiRoute.volume(id), body), saved -> VolumeCommands.readiness(id, saved));
+        }
+    }
+
+    @Command(name = "grow", description = "Make a volume larger.", footer = "  berth volume grow db --size 20GiB")
+    static final class Grow extends Edit {
+        @Option(names = "--size", required = true, paramLabel = "SIZE", order = 1, description = "The new least size.")
+        private String size = "";
+
+        @Option(names = "--max-size", paramLabel = "SIZE", order = 2, description = "The new greatest size.")
+        private @Nullable String maxSize;
+
+        @Override
+        protected int run() {
+            long least = Sizes.parse(size, "--size");
+            Long most = maxSize == null ? null : Sizes.parse(maxSize, "--max-size");
+            ApiAnswer<VolumeJson> volume = current();
+            Long limit = most != null ? most : volume.body().capacity().max();
+            if (limit != null && limit > 0 && limit < least) {
+                throw new CommandFailure(
+                        "Volume " + id + " may have at most " + Sizes.format(limit) + ". Raise that with --max-size.");
+            }
+            return save(volume, new VolumeBodyBuilder().minBytes(least).maxBytes(most));
+        }
+    }
+
+    @Command(
+            name = "modify",
+            description = {
+                "Change a volume's mutable parameters, secrets or labels, attached or not.",
+                "Keys that are not named keep their values. Mount flags are replaced as a whole."
+            },
+            footer = {
+                "  berth volume modify db --mutable-parameter iops=6000",
+                "  pass show ceph | berth volume modify db --secret-file userKey=-"
+            })
+    static final class Modify extends Edit {
+        @Mixin
+        private final MutableVolumeOptions settings = new MutableVolumeOptions();
+
+        @Override
+        protected int run() {
+            if (settings.isEmpty()) {
+                throw new InvalidInputException("Say what to change, as with --mutable-parameter or --secret-file.");
+            }
+            VolumeBodyBuilder changes = new VolumeBodyBuilder();
+            ApiAnswer<VolumeJson> volume = current();
+            settings.writeTo(changes, this::warn);
+            return save(volume, changes);
+        }
+    }
+
+    @Command(
+            name = "delete",
+            description = "Forget a volume. Its data stays on the storage, unless --destroy is given.",
+            footer = {"  berth volume delete db", "  berth volume delete scratch --destroy"})
+    static final class Delete extends ClientCommand {
+        @Parameters(paramLabel = "ID", description = "The volume.")
+        private String id = "";
+
+        @Option(names = "--destroy", order = 1, description = "Delete its data too. This cannot be undone.")
+        private boolean destroy;
+
+        @Option(
+                names = "--force",
+                order = 2,
+                description = "Give up on a call that the driver keeps refusing. It may then keep the data.")
+        private boolean force;
+
+        @Override
+        protected int run() {
+            ApiRoute<VolumeJson> route = ApiRoute.volume(id);
+            ApiAnswer<VolumeJson> answer = watch(
+                    id,
+                    route,
+                    time -> api().delete(route.withFlag("destroy", destroy).withFlag("force", force), time));
+            // Deleting a volume that does not exist succeeds too, so the message does not claim that data was
+            // destroyed.
+            return finish(
+                    answer,
+                    gone -> "Volume " + id + (destroy || force ? " is gone." : " is forgotten. No data was deleted."));
+        }
+    }
+
+    @Command(
+            name = "recover",
+            description = "Restart a volume's workflow from its last state, after someone terminated it.",
+            footer = "  berth volume recover db")
+    static final class Recover extends ClientCommand {
+        @Parameters(paramLabel = "ID", description = "The volume.")
+        private String id = "";
+
+        @Override
+        protected int run() {
+            ApiRoute<VolumeJson> route = ApiRoute.volume(id);
+            return finish(
+                    watch(id, route, time -> api().post(route.then("recover"), time)),
+                    volume -> VolumeCommands.readiness(id, volume));
+        }
+    }
+}

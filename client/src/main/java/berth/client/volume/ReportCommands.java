@@ -1,0 +1,154 @@
+package berth.client.volume;
+
+import berth.client.command.ClientCommand;
+import berth.client.output.CellFormat;
+import berth.client.output.CommonTables;
+import berth.client.output.Table;
+import berth.client.rest.ApiRoute;
+import berth.model.rest.volume.AttachmentJson;
+import berth.model.rest.volume.SourceJson;
+import berth.model.rest.volume.StatsJson;
+import berth.model.rest.volume.TopologyJson;
+import berth.model.rest.volume.VolumeJson;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** The commands that read volumes. */
+final class ReportCommands {
+    private ReportCommands() {}
+
+    @Command(
+            name = "list",
+            description = "List the volumes.",
+            footer = {"  berth volume list", "  berth volume list --json | jq -r '.[].id'"})
+    static final class ListAll extends ClientCommand {
+        @Override
+        protected int run() {
+            return list(ApiRoute.volumes(), clusterHasNo("volumes."), ListAll::table);
+        }
+
+        private static Table table(List<VolumeJson> volumes) {
+            Table table = new Table().row("ID", "PLUGIN", "STATE", "SIZE", "ACCESS", "NODES");
+            for (VolumeJson volume : volumes) {
+                table.row(
+                        volume.id(),
+                        volume.plugin(),
+                        volume.state(),
+                        CellFormat.capacity(volume.capacityBytes()),
+                        CellFormat.capabilities(volume.capabilities()),
+                        volume.attachments().stream()
+                                .map(ListAll::nodeAndState)
+                                .distinct()
+                                .collect(Collectors.joining(",")));
+            }
+            return table;
+        }
+
+        private static String nodeAndState(AttachmentJson attachment) {
+            String state = attachment.state();
+            return attachment.node() + (AttachmentJson.ATTACHED.equals(state) ? "" : "(" + state + ")");
+        }
+    }
+
+    @Command(name = "status", description = "Show a volume and its attachments.", footer = "  berth volume status db")
+    static final class Status extends ClientCommand {
+        @Parameters(paramLabel = "ID", description = "The volume.")
+        private String id = "";
+
+        @Override
+        protected int run() {
+            return show(ApiRoute.volume(id), this::describe);
+        }
+
+        private void describe(VolumeJson volume) {
+            TopologyJson topology = Objects.requireNonNullElse(volume.topology(), new TopologyJson(null, null));
+            Table table = new Table()
+                    .field("ID", volume.id())
+                    .field("State", volume.state())
+                    .field("Plugin", volume.plugin())
+                    .field("External ID", volume.externalId())
+                    .field("Name", volume.name())
+                    .field("Size", CellFormat.capacity(volume.capacityBytes()))
+                    .field("Least size", CellFormat.capacity(volume.capacity().min()))
+                    .field(
+                            "Greatest size",
+                            CellFormat.capacity(volume.capacity().max()))
+                    .field("Access", CellFormat.capabilities(volume.capabilities()))
+                    .field("File system", volume.fsType())
+                    .field("Mount flags", String.join(" ", volume.mountFlags()))
+                    .field("Mount group", volume.mountGroup())
+                    .field("Source", source(volume.source()))
+                    .field("Topology", CellFormat.topologies(topology.required()))
+                    .field("Preferred topology", CellFormat.topologies(topology.preferred()))
+                    .field("Reachable from", CellFormat.topologies(volume.accessibleTopology()))
+                    .field("Labels", CellFormat.pairs(volume.labels()))
+                    .field("Parameters", CellFormat.pairs(volume.parameters()))
+                    .field("Mutable parameters", CellFormat.pairs(volume.mutableParameters()))
+                    .field("Context", CellFormat.pairs(volume.context()))
+                    .field("Secrets", CellFormat.pairs(volume.secrets()))
+                    .field("Secrets folder", volume.secretsRef());
+            CommonTables.withProgressAndTrace(table, volume).print(out(), "");
+            if (!volume.attachments().isEmpty()) {
+                section("Attachments", CommonTables.attachments(volume.attachments()));
+            }
+        }
+
+        private static String source(@Nullable SourceJson source) {
+            if (source == null) {
+                return "";
+            }
+            Map<String, String> kinds = new LinkedHashMap<>();
+            kinds.put("snapshot", source.snapshot());
+            kinds.put("volume", source.volume());
+            kinds.put("externalSnapshot", source.externalSnapshot());
+            kinds.put("externalVolume", source.externalVolume());
+            kinds.values().removeIf(Objects::isNull);
+            return CellFormat.pairs(kinds);
+        }
+    }
+
+    @Command(
+            name = "stats",
+            description = "Show how full and how healthy a volume is, on each node that has it.",
+            footer = "  berth volume stats db")
+    static final class Stats extends ClientCommand {
+        @Parameters(paramLabel = "ID", description = "The volume.")
+        private String id = "";
+
+        @Override
+        protected int run() {
+            return list(
+                    ApiRoute.volume(id).then("stats", StatsJson.class),
+                    "Volume " + id + " is not attached, so no node can say.",
+                    Stats::table);
+        }
+
+        private static Table table(List<StatsJson> nodes) {
+            Table table = new Table().row("NODE", "SIZE", "USED", "AVAILABLE", "INODES", "CONDITION");
+            for (StatsJson node : nodes) {
+                table.row(
+                        node.node(),
+                        CellFormat.size(node.totalBytes()),
+                        CellFormat.size(node.usedBytes()),
+                        CellFormat.size(node.availableBytes()),
+                        node.totalInodes() != null ? CellFormat.text(node.usedInodes()) + "/" + node.totalInodes() : "",
+                        condition(node));
+            }
+            return table;
+        }
+
+        private static String condition(StatsJson node) {
+            StatsJson.Condition condition = node.condition();
+            if (node.error() != null) {
+                return "unknown: " + node.error();
+            }
+            return condition == null ? "" : condition.abnormal() ? "abnormal: " + condition.message() : "normal";
+        }
+    }
+}

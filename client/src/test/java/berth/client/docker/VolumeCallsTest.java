@@ -1,0 +1,129 @@
+package berth.client.docker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+
+class VolumeCallsTest extends PluginFixture {
+    @Test
+    void optionsBecomeTheVolumesFieldsAndMayBeRepeated() {
+        String[] options = {
+            "Plugin=disk",
+            "size= 1KiB",
+            "access-mode=multi-node-multi-writer",
+            "mount-flags=noatime, context=\"a,b\"",
+            "parameter.csi.io/Pool=Fast",
+            "topology.zone=a",
+            "topology.rack=1"
+        };
+        n1.create("v", options).ok();
+        n1.create("v", options).ok();
+
+        assertThat(String.valueOf(cluster.volume("v")).replace('"', '\''))
+                .contains(
+                        "'plugin':'disk'",
+                        "'capacity':{'min':1024}",
+                        "'capabilities':[{'accessMode':'multi-node-multi-writer','accessType':'mount'}]",
+                        "'mountFlags':['noatime','context=\\'a,b\\'']",
+                        "'parameters':{'csi.io/Pool':'Fast'}",
+                        "'topology':{'required':[{'rack':'1','zone':'a'}]}");
+    }
+
+    @Test
+    void thePluginMayBeLeftOutOnlyWhereThereIsADefault() {
+        assertThat(n1.create("v").error()).contains("-o plugin=NAME", "--default-plugin");
+
+        start("n2").create("v").ok();
+
+        assertThat(cluster.volume("v").get("plugin").asText()).isEqualTo("usual");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sise=1", "colour=red", "parameter.=1", "size.min=1"})
+    void anUnknownOptionListsTheKnownOnes(String option) {
+        assertThat(n1.create("v", "plugin=disk", option).error())
+                .contains(option.split("=")[0])
+                .contains(CreateOptions.KNOWN);
+        assertThat(cluster.volume("v")).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"size=big,Option size", "reclaim=yes,Use retain", "PLUGIN=x,twice", "mount-flags=pass=s3cr3t,in clear"})
+    void aBadOptionIsExplained(String option, String explanation) {
+        assertThat(n1.create("v", "plugin=disk", option).error()).contains(explanation);
+        assertThat(log).noneMatch(line -> line.contains("s3cr3t"));
+    }
+
+    @Test
+    void onAnyHostRemoveDestroysOnlyWhatWasMadeToBeDestroyed() {
+        n1.create("scratch", "plugin=disk", "reclaim=delete").ok();
+        FakeEngine n2 = start("n2");
+        n2.create("scratch").ok();
+        assertThat(n2.create("db", "reclaim=delete").error()).contains("exists already", "reclaim");
+        assertThat(n2.create("scratch", "reclaim=retain").error()).contains("exists already", "reclaim");
+
+        n2.call("Remove", "db").ok();
+        n2.call("Remove", "scratch").ok();
+        n2.call("Remove", "scratch").ok();
+
+        assertThat(cluster.destroyed()).containsExactly("scratch");
+        assertThat(n1.call("Get", "db").error()).contains("no such volume");
+    }
+
+    @Test
+    void aNameThatIsUsedAgainDoesNotInheritReclaim() {
+        n1.create("v", "plugin=disk", "reclaim=delete").ok();
+        n1.call("Remove", "v").ok();
+        n1.create("v", "plugin=disk").ok();
+        n1.call("Remove", "v").ok();
+
+        assertThat(cluster.destroyed()).hasSize(1);
+    }
+
+    @Test
+    void aMountedVolumeShowsItsPathAndCannotBeRemoved() {
+        assertThat(n1.call("Path", "db").ok().path("Mountpoint").asText()).isEmpty();
+        n1.call("Mount", "db", "a").ok();
+
+        JsonNode volume = n1.call("Get", "db").ok().path("Volume");
+        assertThat(volume.at("/Status/attachments/0/node").asText()).isEqualTo("n1");
+        assertThat(volume.path("Mountpoint").asText())
+                .isEqualTo(folder.toString())
+                .isEqualTo(n1.call("Path", "db").ok().path("Mountpoint").asText());
+        assertThat(n1.call("Remove", "db").error()).contains("in use");
+        assertThat(cluster.attached()).hasSize(1);
+    }
+
+    @Test
+    void aListHasAVolumeThatTheApisListLacksYet() {
+        assertThat(n1.call("List", "").ok().findValuesAsText("Name")).containsExactly("db");
+    }
+
+    @Test
+    void anOutageIsNotTakenForAMissingVolume() {
+        cluster.away = true;
+        start("n1");
+
+        assertThat(n1.call("Get", "db").ok().at("/Volume/Status/reason").asText())
+                .contains("away");
+        assertThat(n1.call("Get", "other").error()).contains("away");
+        assertThat(n1.call("Remove", "db").error()).contains("away");
+    }
+
+    @Test
+    void theManualNamesEachOptionAndFlag() throws IOException {
+        String manual = Files.readString(Path.of("../docs/docker.md"));
+
+        assertThat(CreateOptions.KNOWN).allSatisfy(option -> assertThat(manual).contains("`" + option + "`"));
+        assertThat(new CommandLine(new DockerPluginCommand()).getCommandSpec().options())
+                .filteredOn(flag -> !flag.usageHelp())
+                .allSatisfy(flag -> assertThat(manual).contains("`" + flag.longestName()));
+    }
+}
