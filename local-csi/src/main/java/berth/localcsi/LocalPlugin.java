@@ -1,5 +1,14 @@
 package berth.localcsi;
 
+import berth.localcsi.controller.FileSystemFreezer;
+import berth.localcsi.controller.LocalControllerService;
+import berth.localcsi.mount.BindMounts;
+import berth.localcsi.mount.HostSupport;
+import berth.localcsi.mount.VolumeMounter;
+import berth.localcsi.node.LocalNodeService;
+import berth.localcsi.request.GrpcResponses;
+import berth.localcsi.store.RootFolder;
+import berth.localcsi.store.Store;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.Server;
 import io.grpc.StatusRuntimeException;
@@ -28,20 +37,20 @@ import org.slf4j.LoggerFactory;
  */
 public final class LocalPlugin implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LocalPlugin.class);
-    private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
 
     private final Path socket;
-    private final Root root;
-    private final Abilities abilities;
+    private final RootFolder root;
+    private final HostSupport support;
     private final ExecutorService calls = Executors.newCachedThreadPool(new DefaultThreadFactory("local-csi", true));
     private final EventLoopGroup network = new MultiThreadIoEventLoopGroup(
             1, new DefaultThreadFactory("local-csi-io", true), NioIoHandler.newFactory());
     private @Nullable Server server;
 
-    private LocalPlugin(Path socket, Root root, Abilities abilities) {
+    private LocalPlugin(Path socket, RootFolder root, HostSupport support) {
         this.socket = socket;
         this.root = root;
-        this.abilities = abilities;
+        this.support = support;
     }
 
     /**
@@ -55,7 +64,7 @@ public final class LocalPlugin implements AutoCloseable {
 
     static LocalPlugin start(Path socket, Path rootFolder, String nodeId, boolean mayMount) throws IOException {
         String node = "local-" + nodeId;
-        if (!Root.isNodeId(node)) {
+        if (!RootFolder.isNodeId(node)) {
             throw new IOException("--node-id takes 1 to 128 letters, digits, dots, underscores, hyphens and square "
                     + "brackets, and starts with a letter or digit.");
         }
@@ -64,7 +73,7 @@ public final class LocalPlugin implements AutoCloseable {
             plugin.serve(node);
         } catch (IOException e) {
             plugin.close();
-            String why = Calls.describe(e)
+            String why = GrpcResponses.describe(e)
                     + (e.getCause() == null ? "" : ": " + e.getCause().getMessage());
             throw new IOException("Cannot listen on " + socket + ": " + why + ". Choose another --endpoint.", e);
         }
@@ -73,7 +82,7 @@ public final class LocalPlugin implements AutoCloseable {
 
     /** Whether targets are symbolic links, because this process may not mount. */
     public boolean usesSymlinks() {
-        return !abilities.canMount();
+        return !support.canMount();
     }
 
     /** Lets calls in flight finish, for up to 30 seconds, and unmounts nothing. */
@@ -84,21 +93,21 @@ public final class LocalPlugin implements AutoCloseable {
         }
         try {
             if (server != null) {
-                // Removed while it is still ours: once the server stops, a successor may take the path.
+                // Deleted first: once the server stops, the path may already be another driver's socket.
                 Files.deleteIfExists(socket);
-                if (!server.shutdown().awaitTermination(CLOSE_PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+                if (!server.shutdown().awaitTermination(CLOSE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
                     server.shutdownNow();
                 }
             }
             calls.shutdown();
             // A call that is still running keeps its lock.
-            if (calls.awaitTermination(CLOSE_PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            if (calls.awaitTermination(CLOSE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
                 root.close();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (IOException e) {
-            LOG.warn("While closing: {}", Calls.describe(e));
+            LOG.warn("While closing: {}", GrpcResponses.describe(e));
         } finally {
             calls.shutdown();
             network.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(1, TimeUnit.SECONDS);
@@ -106,17 +115,17 @@ public final class LocalPlugin implements AutoCloseable {
     }
 
     private static LocalPlugin open(Path socket, Path rootFolder, String node, boolean mayMount) throws IOException {
-        Root root = null;
+        RootFolder root = null;
         try {
-            root = Root.open(rootFolder);
+            root = RootFolder.open(rootFolder);
             root.addNode(node);
-            new Freezer(root).thawAbandoned();
-            return new LocalPlugin(socket, root, new Abilities(mayMount && new Mounts(root).permitted()));
+            new FileSystemFreezer(root).thawAbandoned();
+            return new LocalPlugin(socket, root, new HostSupport(mayMount && new BindMounts(root).permitted()));
         } catch (IOException | StatusRuntimeException e) {
             if (root != null) {
                 root.close();
             }
-            String why = e instanceof IOException failure ? Calls.describe(failure) : e.getMessage();
+            String why = e instanceof IOException failure ? GrpcResponses.describe(failure) : e.getMessage();
             throw new IOException(
                     "Cannot keep volumes in " + rootFolder + ": " + why + ". Fix that, or choose another --root.", e);
         }
@@ -124,25 +133,17 @@ public final class LocalPlugin implements AutoCloseable {
 
     private void serve(String node) throws IOException {
         Store store = Store.in(root);
-        Media media = new Media(new Mounts(root), store.work());
-        Copier copier = new Copier(media, new Freezer(root));
-        SocketFile.vacate(socket);
+        VolumeMounter mounter = new VolumeMounter(new BindMounts(root), store.work());
+        SocketFile.removeIfStale(socket);
         server = NettyServerBuilder.forAddress(UnixDomainSocketAddress.of(socket), InsecureServerCredentials.create())
                 .channelType(NioServerDomainSocketChannel.class)
                 .bossEventLoopGroup(network)
                 .workerEventLoopGroup(network)
                 .withChildOption(ChannelOption.SO_KEEPALIVE, null)
                 .executor(calls)
-                .addService(new IdentityService(root, abilities))
-                .addService(new ControllerService(
-                        new Provisioner(store, abilities, media, copier),
-                        new Attacher(store, abilities, media),
-                        new Inventory(store, abilities),
-                        new Snapshots(store, copier)))
-                .addService(new NodeService(
-                        new Stager(node, store, abilities, media),
-                        new Publisher(node, store, abilities, media),
-                        new Gauge(node, store, media)))
+                .addService(new LocalIdentityService(root, support))
+                .addService(new LocalControllerService(store, support, mounter))
+                .addService(new LocalNodeService(node, store, support, mounter))
                 .build()
                 .start();
         SocketFile.restrict(socket);

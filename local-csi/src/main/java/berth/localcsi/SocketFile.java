@@ -19,8 +19,8 @@ final class SocketFile {
 
     private SocketFile() {}
 
-    /** Clears away the socket of a driver that died, and nothing else. */
-    static void vacate(Path socket) throws IOException {
+    /** Deletes a socket that nobody serves, and throws if anything else is at the path. */
+    static void removeIfStale(Path socket) throws IOException {
         if (socket.toString().getBytes(UTF_8).length > MAX_PATH_BYTES) {
             throw new IOException("its path is longer than " + MAX_PATH_BYTES + " bytes");
         }

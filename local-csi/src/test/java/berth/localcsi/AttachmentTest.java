@@ -1,15 +1,18 @@
 package berth.localcsi;
 
-import static berth.localcsi.Requests.assertRefused;
-import static berth.localcsi.Requests.directory;
-import static berth.localcsi.Requests.image;
-import static berth.localcsi.Requests.mount;
+import static berth.localcsi.RequestParts.assertRefused;
+import static berth.localcsi.RequestParts.directory;
+import static berth.localcsi.RequestParts.image;
+import static berth.localcsi.RequestParts.mount;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.csi.v1.VolumeCapability;
 import berth.csi.v1.VolumeCapability.AccessMode.Mode;
 import berth.csi.v1.VolumeUsage;
+import berth.localcsi.os.DurableFiles;
+import berth.localcsi.os.KernelMounts;
+import berth.localcsi.os.SystemTools;
 import io.grpc.Status.Code;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,34 +34,34 @@ class AttachmentTest {
     }
 
     @RegisterExtension
-    final Machine machine = new Machine();
+    final DriverHost host = new DriverHost();
 
-    private Client n1;
-    private Client n2;
+    private LocalCsiClient n1;
+    private LocalCsiClient n2;
     private String id;
 
     private void start(Kind kind) throws IOException {
         switch (kind) {
-            case LINK -> machine.forbidMounts();
-            case BIND -> machine.assumeMounts();
-            case IMAGE -> machine.assumeImages("ext4");
+            case LINK -> host.forbidMounts();
+            case BIND -> host.assumeMounts();
+            case IMAGE -> host.assumeImages("ext4");
         }
-        n1 = machine.start("n1");
-        n2 = machine.start("n2");
-        id = n1.create(kind == Kind.IMAGE ? image("db", 16, Requests.WRITER) : directory("db"));
+        n1 = host.start("n1");
+        n2 = host.start("n2");
+        id = n1.create(kind == Kind.IMAGE ? image("db", 16, RequestParts.WRITER) : directory("db"));
     }
 
     @ParameterizedTest
     @EnumSource
     void dataMovesWithTheVolumeAndEveryCallCanBeRepeated(Kind kind) throws IOException {
         start(kind);
-        Path first = n1.attach(id, Requests.WRITER);
-        n1.attach(id, Requests.WRITER);
+        Path first = n1.attach(id, RequestParts.WRITER);
+        n1.attach(id, RequestParts.WRITER);
         Files.writeString(first.resolve("file"), "hello");
         assertThat(Files.isSymbolicLink(first)).isEqualTo(kind == Kind.LINK);
-        assertThat(machine.mountPoints()).hasSize(kind == Kind.LINK ? 0 : 2);
+        assertThat(host.mountPoints()).hasSize(kind == Kind.LINK ? 0 : 2);
 
-        assertRefused(Code.FAILED_PRECONDITION, "local-n1", () -> n2.controllerPublish(id, Requests.WRITER));
+        assertRefused(Code.FAILED_PRECONDITION, "local-n1", () -> n2.controllerPublish(id, RequestParts.WRITER));
         assertRefused(
                 Code.FAILED_PRECONDITION,
                 "local-n1",
@@ -67,26 +70,26 @@ class AttachmentTest {
         n1.detach(id);
 
         assertThat(first.getParent()).isDirectoryNotContaining(first::equals);
-        assertThat(n2.attach(id, Requests.WRITER).resolve("file")).hasContent("hello");
+        assertThat(n2.attach(id, RequestParts.WRITER).resolve("file")).hasContent("hello");
         n2.detach(id);
-        machine.assertNothingAttached();
+        host.assertNothingAttached();
     }
 
     @ParameterizedTest
     @EnumSource
     void callsOutOfOrderAreRefused(Kind kind) throws IOException {
         start(kind);
-        assertRefused(Code.FAILED_PRECONDITION, "ControllerPublishVolume", () -> n1.stage(id, Requests.WRITER));
-        n1.controllerPublish(id, Requests.WRITER);
+        assertRefused(Code.FAILED_PRECONDITION, "ControllerPublishVolume", () -> n1.stage(id, RequestParts.WRITER));
+        n1.controllerPublish(id, RequestParts.WRITER);
         assertRefused(
-                Code.FAILED_PRECONDITION, "NodeStageVolume", () -> n1.publish(id, "main", Requests.WRITER, false));
-        n1.attach(id, Requests.WRITER);
+                Code.FAILED_PRECONDITION, "NodeStageVolume", () -> n1.publish(id, "main", RequestParts.WRITER, false));
+        n1.attach(id, RequestParts.WRITER);
 
-        assertRefused(Code.FAILED_PRECONDITION, "ControllerPublishVolume", () -> n2.stage(id, Requests.WRITER));
+        assertRefused(Code.FAILED_PRECONDITION, "ControllerPublishVolume", () -> n2.stage(id, RequestParts.WRITER));
         assertRefused(Code.FAILED_PRECONDITION, "NodeUnpublishVolume", () -> n1.unstage(id));
         assertRefused(Code.FAILED_PRECONDITION, "still in use", () -> n1.controllerUnpublish(id));
         assertRefused(Code.FAILED_PRECONDITION, "local-n1", () -> n1.delete(id));
-        assertRefused(Code.FAILED_PRECONDITION, "main", () -> n1.publish(id, "second", Requests.WRITER, false));
+        assertRefused(Code.FAILED_PRECONDITION, "main", () -> n1.publish(id, "second", RequestParts.WRITER, false));
     }
 
     @ParameterizedTest
@@ -104,7 +107,7 @@ class AttachmentTest {
 
         assertThat(second.resolve("file")).hasContent("hello");
         n2.detach(id);
-        machine.assertNothingAttached();
+        host.assertNothingAttached();
     }
 
     @ParameterizedTest
@@ -123,13 +126,13 @@ class AttachmentTest {
     @EnumSource
     void aRebootIsMendedByTheSameCalls(Kind kind) throws Exception {
         start(kind);
-        Files.writeString(n1.attach(id, Requests.WRITER).resolve("file"), "hello");
+        Files.writeString(n1.attach(id, RequestParts.WRITER).resolve("file"), "hello");
 
-        machine.reboot();
-        n1 = machine.start("n1");
+        host.reboot();
+        n1 = host.start("n1");
 
         assertThat(n1.stats(id).getVolumeCondition().getAbnormal()).isEqualTo(kind != Kind.LINK);
-        assertThat(n1.attach(id, Requests.WRITER).resolve("file")).hasContent("hello");
+        assertThat(n1.attach(id, RequestParts.WRITER).resolve("file")).hasContent("hello");
         assertThat(n1.stats(id).getVolumeCondition().getAbnormal()).isFalse();
     }
 
@@ -137,15 +140,15 @@ class AttachmentTest {
     @EnumSource(names = {"BIND", "IMAGE"})
     void aNodeWhoseMountsAreGoneCanBeReleasedWithoutIt(Kind kind) throws Exception {
         start(kind);
-        n1.attach(id, Requests.WRITER);
-        Commands.run("umount", n1.target(id, "main"), n1.staging(id));
+        n1.attach(id, RequestParts.WRITER);
+        SystemTools.run("umount", n1.target(id, "main"), n1.staging(id));
 
         n1.controllerUnpublish(id);
 
-        machine.assertNothingAttached();
-        Path moved = n2.attach(id, Requests.WRITER);
+        host.assertNothingAttached();
+        Path moved = n2.attach(id, RequestParts.WRITER);
         n1.detach(id);
-        assertThat(machine.mountPoints()).contains(moved.toString());
+        assertThat(host.mountPoints()).contains(moved.toString());
     }
 
     @ParameterizedTest
@@ -161,9 +164,9 @@ class AttachmentTest {
 
         assertThat(readOnly.resolve("file")).hasContent("hello");
         assertThatThrownBy(() -> Files.delete(readOnly.resolve("file"))).hasMessageContaining("Read-only");
-        assertThat(MountTable.read().at(readOnly).orElseThrow().options()).contains("ro", "noexec", "noatime");
-        assertThat(MountTable.read().at(writable).orElseThrow().options()).contains("rw", "noexec", "noatime");
-        assertThat(machine.mountPoints()).hasSize(3);
+        assertThat(KernelMounts.read().at(readOnly).orElseThrow().options()).contains("ro", "noexec", "noatime");
+        assertThat(KernelMounts.read().at(writable).orElseThrow().options()).contains("rw", "noexec", "noatime");
+        assertThat(host.mountPoints()).hasSize(3);
         assertRefused(Code.ALREADY_EXISTS, "other settings", () -> n1.publish(id, "reader", flagged, false));
     }
 
@@ -181,7 +184,7 @@ class AttachmentTest {
     void aMountGroupGetsOldFilesAndNewOnes(Kind kind) throws IOException {
         start(kind);
         n1.modify(id, Map.of("uid", "4321"));
-        Path old = Files.createFile(n1.attach(id, Requests.WRITER).resolve("old"));
+        Path old = Files.createFile(n1.attach(id, RequestParts.WRITER).resolve("old"));
         n1.detach(id);
 
         Path path = n1.attach(id, mount(Mode.SINGLE_NODE_WRITER, mount -> mount.setVolumeMountGroup("1234")));
@@ -201,21 +204,21 @@ class AttachmentTest {
         n1.attach(id, shared);
 
         assertRefused(Code.INVALID_ARGUMENT, "Run it as root", () -> n1.publish(id, "reader", shared, true));
-        assertRefused(Code.INVALID_ARGUMENT, "Run it as root", () -> n1.create(image("disk", 16, Requests.WRITER)));
+        assertRefused(Code.INVALID_ARGUMENT, "Run it as root", () -> n1.create(image("disk", 16, RequestParts.WRITER)));
     }
 
     @Test
     void statsMeasureADirectoryAgainstItsCapacity() throws IOException {
         start(Kind.LINK);
-        n1.expand(id, 2 * Requests.MIB);
-        Path path = n1.attach(id, Requests.WRITER);
-        byte[] incompressible = new byte[(int) Requests.MIB];
+        n1.expand(id, 2 * RequestParts.MIB);
+        Path path = n1.attach(id, RequestParts.WRITER);
+        byte[] incompressible = new byte[(int) RequestParts.MIB];
         new Random(1).nextBytes(incompressible);
         DurableFiles.sync(Files.write(path.resolve("one"), incompressible));
 
         VolumeUsage bytes = n1.stats(id).getUsage(0);
-        assertThat(bytes.getTotal()).isEqualTo(2 * Requests.MIB).isEqualTo(bytes.getUsed() + bytes.getAvailable());
-        assertThat(bytes.getUsed()).isGreaterThanOrEqualTo(Requests.MIB);
+        assertThat(bytes.getTotal()).isEqualTo(2 * RequestParts.MIB).isEqualTo(bytes.getUsed() + bytes.getAvailable());
+        assertThat(bytes.getUsed()).isGreaterThanOrEqualTo(RequestParts.MIB);
 
         DurableFiles.sync(Files.write(path.resolve("two"), incompressible));
         DurableFiles.sync(Files.write(path.resolve("three"), incompressible));

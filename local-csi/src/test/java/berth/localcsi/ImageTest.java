@@ -1,9 +1,9 @@
 package berth.localcsi;
 
-import static berth.localcsi.Requests.assertRefused;
-import static berth.localcsi.Requests.block;
-import static berth.localcsi.Requests.image;
-import static berth.localcsi.Requests.mount;
+import static berth.localcsi.RequestParts.assertRefused;
+import static berth.localcsi.RequestParts.block;
+import static berth.localcsi.RequestParts.image;
+import static berth.localcsi.RequestParts.mount;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +13,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import berth.csi.v1.CapacityRange;
 import berth.csi.v1.VolumeCapability;
 import berth.csi.v1.VolumeCapability.AccessMode.Mode;
+import berth.localcsi.os.DurableFiles;
+import berth.localcsi.os.FileSystemType;
+import berth.localcsi.os.SystemTools;
 import io.grpc.Status.Code;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,17 +30,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ImageTest {
-    private static final long MIB = Requests.MIB;
+    private static final long MIB = RequestParts.MIB;
     private static final VolumeCapability RAW = block(Mode.SINGLE_NODE_MULTI_WRITER);
 
     @RegisterExtension
-    final Machine machine = new Machine();
+    final DriverHost host = new DriverHost();
 
-    private Client n1;
+    private LocalCsiClient n1;
 
     private VolumeCapability start(String fsType) throws IOException {
-        machine.assumeImages(fsType);
-        n1 = machine.start("n1");
+        host.assumeImages(fsType);
+        n1 = host.start("n1");
         return mount(Mode.SINGLE_NODE_WRITER, mount -> mount.setFsType(fsType));
     }
 
@@ -64,7 +67,7 @@ class ImageTest {
         assertRefused(
                 Code.OUT_OF_RANGE,
                 "larger than the disk",
-                () -> n1.create(image("db", 0, xfs).setCapacityRange(Requests.atLeast(Long.MAX_VALUE))));
+                () -> n1.create(image("db", 0, xfs).setCapacityRange(RequestParts.atLeast(Long.MAX_VALUE))));
         assertRefused(
                 Code.INVALID_ARGUMENT,
                 "ext4 or xfs",
@@ -112,14 +115,15 @@ class ImageTest {
         String snapshot = n1.snapshot("nightly", id);
         Files.writeString(file, "after");
 
-        String clone = n1.create(image("clone", 0, capability).setVolumeContentSource(Requests.from(id)));
-        String restored = n1.create(image("restored", 600, capability).setVolumeContentSource(Requests.from(snapshot)));
+        String clone = n1.create(image("clone", 0, capability).setVolumeContentSource(RequestParts.from(id)));
+        String restored =
+                n1.create(image("restored", 600, capability).setVolumeContentSource(RequestParts.from(snapshot)));
 
         assertThat(n1.attach(clone, capability).resolve("file")).hasContent("after");
         assertThat(n1.attach(restored, capability).resolve("file")).hasContent("before");
         assertThat(n1.stats(restored).getUsage(0).getTotal()).isGreaterThan(500 * MIB);
         List.of(id, clone, restored).forEach(n1::detach);
-        machine.assertNothingAttached();
+        host.assertNothingAttached();
     }
 
     @Test
@@ -127,12 +131,12 @@ class ImageTest {
         VolumeCapability xfs = start("xfs");
         String id = n1.create(image("db", 300, xfs));
         // Made behind the driver's back, so that only the probe protects it.
-        Commands.run("mkfs.ext4", "-q", "-E", "lazy_journal_init=1", "-L", "theirs", machine.data(id));
+        SystemTools.run("mkfs.ext4", "-q", "-E", "lazy_journal_init=1", "-L", "theirs", host.data(id));
 
         assertRefused(Code.FAILED_PRECONDITION, "holds ext4, not xfs", () -> n1.attach(id, xfs));
 
-        machine.assertNothingAttached();
-        assertThat(Commands.run("blkid", "--probe", machine.data(id))).contains("theirs");
+        host.assertNothingAttached();
+        assertThat(SystemTools.run("blkid", "--probe", host.data(id))).contains("theirs");
     }
 
     @Test
@@ -143,7 +147,7 @@ class ImageTest {
         n1.detach(id);
 
         assertRefused(Code.FAILED_PRECONDITION, "raw data", () -> n1.attach(id, ext4));
-        assertThat(read(machine.data(id), 3)).isEqualTo("raw");
+        assertThat(read(host.data(id), 3)).isEqualTo("raw");
     }
 
     @Test
@@ -153,7 +157,7 @@ class ImageTest {
         String id = n1.create(image("db", 16, wrongFlag));
 
         assertRefused(Code.FAILED_PRECONDITION, "mount flags", () -> n1.attach(id, wrongFlag));
-        machine.assertNothingAttached();
+        host.assertNothingAttached();
     }
 
     @Test
@@ -161,8 +165,8 @@ class ImageTest {
         start("ext4");
         String id = n1.create(image("db", 16, RAW));
         write(n1.attach(id, RAW), "raw");
-        machine.reboot();
-        n1 = machine.start("n1");
+        host.reboot();
+        n1 = host.start("n1");
         Path device = n1.attach(id, RAW);
         Path reader = n1.publish(id, "reader", RAW, true);
 
@@ -171,12 +175,12 @@ class ImageTest {
 
         assertThat(read(reader, 3)).isEqualTo("raw");
         assertThatThrownBy(() -> write(reader, "no")).isInstanceOf(IOException.class);
-        assertThat(Commands.run("blockdev", "--getsize64", device, reader).lines())
+        assertThat(SystemTools.run("blockdev", "--getsize64", device, reader).lines())
                 .containsOnly(String.valueOf(32 * MIB));
         n1.unpublish(id, "reader");
         n1.detach(id);
         assertThat(device).doesNotExist();
-        machine.assertNothingAttached();
+        host.assertNothingAttached();
     }
 
     @Test
@@ -185,30 +189,26 @@ class ImageTest {
         String id = n1.create(image("db", 16, RAW));
         n1.attach(id, RAW);
 
-        try (FileChannel open = FileChannel.open(Path.of(machine.loopDevices().get(0)))) {
+        try (FileChannel open = FileChannel.open(Path.of(host.loopDevices().get(0)))) {
             n1.unpublish(id, "main");
             assertRefused(Code.FAILED_PRECONDITION, "still open", () -> n1.controllerUnpublish(id));
             assertThat(open.size()).isEqualTo(16 * MIB);
         }
         n1.detach(id);
-        machine.assertNothingAttached();
+        host.assertNothingAttached();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"ext4", "xfs"})
     void aWritableDeviceIsCopiedOnlyByReflink(String rootFileSystem) throws IOException {
-        machine.assumeImages(rootFileSystem);
-        Path disk = machine.folder().resolve("disk");
+        host.assumeImages(rootFileSystem);
+        Path disk = host.folder().resolve("disk");
         DurableFiles.extend(disk, 300 * MIB);
         FileSystemType.named(rootFileSystem).format(disk);
-        Commands.run(
-                "mount",
-                "-o",
-                "loop",
-                disk,
-                Files.createDirectory(machine.folder().resolve("mounted")));
-        machine.moveRootTo(machine.folder().resolve("mounted/root"));
-        n1 = machine.start("n1");
+        SystemTools.run(
+                "mount", "-o", "loop", disk, Files.createDirectory(host.folder().resolve("mounted")));
+        host.moveRootTo(host.folder().resolve("mounted/root"));
+        n1 = host.start("n1");
         String id = n1.create(image("db", 16, RAW));
         write(n1.attach(id, RAW), "raw");
 
@@ -216,8 +216,8 @@ class ImageTest {
             assertRefused(Code.FAILED_PRECONDITION, "Detach it first", () -> n1.snapshot("nightly", id));
             n1.detach(id);
         }
-        String restored =
-                n1.create(image("restored", 0, RAW).setVolumeContentSource(Requests.from(n1.snapshot("nightly", id))));
+        String restored = n1.create(
+                image("restored", 0, RAW).setVolumeContentSource(RequestParts.from(n1.snapshot("nightly", id))));
 
         assertThat(read(n1.attach(restored, RAW), 3)).isEqualTo("raw");
     }

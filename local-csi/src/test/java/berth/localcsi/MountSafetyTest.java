@@ -1,11 +1,13 @@
 package berth.localcsi;
 
-import static berth.localcsi.Requests.assertRefused;
-import static berth.localcsi.Requests.directory;
-import static berth.localcsi.Requests.mount;
+import static berth.localcsi.RequestParts.assertRefused;
+import static berth.localcsi.RequestParts.directory;
+import static berth.localcsi.RequestParts.mount;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.csi.v1.VolumeCapability.AccessMode.Mode;
+import berth.localcsi.mount.BindMounts;
+import berth.localcsi.os.SystemTools;
 import io.grpc.Status.Code;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,24 +22,24 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** The driver harms nothing that is mounted and not its own, and nothing that is in use. */
 class MountSafetyTest {
     @RegisterExtension
-    final Machine machine = new Machine();
+    final DriverHost host = new DriverHost();
 
-    private Client n1;
+    private LocalCsiClient n1;
     private String id;
     private Path theirs;
 
     @BeforeEach
     void start() throws IOException {
-        machine.assumeMounts();
-        n1 = machine.start("n1");
+        host.assumeMounts();
+        n1 = host.start("n1");
         id = n1.create(directory("db"));
-        theirs = Files.createDirectory(machine.folder().resolve("theirs"));
+        theirs = Files.createDirectory(host.folder().resolve("theirs"));
         Files.writeString(theirs.resolve("file"), "precious");
     }
 
     @Test
     void deleteDoesNotReachIntoAMountInsideTheVolume() throws IOException {
-        Mounts.bind(theirs, Files.createDirectory(machine.data(id).resolve("inner")));
+        BindMounts.bind(theirs, Files.createDirectory(host.data(id).resolve("inner")));
 
         assertRefused(Code.FAILED_PRECONDITION, "inner is mounted", () -> n1.delete(id));
         assertThat(theirs.resolve("file")).hasContent("precious");
@@ -45,9 +47,8 @@ class MountSafetyTest {
 
     @Test
     void deleteDoesNotEmptyAMountOfTheVolume() throws IOException {
-        Path part =
-                Files.createDirectories(machine.data(id).resolve("part/deep")).getParent();
-        Mounts.bind(part, theirs);
+        Path part = Files.createDirectories(host.data(id).resolve("part/deep")).getParent();
+        BindMounts.bind(part, theirs);
 
         assertRefused(Code.FAILED_PRECONDITION, "theirs is mounted", () -> n1.delete(id));
         assertThat(theirs.resolve("deep")).exists();
@@ -56,9 +57,9 @@ class MountSafetyTest {
     @Test
     void aForeignMountIsNeitherCoveredNorRemoved() throws IOException {
         Path target = Files.createDirectories(n1.target(id, "main"));
-        Mounts.bind(theirs, target);
+        BindMounts.bind(theirs, target);
 
-        assertRefused(Code.FAILED_PRECONDITION, "Something else", () -> n1.attach(id, Requests.WRITER));
+        assertRefused(Code.FAILED_PRECONDITION, "Something else", () -> n1.attach(id, RequestParts.WRITER));
         n1.detach(id);
 
         assertThat(target.resolve("file")).hasContent("precious");
@@ -69,16 +70,18 @@ class MountSafetyTest {
         Files.createDirectories(n1.staging(id));
         Files.createSymbolicLink(n1.target(id, "main"), theirs);
 
-        assertRefused(Code.FAILED_PRECONDITION, "not a directory", () -> n1.attach(id, Requests.WRITER));
+        assertRefused(Code.FAILED_PRECONDITION, "not a directory", () -> n1.attach(id, RequestParts.WRITER));
         assertThat(theirs.resolve("file")).hasContent("precious");
     }
 
     @Test
     void aTargetCannotHideTheDriversOwnFiles() {
-        n1.attach(id, Requests.WRITER);
+        n1.attach(id, RequestParts.WRITER);
 
         assertRefused(
-                Code.INVALID_ARGUMENT, "overlaps", () -> n1.publish(id, "../../root/volumes", Requests.WRITER, false));
+                Code.INVALID_ARGUMENT,
+                "overlaps",
+                () -> n1.publish(id, "../../root/volumes", RequestParts.WRITER, false));
     }
 
     @Test
@@ -86,7 +89,7 @@ class MountSafetyTest {
         Path stray =
                 Files.writeString(Files.createDirectories(n1.target(id, "main")).resolve("stray"), "kept");
 
-        n1.attach(id, Requests.WRITER);
+        n1.attach(id, RequestParts.WRITER);
         n1.detach(id);
 
         assertThat(stray).hasContent("kept");
@@ -94,21 +97,21 @@ class MountSafetyTest {
 
     @Test
     void aTargetInUseIsNotUnmounted() throws IOException {
-        Path file = Files.createFile(n1.attach(id, Requests.WRITER).resolve("file"));
+        Path file = Files.createFile(n1.attach(id, RequestParts.WRITER).resolve("file"));
 
         try (FileChannel open = FileChannel.open(file, StandardOpenOption.WRITE)) {
             assertRefused(Code.FAILED_PRECONDITION, "in use", () -> n1.unpublish(id, "main"));
             assertThat(open.write(ByteBuffer.allocate(1))).isOne();
         }
         n1.detach(id);
-        machine.assertNothingAttached();
+        host.assertNothingAttached();
     }
 
     @Test
     void readOnlyHoldsInOtherMountNamespaces() throws Exception {
-        Path home = Files.createDirectories(machine.folder().resolve("n1"));
-        Commands.run("mount", "--bind", "--make-shared", home, home);
-        Process container = Commands.start(
+        Path home = Files.createDirectories(host.folder().resolve("n1"));
+        SystemTools.run("mount", "--bind", "--make-shared", home, home);
+        Process container = SystemTools.start(
                 "unshare",
                 "--mount",
                 "--propagation",
@@ -121,6 +124,6 @@ class MountSafetyTest {
 
         n1.attach(id, mount(Mode.SINGLE_NODE_READER_ONLY));
 
-        assertThat(Commands.finish(container).output()).contains("Read-only file system");
+        assertThat(SystemTools.finish(container).output()).contains("Read-only file system");
     }
 }

@@ -1,9 +1,9 @@
 package berth.localcsi;
 
-import static berth.localcsi.Requests.assertRefused;
-import static berth.localcsi.Requests.block;
-import static berth.localcsi.Requests.directory;
-import static berth.localcsi.Requests.mount;
+import static berth.localcsi.RequestParts.assertRefused;
+import static berth.localcsi.RequestParts.block;
+import static berth.localcsi.RequestParts.directory;
+import static berth.localcsi.RequestParts.mount;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -33,13 +33,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ProvisioningTest {
     @RegisterExtension
-    final Machine machine = new Machine();
+    final DriverHost host = new DriverHost();
 
-    private Client n1;
+    private LocalCsiClient n1;
 
     @BeforeEach
     void start() throws IOException {
-        n1 = machine.start("n1");
+        n1 = host.start("n1");
     }
 
     @Test
@@ -48,7 +48,7 @@ class ProvisioningTest {
         assertThat(first).matches("vol-[0-9a-f]+").isEqualTo(n1.create(directory("../db one")));
 
         n1.delete(first);
-        assertThat(machine.data(first)).doesNotExist();
+        assertThat(host.data(first)).doesNotExist();
         String second = n1.create(directory("../db one"));
         n1.delete(first);
 
@@ -59,12 +59,12 @@ class ProvisioningTest {
     @Test
     void aNameIsNotReusedWithOtherSettings() {
         String other = n1.create(directory("other"));
-        n1.create(directory("db").setCapacityRange(Requests.atLeast(100)));
+        n1.create(directory("db").setCapacityRange(RequestParts.atLeast(100)));
 
         assertRefused(
                 Code.ALREADY_EXISTS,
                 "100 bytes",
-                () -> n1.create(directory("db").setCapacityRange(Requests.atLeast(101))));
+                () -> n1.create(directory("db").setCapacityRange(RequestParts.atLeast(101))));
         assertRefused(
                 Code.ALREADY_EXISTS, "backing", () -> n1.create(directory("db").putParameters("backing", "image")));
         assertRefused(
@@ -72,7 +72,7 @@ class ProvisioningTest {
         assertRefused(
                 Code.ALREADY_EXISTS,
                 "source",
-                () -> n1.create(directory("db").setVolumeContentSource(Requests.from(other))));
+                () -> n1.create(directory("db").setVolumeContentSource(RequestParts.from(other))));
     }
 
     @ParameterizedTest
@@ -86,7 +86,7 @@ class ProvisioningTest {
     void aBadParameterIsNamedAndLeavesNothing(String key, String value, String words) {
         assertRefused(
                 Code.INVALID_ARGUMENT, words, () -> n1.create(directory("db").putParameters(key, value)));
-        assertThat(machine.root().resolve("volumes")).isEmptyDirectory();
+        assertThat(host.root().resolve("volumes")).isEmptyDirectory();
     }
 
     @Test
@@ -133,7 +133,7 @@ class ProvisioningTest {
 
         n1.delete(sneaky);
         assertRefused(Code.NOT_FOUND, "no volume", () -> n1.get(sneaky));
-        assertThat(machine.data(id)).exists();
+        assertThat(host.data(id)).exists();
     }
 
     @Test
@@ -142,7 +142,7 @@ class ProvisioningTest {
                 .mapToObj(i -> n1.create(directory("v" + i)))
                 .sorted()
                 .toList();
-        n1.controllerPublish(ids.get(4), Requests.WRITER);
+        n1.controllerPublish(ids.get(4), RequestParts.WRITER);
 
         ListVolumesResponse first = n1.list(2, "");
         n1.delete(ids.get(1));
@@ -161,28 +161,28 @@ class ProvisioningTest {
 
     @Test
     void aSnapshotKeepsItsMomentAndOutlivesItsVolume() throws IOException {
-        String id = n1.create(directory("db").setCapacityRange(Requests.atLeast(1000)));
-        Files.writeString(machine.data(id).resolve("file"), "before");
-        Files.createSymbolicLink(machine.data(id).resolve("link"), machine.folder());
+        String id = n1.create(directory("db").setCapacityRange(RequestParts.atLeast(1000)));
+        Files.writeString(host.data(id).resolve("file"), "before");
+        Files.createSymbolicLink(host.data(id).resolve("link"), host.folder());
         String snapshot = n1.snapshot("nightly", id);
-        Files.writeString(machine.data(id).resolve("file"), "after");
-        String clone = n1.create(directory("clone").setVolumeContentSource(Requests.from(id)));
+        Files.writeString(host.data(id).resolve("file"), "after");
+        String clone = n1.create(directory("clone").setVolumeContentSource(RequestParts.from(id)));
         n1.delete(id);
 
-        String restored = n1.create(directory("restored").setVolumeContentSource(Requests.from(snapshot)));
+        String restored = n1.create(directory("restored").setVolumeContentSource(RequestParts.from(snapshot)));
 
-        assertThat(machine.data(restored).resolve("file")).hasContent("before");
-        assertThat(machine.data(restored).resolve("link")).isSymbolicLink();
-        assertThat(machine.data(clone).resolve("file")).hasContent("after");
+        assertThat(host.data(restored).resolve("file")).hasContent("before");
+        assertThat(host.data(restored).resolve("link")).isSymbolicLink();
+        assertThat(host.data(clone).resolve("file")).hasContent("after");
         assertThat(n1.get(restored).getVolume().getCapacityBytes()).isEqualTo(1000);
-        assertThat(n1.get(restored).getVolume().getContentSource()).isEqualTo(Requests.from(snapshot));
+        assertThat(n1.get(restored).getVolume().getContentSource()).isEqualTo(RequestParts.from(snapshot));
         assertThat(n1.snapshot("nightly", id)).isEqualTo(snapshot);
         assertRefused(Code.ALREADY_EXISTS, id, () -> n1.snapshot("nightly", clone));
         assertRefused(
                 Code.OUT_OF_RANGE,
                 "1000 bytes",
                 () -> n1.create(directory("small")
-                        .setVolumeContentSource(Requests.from(snapshot))
+                        .setVolumeContentSource(RequestParts.from(snapshot))
                         .setCapacityRange(CapacityRange.newBuilder().setLimitBytes(999))));
     }
 
@@ -205,12 +205,12 @@ class ProvisioningTest {
     @Test
     void growthNeverShrinksAndModifyChangesTheMode() throws IOException {
         String id = n1.create(directory("db").putModifiableParameters("mode", "0700"));
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(machine.data(id))))
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(host.data(id))))
                 .isEqualTo("rwx------");
 
         n1.modify(id, Map.of("mode", "770"));
 
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(machine.data(id))))
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(host.data(id))))
                 .isEqualTo("rwxrwx---");
         assertRefused(Code.INVALID_ARGUMENT, "Mutable parameters are", () -> n1.modify(id, Map.of("backing", "image")));
         assertThat(n1.expand(id, 2000).getNodeExpansionRequired()).isFalse();
@@ -232,23 +232,23 @@ class ProvisioningTest {
     void deleteTakesReadOnlyDirectoriesAndFollowsNoLink() throws IOException {
         String id = n1.create(directory("db"));
         Path outside = Files.writeString(
-                Files.createDirectory(machine.folder().resolve("outside")).resolve("file"), "kept");
-        Path locked = Files.createDirectory(machine.data(id).resolve("locked"));
+                Files.createDirectory(host.folder().resolve("outside")).resolve("file"), "kept");
+        Path locked = Files.createDirectory(host.data(id).resolve("locked"));
         Files.createSymbolicLink(locked.resolve("link"), outside.getParent());
         Files.setPosixFilePermissions(locked, PosixFilePermissions.fromString("r-x------"));
 
         n1.delete(id);
 
-        assertThat(machine.root().resolve("work")).isEmptyDirectory();
+        assertThat(host.root().resolve("work")).isEmptyDirectory();
         assertThat(outside).hasContent("kept");
     }
 
     @Test
     void missingDataIsAnAbnormalConditionAndIsNotMadeAnew() throws IOException {
         String id = n1.create(directory("db"));
-        Files.delete(machine.data(id));
+        Files.delete(host.data(id));
 
         assertThat(n1.get(id).getStatus().getVolumeCondition().getAbnormal()).isTrue();
-        assertRefused(Code.FAILED_PRECONDITION, "missing", () -> n1.attach(id, Requests.WRITER));
+        assertRefused(Code.FAILED_PRECONDITION, "missing", () -> n1.attach(id, RequestParts.WRITER));
     }
 }

@@ -1,8 +1,8 @@
 package berth.localcsi;
 
-import static berth.localcsi.Requests.block;
-import static berth.localcsi.Requests.directory;
-import static berth.localcsi.Requests.image;
+import static berth.localcsi.RequestParts.block;
+import static berth.localcsi.RequestParts.directory;
+import static berth.localcsi.RequestParts.image;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.csi.v1.VolumeCapability;
@@ -23,28 +23,28 @@ class RandomCallsTest {
     private static final List<String> NODES = List.of("n1", "n2");
 
     @RegisterExtension
-    final Machine machine = new Machine();
+    final DriverHost host = new DriverHost();
 
     @ParameterizedTest
     @CsvSource({"1,directory", "2,image", "3,block"})
     void theVolumeIsNeverOnTwoNodesAndAlwaysComesFree(long seed, String kind) throws Exception {
-        machine.assumeImages("ext4");
-        VolumeCapability capability = kind.equals("block") ? block(Mode.SINGLE_NODE_WRITER) : Requests.WRITER;
-        List<Client> nodes = startAll();
+        host.assumeImages("ext4");
+        VolumeCapability capability = kind.equals("block") ? block(Mode.SINGLE_NODE_WRITER) : RequestParts.WRITER;
+        List<LocalCsiClient> nodes = startAll();
         String id = nodes.get(0).create(kind.equals("directory") ? directory("db") : image("db", 16, capability));
         Random random = new Random(seed);
         Set<String> holdersSeen = new HashSet<>();
 
         for (int step = 0; step < 200; step++) {
             if (random.nextInt(50) == 0) {
-                machine.reboot();
+                host.reboot();
                 nodes = startAll();
             }
             call(nodes.get(random.nextInt(nodes.size())), random.nextInt(8), id, capability);
-            List<String> points = machine.mountPoints();
+            List<String> points = host.mountPoints();
             List<String> holders = NODES.stream()
                     .filter(node -> points.stream()
-                            .anyMatch(point -> point.startsWith(machine.folder().resolve(node) + "/")))
+                            .anyMatch(point -> point.startsWith(host.folder().resolve(node) + "/")))
                     .toList();
             assertThat(holders).as("after step %d", step).hasSizeLessThan(2);
             holdersSeen.addAll(holders);
@@ -52,11 +52,11 @@ class RandomCallsTest {
 
         assertThat(holdersSeen).containsAll(NODES);
         nodes.forEach(node -> node.detach(id));
-        machine.assertNothingAttached();
+        host.assertNothingAttached();
         nodes.get(0).delete(id);
     }
 
-    private static void call(Client node, int choice, String id, VolumeCapability capability) {
+    private static void call(LocalCsiClient node, int choice, String id, VolumeCapability capability) {
         try {
             switch (choice) {
                 case 0 -> node.controllerPublish(id, capability);
@@ -73,7 +73,7 @@ class RandomCallsTest {
         }
     }
 
-    private List<Client> startAll() throws IOException {
-        return List.of(machine.start(NODES.get(0)), machine.start(NODES.get(1)));
+    private List<LocalCsiClient> startAll() throws IOException {
+        return List.of(host.start(NODES.get(0)), host.start(NODES.get(1)));
     }
 }

@@ -1,11 +1,15 @@
 package berth.localcsi;
 
-import static berth.localcsi.Requests.directory;
-import static berth.localcsi.Requests.image;
+import static berth.localcsi.RequestParts.directory;
+import static berth.localcsi.RequestParts.image;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import berth.csi.v1.ControllerPublishVolumeRequest;
+import berth.localcsi.controller.ControllerPublisher;
+import berth.localcsi.os.SystemTools;
+import berth.localcsi.store.RecordIds;
+import berth.localcsi.store.RootFolder;
 import io.grpc.Status.Code;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
@@ -33,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Drivers in several processes on one root, racing and dying. */
 class SharedRootTest {
     @RegisterExtension
-    final Machine machine = new Machine();
+    final DriverHost host = new DriverHost();
 
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
@@ -44,8 +48,8 @@ class SharedRootTest {
 
     @Test
     void racingInstancesMakeOneVolumeAndGiveItToOneNode() throws Exception {
-        machine.spawn("n3", machine.folder());
-        List<Client> nodes = List.of(machine.start("n1"), machine.start("n2"), machine.connect("n3"));
+        host.spawn("n3", host.folder());
+        List<LocalCsiClient> nodes = List.of(host.start("n1"), host.start("n2"), host.connect("n3"));
 
         for (int round = 0; round < 20; round++) {
             String name = "v" + round;
@@ -53,7 +57,7 @@ class SharedRootTest {
             assertThat(ids).hasSize(1);
             List<Code> outcomes = onAll(
                     nodes,
-                    node -> outcome(() -> node.controllerPublish(ids.iterator().next(), Requests.WRITER)));
+                    node -> outcome(() -> node.controllerPublish(ids.iterator().next(), RequestParts.WRITER)));
             assertThat(outcomes).containsExactlyInAnyOrder(Code.OK, Code.FAILED_PRECONDITION, Code.FAILED_PRECONDITION);
         }
     }
@@ -61,56 +65,56 @@ class SharedRootTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aDriverKilledWhileCopyingLeavesNothingFrozenLockedOrHalfMade(boolean withItsChildren) throws Exception {
-        machine.assumeImages("ext4");
-        Client n1 = machine.start("n1");
-        String id = n1.create(image("db", 16, Requests.WRITER));
-        Path path = n1.attach(id, Requests.WRITER);
+        host.assumeImages("ext4");
+        LocalCsiClient n1 = host.start("n1");
+        String id = n1.create(image("db", 16, RequestParts.WRITER));
+        Path path = n1.attach(id, RequestParts.WRITER);
         Process doomed = startStuckCopy(id);
-        assertThat(Commands.attempt("fsfreeze", "--freeze", path).output()).contains("busy");
+        assertThat(SystemTools.attempt("fsfreeze", "--freeze", path).output()).contains("busy");
         List<ProcessHandle> children = doomed.descendants().toList();
 
         try {
             if (withItsChildren) {
                 // Stopped first, so that it cannot react to their deaths.
-                Commands.run("sh", "-c", "kill -STOP " + doomed.pid());
+                SystemTools.run("sh", "-c", "kill -STOP " + doomed.pid());
                 children.forEach(ProcessHandle::destroyForcibly);
             }
             doomed.destroyForcibly().waitFor();
             if (withItsChildren) {
-                machine.start("n2");
+                host.start("n2");
             }
             threads.submit(() -> Files.writeString(path.resolve("file"), "thawed"))
                     .get(20, TimeUnit.SECONDS);
         } finally {
             children.forEach(ProcessHandle::destroyForcibly);
-            Commands.attempt("fsfreeze", "--unfreeze", path);
+            SystemTools.attempt("fsfreeze", "--unfreeze", path);
         }
 
-        assertThat(machine.root().resolve("snapshots")).isEmptyDirectory();
-        String restored = n1.create(image("restored", 0, Requests.WRITER)
-                .setVolumeContentSource(Requests.from(n1.snapshot("nightly", id))));
-        assertThat(n1.attach(restored, Requests.WRITER).resolve("file")).hasContent("thawed");
-        assertThat(machine.root().resolve("work")).isEmptyDirectory();
+        assertThat(host.root().resolve("snapshots")).isEmptyDirectory();
+        String restored = n1.create(image("restored", 0, RequestParts.WRITER)
+                .setVolumeContentSource(RequestParts.from(n1.snapshot("nightly", id))));
+        assertThat(n1.attach(restored, RequestParts.WRITER).resolve("file")).hasContent("thawed");
+        assertThat(host.root().resolve("work")).isEmptyDirectory();
     }
 
     @Test
     void aCallGivenUpWhileItQueuedNeverLands() throws Exception {
-        Client n1 = machine.start("n1");
+        LocalCsiClient n1 = host.start("n1");
         String id = n1.create(directory("db"));
         ControllerPublishVolumeRequest request = ControllerPublishVolumeRequest.newBuilder()
                 .setVolumeId(id)
                 .setNodeId(n1.nodeId)
-                .setVolumeCapability(Requests.WRITER)
+                .setVolumeCapability(RequestParts.WRITER)
                 .build();
 
-        try (Root root = Root.open(machine.root())) {
-            Code code = root.locks().holding(Ids.keyOfId(id).orElseThrow(), () -> {
+        try (RootFolder root = RootFolder.open(host.root())) {
+            Code code = root.locks().holding(RecordIds.keyOfId(id).orElseThrow(), () -> {
                 Code result = outcome(() -> n1.controller
                         .withDeadlineAfter(300, TimeUnit.MILLISECONDS)
                         .controllerPublishVolume(request));
                 await().until(() -> Thread.getAllStackTraces().values().stream()
                         .flatMap(Arrays::stream)
-                        .noneMatch(frame -> frame.getClassName().equals(Attacher.class.getName())));
+                        .noneMatch(frame -> frame.getClassName().equals(ControllerPublisher.class.getName())));
                 return result;
             });
             assertThat(code).isEqualTo(Code.DEADLINE_EXCEEDED);
@@ -121,29 +125,29 @@ class SharedRootTest {
 
     @Test
     void whatACrashLeftHalfDeletedGoesAtTheNextStart() throws Exception {
-        String id = machine.start("n1").create(directory("db"));
-        machine.stopDrivers();
-        Path work = machine.root().resolve("work");
-        Files.move(machine.data(id).getParent(), work.resolve(id));
+        String id = host.start("n1").create(directory("db"));
+        host.stopDrivers();
+        Path work = host.root().resolve("work");
+        Files.move(host.data(id).getParent(), work.resolve(id));
 
-        machine.start("n1");
+        host.start("n1");
 
         await().untilAsserted(() -> assertThat(work).isEmptyDirectory());
     }
 
     /** Returns a driver process that is taking a snapshot with a cp that never ends. */
     private Process startStuckCopy(String id) throws IOException {
-        Path tools = Files.createDirectory(machine.folder().resolve("tools"));
+        Path tools = Files.createDirectory(host.folder().resolve("tools"));
         Path cp = Files.writeString(tools.resolve("cp"), "#!/bin/sh\n: > \"$0.started\"\nexec sleep 120\n");
         Files.setPosixFilePermissions(cp, PosixFilePermissions.fromString("rwx------"));
-        Process process = machine.spawn("n2", tools);
-        Client client = machine.connect("n2");
+        Process process = host.spawn("n2", tools);
+        LocalCsiClient client = host.connect("n2");
         threads.execute(() -> outcome(() -> client.snapshot("nightly", id)));
         await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(tools.resolve("cp.started")));
         return process;
     }
 
-    private <T> List<T> onAll(List<Client> nodes, Function<Client, T> call) throws Exception {
+    private <T> List<T> onAll(List<LocalCsiClient> nodes, Function<LocalCsiClient, T> call) throws Exception {
         List<T> results = new ArrayList<>();
         for (Future<T> future : threads.invokeAll(
                 nodes.stream().<Callable<T>>map(node -> () -> call.apply(node)).toList())) {

@@ -1,6 +1,6 @@
 package berth.localcsi;
 
-import static berth.localcsi.Requests.assertRefused;
+import static berth.localcsi.RequestParts.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,12 +14,12 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class StartupTest {
     @RegisterExtension
-    final Machine machine = new Machine();
+    final DriverHost host = new DriverHost();
 
     @Test
     void servesOnASocketThatOthersCannotOpenAndRemovesItOnClose() throws Exception {
-        Client client = machine.start("n1");
-        Path socket = machine.folder().resolve("n1.sock");
+        LocalCsiClient client = host.start("n1");
+        Path socket = host.folder().resolve("n1.sock");
 
         assertThat(client.nodeId).isEqualTo("local-n1");
         assertThat(client.identity
@@ -29,14 +29,14 @@ class StartupTest {
                 .isTrue();
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(socket)))
                 .isEqualTo("rw-rw----");
-        machine.stopDrivers();
+        host.stopDrivers();
         assertThat(socket).doesNotExist();
     }
 
     @Test
     void isUnhealthyOnceItsRootIsGone() throws Exception {
-        Client client = machine.start("n1");
-        Files.delete(machine.root().resolve("volumes"));
+        LocalCsiClient client = host.start("n1");
+        Files.delete(host.root().resolve("volumes"));
 
         assertRefused(
                 Code.FAILED_PRECONDITION, "--root", () -> client.identity.probe(ProbeRequest.getDefaultInstance()));
@@ -44,33 +44,33 @@ class StartupTest {
 
     @Test
     void leavesALiveSocketAlone() throws Exception {
-        machine.start("n1");
+        host.start("n1");
 
-        assertThatThrownBy(() -> machine.start("n1")).hasMessageContainingAll("another process", "--endpoint");
-        assertThat(machine.connect("n1").nodeId).isEqualTo("local-n1");
+        assertThatThrownBy(() -> host.start("n1")).hasMessageContainingAll("another process", "--endpoint");
+        assertThat(host.connect("n1").nodeId).isEqualTo("local-n1");
     }
 
     @Test
     void leavesAFileAtTheSocketPathAlone() throws Exception {
-        Path file = Files.writeString(machine.folder().resolve("n1.sock"), "precious");
+        Path file = Files.writeString(host.folder().resolve("n1.sock"), "precious");
 
-        assertThatThrownBy(() -> machine.start("n1")).hasMessageContaining("not a socket");
+        assertThatThrownBy(() -> host.start("n1")).hasMessageContaining("not a socket");
         assertThat(file).hasContent("precious");
     }
 
     @Test
     void namesTheFlagThatIsWrong() throws Exception {
-        assertThatThrownBy(() -> machine.start("n".repeat(100))).hasMessageContainingAll("longer than", "--endpoint");
-        assertThatThrownBy(() -> machine.start("../n1")).hasMessageContaining("--node-id");
-        machine.moveRootTo(Files.createFile(machine.folder().resolve("file")));
-        assertThatThrownBy(() -> machine.start("n1")).hasMessageContainingAll("a file is in the way", "--root");
+        assertThatThrownBy(() -> host.start("n".repeat(100))).hasMessageContainingAll("longer than", "--endpoint");
+        assertThatThrownBy(() -> host.start("../n1")).hasMessageContaining("--node-id");
+        host.moveRootTo(Files.createFile(host.folder().resolve("file")));
+        assertThatThrownBy(() -> host.start("n1")).hasMessageContainingAll("a file is in the way", "--root");
     }
 
     @Test
     void doesNotAdoptSomeoneElsesFolders() throws Exception {
-        Path theirs = Files.createDirectories(machine.root().resolve("work/thesis"));
+        Path theirs = Files.createDirectories(host.root().resolve("work/thesis"));
 
-        assertThatThrownBy(() -> machine.start("n1")).hasMessageContaining("did not put there");
+        assertThatThrownBy(() -> host.start("n1")).hasMessageContaining("did not put there");
         assertThat(theirs).exists();
     }
 }

@@ -1,12 +1,15 @@
 package berth.localcsi;
 
-import static berth.localcsi.Requests.assertRefused;
-import static berth.localcsi.Requests.directory;
+import static berth.localcsi.RequestParts.assertRefused;
+import static berth.localcsi.RequestParts.directory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.csi.v1.GetSnapshotRequest;
 import berth.csi.v1.Snapshot;
+import berth.localcsi.os.SystemTools;
+import berth.localcsi.store.RecordFiles;
+import berth.localcsi.store.VolumeRecord;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.grpc.Status.Code;
 import java.io.IOException;
@@ -26,36 +29,36 @@ class StoredFormatTest {
     private static final String NIGHTLY = "snap-2a3b62b53ddb9f167b630a1b2c3d";
 
     @RegisterExtension
-    final Machine machine = new Machine();
+    final DriverHost host = new DriverHost();
 
     @BeforeEach
     void copySample() throws Exception {
-        Commands.run("cp", "-R", Path.of(getClass().getResource("/format-1").toURI()), machine.root());
+        SystemTools.run("cp", "-R", Path.of(getClass().getResource("/format-1").toURI()), host.root());
     }
 
     @Test
     void volumesAndSnapshotsAreFoundByNameAndById() throws IOException {
-        Client n1 = machine.start("n1");
+        LocalCsiClient n1 = host.start("n1");
         Snapshot nightly = n1.controller
                 .getSnapshot(
                         GetSnapshotRequest.newBuilder().setSnapshotId(NIGHTLY).build())
                 .getSnapshot();
-        String restored = n1.create(directory("restored").setVolumeContentSource(Requests.from(NIGHTLY)));
+        String restored = n1.create(directory("restored").setVolumeContentSource(RequestParts.from(NIGHTLY)));
 
-        assertThat(n1.create(directory("db").setVolumeContentSource(Requests.from(NIGHTLY))))
+        assertThat(n1.create(directory("db").setVolumeContentSource(RequestParts.from(NIGHTLY))))
                 .isEqualTo(DB);
-        assertThat(n1.get(DISK).getVolume().getCapacityBytes()).isEqualTo(32 * Requests.MIB);
+        assertThat(n1.get(DISK).getVolume().getCapacityBytes()).isEqualTo(32 * RequestParts.MIB);
         assertThat(nightly.getCreationTime().getSeconds()).isEqualTo(1_790_000_000L);
-        assertThat(machine.data(restored).resolve("greeting.txt")).hasContent("hello from last night");
+        assertThat(host.data(restored).resolve("greeting.txt")).hasContent("hello from last night");
     }
 
     @Test
     void anAttachmentStillHoldsItsVolumeAndCanBeUndone() throws IOException {
-        Client n2 = machine.start("n2");
+        LocalCsiClient n2 = host.start("n2");
 
-        assertRefused(Code.FAILED_PRECONDITION, "local-n1", () -> n2.controllerPublish(DB, Requests.WRITER));
-        machine.start("n1").controllerUnpublish(DB);
-        n2.controllerPublish(DB, Requests.WRITER);
+        assertRefused(Code.FAILED_PRECONDITION, "local-n1", () -> n2.controllerPublish(DB, RequestParts.WRITER));
+        host.start("n1").controllerUnpublish(DB);
+        n2.controllerPublish(DB, RequestParts.WRITER);
 
         assertThat(n2.get(DB).getStatus().getPublishedNodeIdsList()).containsExactly("local-n2");
     }
@@ -63,7 +66,7 @@ class StoredFormatTest {
     @ParameterizedTest
     @ValueSource(strings = {DB, DISK})
     void aRecordIsWrittenAsItWasRead(String id) throws IOException {
-        Path copy = machine.folder().resolve("copy.json");
+        Path copy = host.folder().resolve("copy.json");
 
         RecordFiles.write(copy, RecordFiles.read(record(id), VolumeRecord.class));
 
@@ -80,11 +83,11 @@ class StoredFormatTest {
             """)
     void aRecordThatCannotBeReadCostsNoDataAndNoOtherVolume(String text, String words) throws IOException {
         Files.writeString(record(DB), text);
-        Client n1 = machine.start("n1");
+        LocalCsiClient n1 = host.start("n1");
 
         assertRefused(Code.INTERNAL, words, () -> n1.delete(DB));
         assertRefused(Code.INTERNAL, words, () -> n1.create(directory("db")));
-        assertThat(machine.data(DB).resolve("greeting.txt")).hasContent("hello");
+        assertThat(host.data(DB).resolve("greeting.txt")).hasContent("hello");
         assertThat(n1.list(0, "").getEntriesList())
                 .map(entry -> entry.getVolume().getVolumeId())
                 .containsExactly(DISK);
@@ -92,12 +95,12 @@ class StoredFormatTest {
 
     @Test
     void aNewerRootIsNotTouched() throws IOException {
-        Files.writeString(machine.root().resolve("format"), "2\n");
+        Files.writeString(host.root().resolve("format"), "2\n");
 
-        assertThatThrownBy(() -> machine.start("n1")).hasMessageContaining("needs a newer berth");
+        assertThatThrownBy(() -> host.start("n1")).hasMessageContaining("needs a newer berth");
     }
 
     private Path record(String id) {
-        return machine.data(id).resolveSibling("record.json");
+        return host.data(id).resolveSibling("record.json");
     }
 }
