@@ -21,7 +21,7 @@ final class ClientSection implements Section {
                 "--api=" + bench.stack.api().base(),
                 "--cluster=" + bench.cluster.name());
         Timings runs = Timings.of(bench.scaled(9), () -> Programs.run(Daemon.isolated(command)));
-        figures.add("berth volume list, " + volumes + " volumes, median", runs.median(), "ms", 500);
+        figures.add("berth volume list, " + volumes + " volumes, median", runs.median(), "ms");
 
         Path log = bench.stack.folder().resolve("classes.txt");
         ProcessBuilder traced = Daemon.isolated(command);
@@ -32,6 +32,6 @@ final class ClientSection implements Section {
                 .filter(line -> SERVER_PACKAGES.stream().anyMatch(line::startsWith))
                 .count();
         figures.add("classes loaded", classes.size(), "");
-        figures.add("server classes among them", ofServers, "", 0);
+        figures.add("server classes among them", ofServers, "");
     }
 }

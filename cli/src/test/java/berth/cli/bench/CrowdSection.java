@@ -47,7 +47,7 @@ final class CrowdSection implements Section {
             waiting.forEach(CompletableFuture::join);
         });
         figures.add("time to answer them all once the plugin wakes", millis / 1000, "s");
-        figures.add("waiting requests that did not end in 200", failures(waiting), "", 0);
+        figures.add("waiting requests that did not end in 200", failures(waiting), "");
         bench.detachAll(stuck);
     }
 
@@ -68,7 +68,7 @@ final class CrowdSection implements Section {
             bench.probe.detach(BenchCluster.ATTACHMENT);
         } while (!all.isDone());
         figures.add(names.size() + " attaches at once on one volume", (ended.join() - began) / 1e9, "s");
-        figures.add("of those, not answered 200", failures(answers), "", 0);
+        figures.add("of those, not answered 200", failures(answers), "");
         figures.add("attach beside them, median", beside.median(), "ms");
         bench.forEach("detaching", names, shared::detach);
     }

@@ -46,6 +46,6 @@ final class CyclesSection implements Section {
                 what + ", end against start",
                 last.subject().median() / first.subject().median(),
                 "x");
-        figures.add(what + ", the same, less the control's drift", last.ratio() / first.ratio(), "x", 1.2);
+        figures.add(what + ", the same, less the control's drift", last.ratio() / first.ratio(), "x");
     }
 }

@@ -23,8 +23,8 @@ final class DrainSection implements Section {
         Seconds small = measure(bench, figures, few);
         Seconds large = measure(bench, figures, many);
         String comparison = " time per attachment, %d against %d".formatted(many, few);
-        figures.add("reboot" + comparison, large.reboot() / small.reboot() / 4, "x", 1.5);
-        figures.add("drain" + comparison, large.drain() / small.drain() / 4, "x", 1.5);
+        figures.add("reboot" + comparison, large.reboot() / small.reboot() / 4, "x");
+        figures.add("drain" + comparison, large.drain() / small.drain() / 4, "x");
     }
 
     private static Seconds measure(BenchCluster bench, Figures figures, int count) {

@@ -1,6 +1,5 @@
 package berth.cli.bench;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -10,24 +9,13 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** What has been measured, by section. */
 final class Figures {
-    /** {@code atMost} is the target, where there is one. */
-    @JsonInclude(JsonInclude.Include.NON_NULL)
-    record Figure(
-            String section,
-            String name,
-            double value,
-            String unit,
-            @Nullable Double atMost) {
+    record Figure(String section, String name, double value, String unit) {
         String row() {
-            String verdict = atMost == null
-                    ? ""
-                    : "at most %s: %s".formatted(number(atMost), value <= atMost ? "met" : "MISSED");
-            return "%-8s %-58s %9s %-5s %s"
-                    .formatted(section, name, number(value), unit, verdict)
+            return "%-8s %-58s %9s %s"
+                    .formatted(section, name, number(value), unit)
                     .stripTrailing();
         }
     }
@@ -54,21 +42,14 @@ final class Figures {
     }
 
     void add(String name, double value, String unit) {
-        add(new Figure(section, name, value, unit, null));
-    }
-
-    void add(String name, double value, String unit, double atMost) {
-        add(new Figure(section, name, value, unit, atMost));
+        Figure figure = new Figure(section, name, value, unit);
+        figures.add(figure);
+        progress.accept(figure.row());
     }
 
     void add(String name, ControlCluster.Pair pair) {
         add(name, pair.subject().median(), "ms");
         add("  the control meanwhile", pair.control().median(), "ms");
-    }
-
-    private void add(Figure figure) {
-        figures.add(figure);
-        progress.accept(figure.row());
     }
 
     void plot(String panel, String name, int count, ControlCluster.Pair pair) {

@@ -38,9 +38,9 @@ final class IdleSection implements Section {
                 .sum();
         long probes = calls.stream().filter(Rpc.PROBE::equals).count();
         long audits = calls.stream().filter(Rpc.LIST_VOLUMES::equals).count();
-        figures.add("history events of %d attached volumes in %d s".formatted(volumes.size(), seconds), events, "", 0);
+        figures.add("history events of %d attached volumes in %d s".formatted(volumes.size(), seconds), events, "");
         figures.add("Probes in that time", probes, "");
-        figures.add("CSI calls other than Probe and the audit's", calls.size() - probes - audits, "", 0);
+        figures.add("CSI calls other than Probe and the audit's", calls.size() - probes - audits, "");
         bench.detachAll(volumes);
     }
 

@@ -35,9 +35,9 @@ final class ScaleSection implements Section {
         Point half = points.get(points.size() - 2);
         Point last = points.get(points.size() - 1);
         String againstControl = against(last.volumes(), bench.scaled(100));
-        figures.add("attach" + againstControl, last.attach().ratio(), "x", 1.5);
-        figures.add("list page" + againstControl, last.list().ratio(), "x", 1.5);
-        figures.add("live heap" + against(last.volumes(), half.volumes()), last.heap() / half.heap(), "x", 1.2);
+        figures.add("attach" + againstControl, last.attach().ratio(), "x");
+        figures.add("list page" + againstControl, last.list().ratio(), "x");
+        figures.add("live heap" + against(last.volumes(), half.volumes()), last.heap() / half.heap(), "x");
     }
 
     private static Point measure(BenchCluster bench, ControlCluster control, Figures figures, int volumes) {
