@@ -6,7 +6,7 @@ import java.util.Locale;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** What a variable or a file's key says. {@code source} names it in errors. */
+/** A flag's values from an environment variable or a file. {@code source} says which, for error messages. */
 record Setting(String source, List<String> values) {
     List<String> asFlags(OptionSpec option) {
         if (!option.isMultiValue() && values.size() != 1) {

@@ -4,7 +4,7 @@ import berth.model.text.InvalidInputException;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads one value, wherever it was written. */
+/** Parses one value from a flag, an environment variable or a configuration file. */
 public interface ValueParser<T> extends ITypeConverter<T> {
     /** Throws {@link InvalidInputException} about {@code field}. */
     T parse(String text, String field);

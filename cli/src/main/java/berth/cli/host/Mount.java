@@ -30,7 +30,7 @@ public record Mount(Path point, boolean propagates) {
                 .replaceAll(octal -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(octal.group(1), 8))));
         boolean propagates = fields.subList(FIRST_TAG_FIELD, fields.indexOf("-")).stream()
                 .anyMatch(tag -> tag.startsWith("shared:") || tag.startsWith("master:"));
-        // Path.of refuses what the locale cannot spell, and one such mount must not hide the others.
+        // Path.of throws on characters that the locale cannot encode, so those are replaced first.
         return new Mount(Path.of(new String(point.getBytes(NATIVE), NATIVE)), propagates);
     }
 }

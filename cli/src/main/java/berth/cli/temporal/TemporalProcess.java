@@ -23,7 +23,7 @@ public final class TemporalProcess implements AutoCloseable {
     private static final String DIE_WITH_PARENT =
             "exec 3<&0; { read -r _ <&3; kill $$; } & exec \"$@\" </dev/null 3<&-";
 
-    // As it comes, the server takes 300 ms over three activities.
+    // With its default settings, the server needs 300 ms for three activities in a row.
     private static final List<String> TUNING = List.of(
             "--sqlite-pragma=journal_mode=WAL",
             "--sqlite-pragma=synchronous=NORMAL",
@@ -67,7 +67,7 @@ public final class TemporalProcess implements AutoCloseable {
                 throw stopped();
             }
             if (System.nanoTime() > deadline) {
-                throw new StartupException("The Temporal server did not start in a minute. " + lastWords());
+                throw new StartupException("The Temporal server did not start in a minute. " + lastLogLine());
             }
         }
     }
@@ -82,10 +82,10 @@ public final class TemporalProcess implements AutoCloseable {
     /** Quotes the log, since a demo's is deleted with its folder. */
     private StartupException stopped() {
         return new StartupException(
-                "The Temporal server stopped with exit code " + process.exitValue() + ". " + lastWords());
+                "The Temporal server stopped with exit code " + process.exitValue() + ". " + lastLogLine());
     }
 
-    private String lastWords() {
+    private String lastLogLine() {
         try {
             return new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
                     .lines()

@@ -1,5 +1,6 @@
-package berth.cli.e2e;
+package berth.cli.chaos;
 
+import berth.cli.e2e.Stacks;
 import berth.testkit.chaos.ChaosRun;
 import berth.testkit.chaos.Tally;
 import berth.testkit.stack.Stack;

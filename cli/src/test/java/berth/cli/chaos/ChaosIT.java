@@ -1,7 +1,8 @@
-package berth.cli.e2e;
+package berth.cli.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.cli.e2e.Stacks;
 import berth.testkit.chaos.ChaosRun;
 import berth.testkit.chaos.Tally;
 import berth.testkit.stack.Stack;

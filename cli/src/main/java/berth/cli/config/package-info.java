@@ -1,0 +1,2 @@
+/** Reads a server's flags from the command line, the environment and a YAML file. Starts nothing. */
+package berth.cli.config;
