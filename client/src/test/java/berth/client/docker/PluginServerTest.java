@@ -111,7 +111,7 @@ class PluginServerTest extends PluginFixture {
     }
 
     @Test
-    void callersBeyondTheLimitWaitTheirTurn() throws IOException {
+    void aCallerBeyondTheLimitIsServedOnceOthersHangUp() throws IOException {
         cluster.newState = "attaching";
         List<SocketChannel> mounts = IntStream.range(0, 300)
                 .mapToObj(i -> n1.begin("Mount", "db", "c" + i))
