@@ -11,8 +11,8 @@ import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.internal.HttpConnection;
 
 /**
- * HTTP/1.1 that ignores the value of {@code Host}. A unix socket has no host name, so older Docker engines send an empty
- * one. Jetty refuses that, and has no setting to allow it.
+ * HTTP/1.1 that ignores the value of {@code Host}. A unix socket has no host name, so older Docker engines send an
+ * empty one. Jetty refuses that, and has no setting to allow it.
  */
 final class AnyHostConnectionFactory extends HttpConnectionFactory {
     private static final HostPortHttpField HOST = new HostPortHttpField("plugin");

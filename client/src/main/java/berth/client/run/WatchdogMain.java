@@ -9,8 +9,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The watchdog's process. It reads lines of {@code OWNER PID MILLISECONDS}, and kills that command's whole tree when the
- * time passes without another line, or when its input ends, as it does however {@code berth run} dies.
+ * The watchdog's process. It reads lines of {@code OWNER PID MILLISECONDS}, and kills that command's whole tree when
+ * the time passes without another line, or when its input ends, which happens however {@code berth run} dies.
  */
 final class WatchdogMain {
     private static final String END = "";
@@ -20,7 +20,7 @@ final class WatchdogMain {
     public static void main(String[] args) throws InterruptedException {
         SignalHandlers.catchAll((name, number) -> {});
         BlockingQueue<String> lines = new LinkedBlockingQueue<>();
-        Thread reader = new Thread(() -> read(lines), "lines");
+        Thread reader = new Thread(() -> read(lines), "orders");
         reader.setDaemon(true);
         reader.start();
         System.out.println("ready");

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that a volume takes both when it is made and later. No option takes a secret itself: ps would show it. */
+/** The options that a volume takes both when it is made and later. None takes a secret itself: ps would show it. */
 final class MutableVolumeOptions {
     private static final int LARGEST_SECRET_KIB = 64;
 
