@@ -6,7 +6,6 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import berth.io.StartupException;
-import berth.model.text.InvalidInputException;
 import berth.model.text.Names;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,8 @@
 package berth.api.metrics;
 
 import berth.api.route.Paging;
-import berth.api.service.Attachments;
 import berth.api.service.Services;
+import berth.api.service.attachment.AttachmentOperations;
 import berth.model.id.ClusterId;
 import berth.model.text.Kebab;
 import berth.temporal.Page;
@@ -28,7 +28,7 @@ record Inventory(ClusterId cluster, List<AttachmentView> attachments, List<NodeV
         int limit = Paging.LARGEST_LIMIT;
         return new Inventory(
                 cluster,
-                all(after -> services.attachments().list(cluster, Attachments.Filter.ALL, limit, after)),
+                all(after -> services.attachments().list(cluster, AttachmentOperations.Filter.ALL, limit, after)),
                 all(after -> services.nodes().list(cluster, limit, after)),
                 all(after -> services.plugins().list(cluster, limit, after)));
     }

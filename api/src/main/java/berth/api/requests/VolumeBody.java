@@ -7,7 +7,7 @@ import berth.api.answers.VolumeJson;
 import berth.api.json.AnsweredWith;
 import berth.api.json.Doc;
 import berth.api.json.Size;
-import berth.api.service.VolumeRequest;
+import berth.api.service.volume.VolumeRequest;
 import berth.model.csi.Capacity;
 import berth.model.csi.TopologyRequest;
 import berth.model.id.ExternalVolumeId;

@@ -13,11 +13,11 @@ import berth.api.route.AdminOnly;
 import berth.api.route.Needs;
 import berth.api.route.Outcome;
 import berth.api.route.Paging;
-import berth.api.service.AttachFailure;
-import berth.api.service.Attachments;
-import berth.api.service.Change;
 import berth.api.service.Services;
-import berth.api.service.Traces;
+import berth.api.service.attachment.AttachFailure;
+import berth.api.service.attachment.AttachmentOperations;
+import berth.api.service.change.ChangeContext;
+import berth.api.service.lookup.TraceLinks;
 import berth.model.id.AttachmentName;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
@@ -43,8 +43,8 @@ import org.jspecify.annotations.Nullable;
 public final class AttachmentsResource {
     private static final String ONE = "volumes/{volume}/attachments/{attachment}";
 
-    private final Attachments attachments;
-    private final Traces traces;
+    private final AttachmentOperations attachments;
+    private final TraceLinks traces;
 
     AttachmentsResource(Services services) {
         attachments = services.attachments();
@@ -61,7 +61,7 @@ public final class AttachmentsResource {
             @QueryParam("owner") @Doc("Only those of this owner.") @Nullable OwnerName owner,
             @QueryParam("state") @Doc("Only those in this state.") AttachmentView.@Nullable State state,
             @Context Paging paging) {
-        Attachments.Filter filter = new Attachments.Filter(node, owner, state);
+        AttachmentOperations.Filter filter = new AttachmentOperations.Filter(node, owner, state);
         return ListJson.of(
                 attachments.list(cluster, filter, paging.limit(), paging.after()), each -> json(cluster, each));
     }
@@ -82,7 +82,7 @@ public final class AttachmentsResource {
     @Needs(Role.USER)
     @Doc("Attach a volume to a node")
     public CompletableFuture<Outcome<AttachmentJson>> attach(
-            @Context Change change,
+            @Context ChangeContext change,
             @PathParam("volume") VolumeId volume,
             @PathParam("attachment") AttachmentName name,
             AttachmentBody body) {
@@ -95,7 +95,7 @@ public final class AttachmentsResource {
     @Needs(Role.USER)
     @Doc("Detach")
     public CompletableFuture<Outcome<OrGone<AttachmentJson>>> detach(
-            @Context Change change,
+            @Context ChangeContext change,
             @PathParam("volume") VolumeId volume,
             @PathParam("attachment") AttachmentName name,
             @QueryParam("uid") @Doc("Detach only the attachment with this uid.") @Nullable Uid uid,

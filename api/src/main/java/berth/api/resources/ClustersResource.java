@@ -6,10 +6,10 @@ import berth.api.answers.ResealedJson;
 import berth.api.json.Doc;
 import berth.api.route.Needs;
 import berth.api.route.Outcome;
-import berth.api.service.Change;
-import berth.api.service.Clusters;
 import berth.api.service.Services;
-import berth.api.service.Traces;
+import berth.api.service.change.ChangeContext;
+import berth.api.service.cluster.ClusterOperations;
+import berth.api.service.lookup.TraceLinks;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -29,8 +29,8 @@ public final class ClustersResource {
         DETACH
     }
 
-    private final Clusters clusters;
-    private final Traces traces;
+    private final ClusterOperations clusters;
+    private final TraceLinks traces;
 
     ClustersResource(Services services) {
         clusters = services.clusters();
@@ -42,7 +42,7 @@ public final class ClustersResource {
     @Needs(Role.ADMIN)
     @Doc("Retry all that is stuck, and compare with the storage")
     public CompletableFuture<Outcome<AuditJson>> collectGarbage(
-            @Context Change change,
+            @Context ChangeContext change,
             @QueryParam("strays") @Doc("By default they are only reported.") @Nullable Strays strays) {
         return Outcome.of(
                 clusters.collectGarbage(change, strays == Strays.DETACH),
@@ -53,7 +53,7 @@ public final class ClustersResource {
     @Path("secrets/reseal")
     @Needs(Role.ADMIN)
     @Doc("Seal all inline secrets again with the first key")
-    public CompletableFuture<Outcome<ResealedJson>> reseal(@Context Change change) {
+    public CompletableFuture<Outcome<ResealedJson>> reseal(@Context ChangeContext change) {
         return Outcome.of(clusters.reseal(change), ResealedJson::new);
     }
 }

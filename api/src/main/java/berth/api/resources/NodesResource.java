@@ -7,11 +7,11 @@ import berth.api.json.Doc;
 import berth.api.route.Needs;
 import berth.api.route.Outcome;
 import berth.api.route.Paging;
-import berth.api.service.Answer;
-import berth.api.service.Change;
-import berth.api.service.Nodes;
 import berth.api.service.Services;
-import berth.api.service.Traces;
+import berth.api.service.change.ChangeContext;
+import berth.api.service.change.ChangeResult;
+import berth.api.service.cluster.NodeOperations;
+import berth.api.service.lookup.TraceLinks;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.workflows.node.rules.NodeView;
@@ -30,8 +30,8 @@ import java.util.concurrent.CompletableFuture;
 @Path("/v1/clusters/{cluster}/nodes")
 @Produces(MediaType.APPLICATION_JSON)
 public final class NodesResource {
-    private final Nodes nodes;
-    private final Traces traces;
+    private final NodeOperations nodes;
+    private final TraceLinks traces;
 
     NodesResource(Services services) {
         nodes = services.nodes();
@@ -57,7 +57,7 @@ public final class NodesResource {
     @Path("{node}")
     @Needs(Role.ADMIN)
     @Doc("Forget a node that holds nothing, or is fenced")
-    public CompletableFuture<Outcome<NodeJson>> deleteNode(@Context Change change, @PathParam("node") NodeId node) {
+    public CompletableFuture<Outcome<NodeJson>> deleteNode(@Context ChangeContext change, @PathParam("node") NodeId node) {
         return outcome(change, nodes.delete(change, node));
     }
 
@@ -65,7 +65,7 @@ public final class NodesResource {
     @Path("{node}/drain")
     @Needs(Role.ADMIN)
     @Doc("Detach everything on a node, and refuse new attachments")
-    public CompletableFuture<Outcome<NodeJson>> drain(@Context Change change, @PathParam("node") NodeId node) {
+    public CompletableFuture<Outcome<NodeJson>> drain(@Context ChangeContext change, @PathParam("node") NodeId node) {
         return outcome(change, nodes.drain(change, node));
     }
 
@@ -73,7 +73,7 @@ public final class NodesResource {
     @Path("{node}/drain")
     @Needs(Role.ADMIN)
     @Doc("Let a drained node take attachments again")
-    public CompletableFuture<Outcome<NodeJson>> undrain(@Context Change change, @PathParam("node") NodeId node) {
+    public CompletableFuture<Outcome<NodeJson>> undrain(@Context ChangeContext change, @PathParam("node") NodeId node) {
         return outcome(change, nodes.undrain(change, node));
     }
 
@@ -82,7 +82,7 @@ public final class NodesResource {
     @Needs(Role.ADMIN)
     @Doc("Declare a host off or cut from its storage, and release its attachments without it")
     public CompletableFuture<Outcome<NodeJson>> fence(
-            @Context Change change,
+            @Context ChangeContext change,
             @PathParam("node") NodeId node,
             @QueryParam("force") @Doc("Even if its worker still answers.") boolean force) {
         return outcome(change, nodes.fence(change, node, force));
@@ -92,11 +92,11 @@ public final class NodesResource {
     @Path("{node}/fence")
     @Needs(Role.ADMIN)
     @Doc("Clean up what was left on a fenced host, and lift the fence")
-    public CompletableFuture<Outcome<NodeJson>> unfence(@Context Change change, @PathParam("node") NodeId node) {
+    public CompletableFuture<Outcome<NodeJson>> unfence(@Context ChangeContext change, @PathParam("node") NodeId node) {
         return outcome(change, nodes.unfence(change, node));
     }
 
-    private CompletableFuture<Outcome<NodeJson>> outcome(Change change, CompletableFuture<Answer<NodeView>> work) {
+    private CompletableFuture<Outcome<NodeJson>> outcome(ChangeContext change, CompletableFuture<ChangeResult<NodeView>> work) {
         return Outcome.of(work, node -> json(change.cluster(), node));
     }
 

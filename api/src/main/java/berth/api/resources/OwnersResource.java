@@ -8,10 +8,10 @@ import berth.api.requests.OwnerBody;
 import berth.api.route.Needs;
 import berth.api.route.Outcome;
 import berth.api.route.Paging;
-import berth.api.service.Change;
-import berth.api.service.Owners;
 import berth.api.service.Services;
-import berth.api.service.Traces;
+import berth.api.service.attachment.OwnerOperations;
+import berth.api.service.change.ChangeContext;
+import berth.api.service.lookup.TraceLinks;
 import berth.model.id.ClusterId;
 import berth.model.id.OwnerName;
 import berth.workflows.owner.rules.OwnerView;
@@ -29,8 +29,8 @@ import java.util.concurrent.CompletableFuture;
 @Path("/v1/clusters/{cluster}/owners")
 @Produces(MediaType.APPLICATION_JSON)
 public final class OwnersResource {
-    private final Owners owners;
-    private final Traces traces;
+    private final OwnerOperations owners;
+    private final TraceLinks traces;
 
     OwnersResource(Services services) {
         owners = services.owners();
@@ -57,7 +57,7 @@ public final class OwnersResource {
     @Needs(Role.USER)
     @Doc("Start or renew an owner's lease")
     public CompletableFuture<Outcome<OwnerJson>> putOwner(
-            @Context Change change, @PathParam("owner") OwnerName name, OwnerBody body) {
+            @Context ChangeContext change, @PathParam("owner") OwnerName name, OwnerBody body) {
         return Outcome.of(owners.put(change, name, body.lease()), owner -> json(change.cluster(), owner));
     }
 
@@ -66,7 +66,7 @@ public final class OwnersResource {
     @Needs(Role.USER)
     @Doc("Detach all of an owner's attachments")
     public CompletableFuture<Outcome<OwnerJson>> releaseOwner(
-            @Context Change change, @PathParam("owner") OwnerName name) {
+            @Context ChangeContext change, @PathParam("owner") OwnerName name) {
         return Outcome.of(owners.delete(change, name), owner -> json(change.cluster(), owner));
     }
 

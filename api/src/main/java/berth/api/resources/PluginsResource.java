@@ -8,9 +8,9 @@ import berth.api.answers.PluginJson;
 import berth.api.json.Doc;
 import berth.api.route.Needs;
 import berth.api.route.Paging;
-import berth.api.service.Plugins;
 import berth.api.service.Services;
-import berth.api.service.Traces;
+import berth.api.service.cluster.PluginOperations;
+import berth.api.service.lookup.TraceLinks;
 import berth.model.csi.Segments;
 import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
@@ -31,8 +31,8 @@ import java.util.TreeMap;
 @Path("/v1/clusters/{cluster}/plugins")
 @Produces(MediaType.APPLICATION_JSON)
 public final class PluginsResource {
-    private final Plugins plugins;
-    private final Traces traces;
+    private final PluginOperations plugins;
+    private final TraceLinks traces;
 
     PluginsResource(Services services) {
         plugins = services.plugins();

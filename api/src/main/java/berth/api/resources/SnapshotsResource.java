@@ -10,10 +10,10 @@ import berth.api.requests.SnapshotBody;
 import berth.api.route.Needs;
 import berth.api.route.Outcome;
 import berth.api.route.Paging;
-import berth.api.service.Change;
 import berth.api.service.Services;
-import berth.api.service.Snapshots;
-import berth.api.service.Traces;
+import berth.api.service.change.ChangeContext;
+import berth.api.service.lookup.TraceLinks;
+import berth.api.service.volume.SnapshotOperations;
 import berth.model.id.ClusterId;
 import berth.model.id.SnapshotName;
 import berth.workflows.snapshot.rules.SnapshotView;
@@ -32,8 +32,8 @@ import java.util.concurrent.CompletableFuture;
 @Path("/v1/clusters/{cluster}/snapshots")
 @Produces(MediaType.APPLICATION_JSON)
 public final class SnapshotsResource {
-    private final Snapshots snapshots;
-    private final Traces traces;
+    private final SnapshotOperations snapshots;
+    private final TraceLinks traces;
 
     SnapshotsResource(Services services) {
         snapshots = services.snapshots();
@@ -60,7 +60,7 @@ public final class SnapshotsResource {
     @Needs(Role.USER)
     @Doc("Take a snapshot")
     public CompletableFuture<Outcome<SnapshotJson>> putSnapshot(
-            @Context Change change, @PathParam("snapshot") SnapshotName name, SnapshotBody body) {
+            @Context ChangeContext change, @PathParam("snapshot") SnapshotName name, SnapshotBody body) {
         return Outcome.of(
                 snapshots.put(change, name, body.volume(), body.checkedParameters()),
                 taken -> json(change.cluster(), taken));
@@ -71,7 +71,7 @@ public final class SnapshotsResource {
     @Needs(Role.ADMIN)
     @Doc("Delete a snapshot and its data")
     public CompletableFuture<Outcome<OrGone<SnapshotJson>>> deleteSnapshot(
-            @Context Change change,
+            @Context ChangeContext change,
             @PathParam("snapshot") SnapshotName name,
             @QueryParam("force") @Doc("Give up on a call that the driver keeps refusing.") boolean force) {
         return Outcome.of(

@@ -13,10 +13,10 @@ import berth.api.route.AdminOnly;
 import berth.api.route.Needs;
 import berth.api.route.Outcome;
 import berth.api.route.Paging;
-import berth.api.service.Change;
 import berth.api.service.Services;
-import berth.api.service.Traces;
-import berth.api.service.Volumes;
+import berth.api.service.change.ChangeContext;
+import berth.api.service.lookup.TraceLinks;
+import berth.api.service.volume.VolumeOperations;
 import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
 import berth.workflows.volume.view.VolumeView;
@@ -36,8 +36,8 @@ import java.util.concurrent.CompletableFuture;
 @Path("/v1/clusters/{cluster}")
 @Produces(MediaType.APPLICATION_JSON)
 public final class VolumesResource {
-    private final Volumes volumes;
-    private final Traces traces;
+    private final VolumeOperations volumes;
+    private final TraceLinks traces;
 
     VolumesResource(Services services) {
         volumes = services.volumes();
@@ -65,7 +65,7 @@ public final class VolumesResource {
     @Needs(Role.USER)
     @Doc("Create, register, grow or modify a volume")
     public CompletableFuture<Outcome<VolumeJson>> putVolume(
-            @Context Change change, @PathParam("volume") VolumeId id, VolumeBody body) {
+            @Context ChangeContext change, @PathParam("volume") VolumeId id, VolumeBody body) {
         return Outcome.of(volumes.put(change, id, body.toRequest()), volume -> json(change.cluster(), volume));
     }
 
@@ -74,7 +74,7 @@ public final class VolumesResource {
     @Needs(Role.USER)
     @Doc("Forget a volume, or destroy it")
     public CompletableFuture<Outcome<OrGone<VolumeJson>>> deleteVolume(
-            @Context Change change,
+            @Context ChangeContext change,
             @PathParam("volume") VolumeId id,
             @QueryParam("destroy") @AdminOnly @Doc("Delete its data too.") boolean destroy,
             @QueryParam("force") @AdminOnly @Doc("Give up on a call that the driver keeps refusing.") boolean force) {
@@ -106,7 +106,7 @@ public final class VolumesResource {
     @Needs(Role.ADMIN)
     @Doc("Restart a volume's terminated workflow from its last state")
     public CompletableFuture<Outcome<VolumeJson>> recoverVolume(
-            @Context Change change, @PathParam("volume") VolumeId id) {
+            @Context ChangeContext change, @PathParam("volume") VolumeId id) {
         return Outcome.of(volumes.recover(change, id), volume -> json(change.cluster(), volume));
     }
 

@@ -1,7 +1,7 @@
 package berth.api.route;
 
 import berth.api.access.Caller;
-import berth.api.service.Change;
+import berth.api.service.change.ChangeContext;
 import berth.model.id.ClusterId;
 import berth.model.text.Durations;
 import berth.model.text.InvalidInputException;
@@ -12,7 +12,7 @@ import org.glassfish.jersey.server.model.Parameter;
 import org.glassfish.jersey.server.spi.internal.ValueParamProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Supplies a {@link Caller}, a {@link Change} or a {@link Paging} to a resource method's {@code @Context}. */
+/** Supplies a {@link Caller}, a {@link ChangeContext} or a {@link Paging} to a resource method's {@code @Context}. */
 final class ContextParameters implements ValueParamProvider {
     static final QueryParameter WAIT = new QueryParameter(
             "wait", Duration.class, "How long to wait for the work to finish: 30s by default, 10m at most.", false);
@@ -24,7 +24,7 @@ final class ContextParameters implements ValueParamProvider {
     public @Nullable Function<ContainerRequest, ?> getValueProvider(Parameter parameter) {
         if (parameter.getRawType() == Caller.class) {
             return request -> Exchange.of(request).knownCaller();
-        } else if (parameter.getRawType() == Change.class) {
+        } else if (parameter.getRawType() == ChangeContext.class) {
             return ContextParameters::change;
         } else if (parameter.getRawType() == Paging.class) {
             return request -> Paging.of(valueOf(Paging.LIMIT, request), valueOf(Paging.AFTER, request));
@@ -37,7 +37,7 @@ final class ContextParameters implements ValueParamProvider {
         return Priority.HIGH;
     }
 
-    private static Change change(ContainerRequest request) {
+    private static ChangeContext change(ContainerRequest request) {
         String wait = valueOf(WAIT, request);
         Duration patience = wait == null ? USUAL_WAIT : Durations.parse(wait, WAIT.name());
         if (patience.compareTo(LONGEST_WAIT) > 0) {
@@ -45,7 +45,7 @@ final class ContextParameters implements ValueParamProvider {
         }
         ClusterId cluster =
                 new ClusterId(request.getUriInfo().getPathParameters().getFirst("cluster"));
-        return new Change(cluster, Exchange.of(request).knownCaller().name(), patience);
+        return new ChangeContext(cluster, Exchange.of(request).knownCaller().name(), patience);
     }
 
     private static @Nullable String valueOf(QueryParameter parameter, ContainerRequest request) {

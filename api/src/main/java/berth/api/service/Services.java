@@ -1,6 +1,18 @@
 package berth.api.service;
 
+import berth.api.service.attachment.AttachmentOperations;
+import berth.api.service.attachment.OwnerOperations;
+import berth.api.service.change.ChangeSender;
+import berth.api.service.change.WorkflowWaiter;
+import berth.api.service.cluster.ClusterOperations;
+import berth.api.service.cluster.NodeOperations;
+import berth.api.service.cluster.PluginOperations;
+import berth.api.service.lookup.EntityLookup;
+import berth.api.service.lookup.TraceLinks;
+import berth.api.service.volume.SnapshotOperations;
+import berth.api.service.volume.VolumeOperations;
 import berth.io.SecretKeys;
+import berth.model.problem.Refusal;
 import berth.temporal.EntityClient;
 import berth.temporal.Namespace;
 import berth.temporal.TemporalConnection;
@@ -13,31 +25,31 @@ import java.net.URI;
  */
 public final class Services implements AutoCloseable {
     private final TemporalConnection temporal;
-    private final Changes changes = new Changes();
-    private final Waits waits;
+    private final ChangeSender sender = new ChangeSender();
+    private final WorkflowWaiter waiter;
     private final Thread preparation;
-    private final Volumes volumes;
-    private final Attachments attachments;
-    private final Snapshots snapshots;
-    private final Nodes nodes;
-    private final Plugins plugins;
-    private final Owners owners;
-    private final Clusters clusters;
-    private final Traces traces;
+    private final VolumeOperations volumes;
+    private final AttachmentOperations attachments;
+    private final SnapshotOperations snapshots;
+    private final NodeOperations nodes;
+    private final PluginOperations plugins;
+    private final OwnerOperations owners;
+    private final ClusterOperations clusters;
+    private final TraceLinks traces;
 
     private Services(TemporalConnection temporal, SecretKeys keys, URI temporalUi) {
         this.temporal = temporal;
         EntityClient entities = temporal.entities();
-        Directory directory = new Directory(entities);
-        waits = new Waits(entities);
-        volumes = new Volumes(entities, directory, changes, waits, keys);
-        owners = new Owners(entities, changes, waits);
-        attachments = new Attachments(entities, directory, changes, waits, owners);
-        snapshots = new Snapshots(entities, directory, changes, waits);
-        nodes = new Nodes(entities, directory, changes, waits);
-        plugins = new Plugins(entities, directory);
-        clusters = new Clusters(entities, changes, keys);
-        traces = new Traces(temporalUi, temporal.settings().namespace());
+        EntityLookup lookup = new EntityLookup(entities);
+        waiter = new WorkflowWaiter(entities);
+        volumes = new VolumeOperations(entities, lookup, sender, waiter, keys);
+        owners = new OwnerOperations(entities, lookup, sender, waiter);
+        attachments = new AttachmentOperations(entities, lookup, sender, waiter, owners);
+        snapshots = new SnapshotOperations(entities, lookup, sender, waiter);
+        nodes = new NodeOperations(entities, lookup, sender, waiter);
+        plugins = new PluginOperations(entities, lookup);
+        clusters = new ClusterOperations(entities, lookup, sender, keys);
+        traces = new TraceLinks(temporalUi, temporal.settings().namespace());
         preparation = Threads.start("prepare-namespace", () -> Namespace.awaitUsable(temporal));
     }
 
@@ -50,35 +62,35 @@ public final class Services implements AutoCloseable {
         return !preparation.isAlive() && Namespace.answers(temporal);
     }
 
-    public Volumes volumes() {
+    public VolumeOperations volumes() {
         return volumes;
     }
 
-    public Attachments attachments() {
+    public AttachmentOperations attachments() {
         return attachments;
     }
 
-    public Snapshots snapshots() {
+    public SnapshotOperations snapshots() {
         return snapshots;
     }
 
-    public Nodes nodes() {
+    public NodeOperations nodes() {
         return nodes;
     }
 
-    public Plugins plugins() {
+    public PluginOperations plugins() {
         return plugins;
     }
 
-    public Owners owners() {
+    public OwnerOperations owners() {
         return owners;
     }
 
-    public Clusters clusters() {
+    public ClusterOperations clusters() {
         return clusters;
     }
 
-    public Traces traces() {
+    public TraceLinks traces() {
         return traces;
     }
 
@@ -86,6 +98,6 @@ public final class Services implements AutoCloseable {
     @Override
     public void close() {
         preparation.interrupt();
-        waits.close();
+        waiter.close();
     }
 }

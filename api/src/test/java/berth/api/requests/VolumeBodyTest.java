@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import berth.api.answers.VolumeJson;
 import berth.api.json.Json;
 import berth.api.json.RequestReader;
-import berth.api.service.VolumeRequest;
+import berth.api.service.volume.VolumeRequest;
 import berth.api.testing.Samples;
 import berth.model.csi.Capacity;
 import berth.model.id.SnapshotName;

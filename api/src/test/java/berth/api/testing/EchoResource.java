@@ -4,7 +4,7 @@ import berth.api.access.Role;
 import berth.api.route.AdminOnly;
 import berth.api.route.Needs;
 import berth.api.route.Open;
-import berth.api.service.Change;
+import berth.api.service.change.ChangeContext;
 import berth.model.text.Names;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
@@ -57,9 +57,9 @@ public final class EchoResource {
     @PUT
     @Path(VOLUME)
     @Needs(Role.USER)
-    public CompletableFuture<Echo> put(@PathParam("volume") String volume, Note note, @Context Change change) {
+    public CompletableFuture<Echo> put(@PathParam("volume") String volume, Note note, @Context ChangeContext change) {
         return CompletableFuture.completedFuture(
-                new Echo(volume, note.text(), change.by(), change.patience().toMillis(), Instant.EPOCH));
+                new Echo(volume, note.text(), change.by(), change.maxWait().toMillis(), Instant.EPOCH));
     }
 
     @DELETE

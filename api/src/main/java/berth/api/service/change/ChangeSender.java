@@ -1,4 +1,4 @@
-package berth.api.service;
+package berth.api.service.change;
 
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
@@ -19,8 +19,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Hands changes to Temporal: off the server's threads, within one deadline, and a bounded number at a time. */
-final class Changes {
-    private static final int MOST_AT_ONCE = 1024;
+public final class ChangeSender {
+    private static final int MAX_IN_FLIGHT = 1024;
     /** Temporal allows a run ten Updates in flight, and makes the next back off. */
     private static final int UPDATES_PER_WORKFLOW = 8;
 
@@ -29,32 +29,32 @@ final class Changes {
     private static final Duration RESEND_PAUSE = Duration.ofMillis(50);
 
     private final ExecutorService threads = new ThreadPoolExecutor(
-            0, MOST_AT_ONCE, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads.named("change"), (task, full) -> {
+            0, MAX_IN_FLIGHT, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads.named("change"), (task, full) -> {
                 throw ProblemCode.TOO_MANY.refusal(
                         "%d changes are on their way to Temporal, which is the limit. Try again in a moment.",
-                        MOST_AT_ONCE);
+                        MAX_IN_FLIGHT);
             });
-    /** By cluster, so that one whose workers are away holds up no other. */
-    private final LoadingCache<String, Turns> turns = CacheBuilder.newBuilder()
+    /** One for each cluster, so that a cluster without workers delays no other. */
+    private final LoadingCache<String, UpdateLimiter> limiters = CacheBuilder.newBuilder()
             .weakValues()
-            .build(CacheLoader.from(() -> new Turns(WORKFLOWS_PER_CLUSTER, UPDATES_PER_WORKFLOW)));
+            .build(CacheLoader.from(() -> new UpdateLimiter(WORKFLOWS_PER_CLUSTER, UPDATES_PER_WORKFLOW)));
 
-    /** Runs {@code send}, which returns the wait for the work. A request that was overtaken or came late is sent afresh. */
-    <T> CompletableFuture<T> submit(Supplier<CompletableFuture<T>> send) {
+    /** Runs {@code send}, which returns the wait for the work. It runs again if the workflow finds it stale. */
+    public <T> CompletableFuture<T> submit(Supplier<CompletableFuture<T>> send) {
         return CompletableFuture.completedFuture(send)
                 .thenComposeAsync(same -> TemporalCalls.call(() -> resendWhileStale(same)), threads);
     }
 
-    <T> CompletableFuture<T> background(Supplier<T> work) {
+    public <T> CompletableFuture<T> background(Supplier<T> work) {
         return CompletableFuture.supplyAsync(work, threads);
     }
 
-    /** Sends an Update in its turn. Empty if the workflow is not running. */
-    <R> Optional<R> update(String workflowId, Supplier<R> update) {
+    /** Sends an Update once the limiter admits it. Empty if the workflow is not running. */
+    public <R> Optional<R> update(String workflowId, Supplier<R> update) {
         return TemporalCalls.ifFound(() -> {
-            try (Turns.Turn turn =
-                    turns.getUnchecked(WorkflowIds.scopeOf(workflowId)).join(workflowId)) {
-                if (!turn.comesWithin(timeLeft())) {
+            try (UpdateLimiter.Permit permit =
+                    limiters.getUnchecked(WorkflowIds.scopeOf(workflowId)).request(workflowId)) {
+                if (!permit.awaitGrant(timeLeft())) {
                     throw ProblemCode.UNAVAILABLE.refusal(
                             "Earlier changes were not taken up in time, and this one was not sent. Check that Temporal and a cluster worker (berth worker cluster) run, and send it again.");
                 }
@@ -63,7 +63,7 @@ final class Changes {
         });
     }
 
-    boolean command(String workflowId, Runnable update) {
+    public boolean command(String workflowId, Runnable update) {
         return update(workflowId, () -> {
                     update.run();
                     return true;
@@ -71,7 +71,7 @@ final class Changes {
                 .isPresent();
     }
 
-    static Refusal stale(String workflowId) {
+    public static Refusal stale(String workflowId) {
         return ProblemCode.STALE_REQUEST.refusal(
                 "Workflow %s ended while the request was on its way. Send it again.", workflowId);
     }

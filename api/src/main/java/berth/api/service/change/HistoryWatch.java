@@ -1,4 +1,4 @@
-package berth.api.service;
+package berth.api.service.change;
 
 import io.grpc.Context;
 import io.grpc.stub.StreamObserver;
@@ -14,18 +14,18 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Long-polls one run's history, and rings when its memo changes, when it ends, and when the poll fails. */
-final class HistoryBell implements StreamObserver<GetWorkflowExecutionHistoryResponse> {
+/** Long-polls one run's history, and calls back when its memo changes, when it ends, and when the poll fails. */
+final class HistoryWatch implements StreamObserver<GetWorkflowExecutionHistoryResponse> {
     private static final Executor AFTER_A_PAUSE = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS);
 
     private final WorkflowClient client;
     private final GetWorkflowExecutionHistoryRequest first;
-    private final Runnable ring;
+    private final Runnable onChange;
     private final Context.CancellableContext context = Context.ROOT.withCancellation();
 
-    HistoryBell(WorkflowClient client, String workflowId, String runId, Runnable ring) {
+    HistoryWatch(WorkflowClient client, String workflowId, String runId, Runnable onChange) {
         this.client = client;
-        this.ring = ring;
+        this.onChange = onChange;
         this.first = GetWorkflowExecutionHistoryRequest.newBuilder()
                 .setNamespace(client.getOptions().getNamespace())
                 .setExecution(
@@ -35,7 +35,7 @@ final class HistoryBell implements StreamObserver<GetWorkflowExecutionHistoryRes
         poll(first);
     }
 
-    boolean listensTo(@Nullable String runId) {
+    boolean watches(@Nullable String runId) {
         return !context.isCancelled() && first.getExecution().getRunId().equals(runId);
     }
 
@@ -51,7 +51,7 @@ final class HistoryBell implements StreamObserver<GetWorkflowExecutionHistoryRes
         }
         if (response.getHistory().getEventsList().stream()
                 .anyMatch(HistoryEvent::hasWorkflowPropertiesModifiedEventAttributes)) {
-            ring.run();
+            onChange.run();
         }
         poll(first.toBuilder().setNextPageToken(response.getNextPageToken()).build());
     }
@@ -68,7 +68,7 @@ final class HistoryBell implements StreamObserver<GetWorkflowExecutionHistoryRes
 
     private void stop() {
         close();
-        ring.run();
+        onChange.run();
     }
 
     private void poll(GetWorkflowExecutionHistoryRequest request) {

@@ -1,4 +1,4 @@
-package berth.api.service;
+package berth.api.service.lookup;
 
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
@@ -12,10 +12,10 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 
 /** Links to workflows in Temporal's web UI. They name no run, so they follow a workflow into its later ones. */
-public final class Traces {
+public final class TraceLinks {
     private final String base;
 
-    Traces(URI temporalUi, String namespace) {
+    public TraceLinks(URI temporalUi, String namespace) {
         base = temporalUi.toString().replaceAll("/+$", "") + "/namespaces/" + encode(namespace) + "/workflows/";
     }
 

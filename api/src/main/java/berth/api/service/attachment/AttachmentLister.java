@@ -1,5 +1,6 @@
-package berth.api.service;
+package berth.api.service.attachment;
 
+import berth.api.service.lookup.StoredVolumes;
 import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
 import berth.temporal.EntityClient;
@@ -31,9 +32,9 @@ final class AttachmentLister {
 
     private final EntityClient entities;
     private final ClusterId cluster;
-    private final Attachments.Filter filter;
+    private final AttachmentOperations.Filter filter;
 
-    AttachmentLister(EntityClient entities, ClusterId cluster, Attachments.Filter filter) {
+    AttachmentLister(EntityClient entities, ClusterId cluster, AttachmentOperations.Filter filter) {
         this.entities = entities;
         this.cluster = cluster;
         this.filter = filter;
@@ -85,14 +86,14 @@ final class AttachmentLister {
         String ids = volumes.stream()
                 .map(volume -> "'" + WorkflowIds.volume(cluster, volume) + "'")
                 .collect(Collectors.joining(", "));
-        return Volumes.views(
+        return StoredVolumes.views(
                 entities,
                 entities.all(
                         Attributes.living(VolumeWorkflow.TYPE, cluster) + " AND WorkflowId IN (" + ids + ")",
                         VolumeState.class));
     }
 
-    /** What holds up a whole volume, as a terminated workflow does, holds up its attachments. */
+    /** If the volume waits for an operator, as a terminated one does, its unfinished attachments show why. */
     private static AttachmentView shown(VolumeView volume, AttachmentView attachment) {
         boolean unfinished = attachment.state() == AttachmentView.State.ATTACHING
                 || attachment.state() == AttachmentView.State.DETACHING;

@@ -1,4 +1,4 @@
-package berth.api.service;
+package berth.api.service.change;
 
 import berth.model.id.ClusterId;
 import berth.workflows.message.Stamp;
@@ -6,8 +6,8 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** What every changing request has: its cluster, who asks, and how long to wait for the work to finish. */
-public record Change(ClusterId cluster, String by, Duration patience) {
-    Stamp stamp() {
+public record ChangeContext(ClusterId cluster, String by, Duration maxWait) {
+    public Stamp stamp() {
         return new Stamp(by, Instant.now());
     }
 }

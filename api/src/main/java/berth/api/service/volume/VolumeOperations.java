@@ -1,5 +1,11 @@
-package berth.api.service;
+package berth.api.service.volume;
 
+import berth.api.service.change.ChangeContext;
+import berth.api.service.change.ChangeResult;
+import berth.api.service.change.ChangeSender;
+import berth.api.service.change.WorkflowWaiter;
+import berth.api.service.lookup.EntityLookup;
+import berth.api.service.lookup.StoredVolumes;
 import berth.io.SecretKeys;
 import berth.model.csi.Feature;
 import berth.model.id.ClusterId;
@@ -18,9 +24,6 @@ import berth.workflows.entity.Phase;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.inquiry.Inquiries;
-import berth.workflows.progress.Blocker;
-import berth.workflows.progress.Progress;
-import berth.workflows.progress.WaitingFor;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Start;
 import berth.workflows.protocol.WorkflowIds;
@@ -34,7 +37,6 @@ import berth.workflows.volume.view.VolumeView;
 import io.temporal.client.WithStartWorkflowOperation;
 import io.temporal.client.WorkflowClient;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,43 +45,43 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Volumes: made, changed, read and deleted. */
-public final class Volumes {
+public final class VolumeOperations {
     private final EntityClient entities;
-    private final Directory directory;
-    private final Changes changes;
-    private final Waits waits;
+    private final EntityLookup lookup;
+    private final ChangeSender sender;
+    private final WorkflowWaiter waiter;
     private final SecretKeys keys;
 
-    Volumes(EntityClient entities, Directory directory, Changes changes, Waits waits, SecretKeys keys) {
+    public VolumeOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter, SecretKeys keys) {
         this.entities = entities;
-        this.directory = directory;
-        this.changes = changes;
-        this.waits = waits;
+        this.lookup = lookup;
+        this.sender = sender;
+        this.waiter = waiter;
         this.keys = keys;
     }
 
     public VolumeView get(ClusterId cluster, VolumeId id) {
-        return view(directory.volume(cluster, id));
+        return StoredVolumes.view(lookup.volume(cluster, id));
     }
 
     /** Pages go from the most recently active to the least; each is sorted by ID. */
     public Page<VolumeView> list(ClusterId cluster, int limit, @Nullable String after) {
         return entities.list(Attributes.living(VolumeWorkflow.TYPE, cluster), VolumeState.class, limit, after)
-                .map(page -> views(entities, page));
+                .map(page -> StoredVolumes.views(entities, page));
     }
 
     public List<TimelineEntry> timeline(ClusterId cluster, VolumeId id) {
-        String workflowId = directory.volume(cluster, id).workflowId();
+        String workflowId = lookup.volume(cluster, id).workflowId();
         return TemporalCalls.call(entities.running(VolumeWorkflow.class, workflowId)::timeline);
     }
 
     public List<VolumeStats> stats(ClusterId cluster, VolumeId id) {
-        VolumeState volume = directory.volume(cluster, id).state();
+        VolumeState volume = lookup.volume(cluster, id).state();
         List<NodeTarget> mounts = volume.mounts();
         if (mounts.isEmpty()) {
             return List.of();
         }
-        NodePlugin plugin = directory
+        NodePlugin plugin = lookup
                 .node(cluster, mounts.get(0).node())
                 .state()
                 .infoFor(volume.plugin())
@@ -90,18 +92,18 @@ public final class Volumes {
                     volume.plugin());
         }
         PluginRef subject = new PluginRef(cluster, volume.plugin(), TemporalCalls.DEADLINE);
-        return Plugins.inquire(entities, Inquiries.Stats.class, subject, stats -> stats.ask(subject, mounts));
+        return lookup.inquire(Inquiries.Stats.class, subject, stats -> stats.ask(subject, mounts));
     }
 
-    public CompletableFuture<Answer<VolumeView>> put(Change change, VolumeId id, VolumeRequest request) {
+    public CompletableFuture<ChangeResult<VolumeView>> put(ChangeContext change, VolumeId id, VolumeRequest request) {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
         String uid = UUID.randomUUID().toString();
-        return changes.submit(() -> {
-            boolean isNew = Directory.present(entities.read(workflowId, VolumeState.class))
+        return sender.submit(() -> {
+            boolean isNew = StoredVolumes.present(entities.read(workflowId, VolumeState.class))
                     .isEmpty();
-            Sources.Resolved source = isNew
-                    ? new Sources(entities, change.cluster()).resolve(request)
-                    : new Sources.Resolved(request.source(), request.capacity());
+            SourceResolver.Resolved source = isNew
+                    ? new SourceResolver(entities, change.cluster()).resolve(request)
+                    : new SourceResolver.Resolved(request.source(), request.capacity());
             DefineRequest definition = new DefineRequest(
                     change.cluster(),
                     id,
@@ -109,57 +111,57 @@ public final class Volumes {
                     request.sealed(keys, source.source(), source.capacity()),
                     request.secrets() == null,
                     request.mountFlags() == null,
-                    directory.surroundings(change.cluster(), request.plugin()),
+                    lookup.clusterContext(change.cluster(), request.plugin()),
                     change.stamp());
             if (isNew) {
-                // So that a plain mistake starts no workflow.
+                // Check here too, so that an invalid request starts no workflow.
                 Volume.checkCreate(definition, Instant.now());
             }
-            VolumeWorkflow.Defined defined = changes.update(workflowId, () -> define(workflowId, definition, isNew))
-                    .orElseThrow(() -> Changes.stale(workflowId));
-            return waits.until(workflowId, VolumeState.class, change.patience(), read -> judgePut(id, defined, read));
+            VolumeWorkflow.Defined defined = sender.update(workflowId, () -> define(workflowId, definition, isNew))
+                    .orElseThrow(() -> ChangeSender.stale(workflowId));
+            return waiter.until(workflowId, VolumeState.class, change.maxWait(), read -> evaluatePut(id, defined, read));
         });
     }
 
     /** The value is empty if there was no such volume. */
-    public CompletableFuture<Answer<Optional<VolumeView>>> delete(
-            Change change, VolumeId id, boolean destroy, boolean force) {
+    public CompletableFuture<ChangeResult<Optional<VolumeView>>> delete(
+            ChangeContext change, VolumeId id, boolean destroy, boolean force) {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
-        return changes.submit(() -> {
-            Optional<VolumeState> found = Directory.present(entities.read(workflowId, VolumeState.class))
+        return sender.submit(() -> {
+            Optional<VolumeState> found = StoredVolumes.present(entities.read(workflowId, VolumeState.class))
                     .map(StoredEntity::state);
             if (destroy && found.isPresent()) {
-                Snapshots.requireNoneBeingTaken(entities, change.cluster(), id);
+                SnapshotOperations.requireNoneBeingTaken(entities, change.cluster(), id);
             }
             // It is sent even if nothing was found, to stop a PUT that is still on its way.
             DeleteRequest deletion = new DeleteRequest(
                     destroy && found.isPresent(),
                     force,
-                    found.map(volume -> directory.surroundings(change.cluster(), volume.plugin()))
+                    found.map(volume -> lookup.clusterContext(change.cluster(), volume.plugin()))
                             .orElse(ClusterContext.UNKNOWN),
                     change.stamp());
-            boolean delivered = changes.command(
+            boolean delivered = sender.command(
                     workflowId,
                     () -> entities.running(VolumeWorkflow.class, workflowId).delete(deletion));
             if (found.isEmpty()) {
-                return CompletableFuture.completedFuture(new Answer<>(Optional.<VolumeView>empty(), true));
+                return CompletableFuture.completedFuture(new ChangeResult<>(Optional.<VolumeView>empty(), true));
             }
             if (!delivered) {
-                throw Changes.stale(workflowId);
+                throw ChangeSender.stale(workflowId);
             }
-            return waits.until(workflowId, VolumeState.class, change.patience(), read -> {
+            return waiter.until(workflowId, VolumeState.class, change.maxWait(), read -> {
                 Optional<StoredEntity<VolumeState>> same = read.filter(
                         each -> each.state().uid().equals(found.get().uid()));
-                return new Answer<>(
-                        same.map(Volumes::view), Directory.present(same).isEmpty());
+                return new ChangeResult<>(
+                        same.map(StoredVolumes::view), StoredVolumes.present(same).isEmpty());
             });
         });
     }
 
     /** Restarts a terminated workflow from its memo. For any other volume it is a read. */
-    public CompletableFuture<Answer<VolumeView>> recover(Change change, VolumeId id) {
+    public CompletableFuture<ChangeResult<VolumeView>> recover(ChangeContext change, VolumeId id) {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
-        return changes.submit(() -> {
+        return sender.submit(() -> {
             entities.read(workflowId, VolumeState.class)
                     .filter(StoredEntity::terminated)
                     .ifPresent(ended -> {
@@ -168,39 +170,16 @@ public final class Volumes {
                                 ended.map(Volume::new),
                                 ended.state().plugin());
                         // An Update that changes nothing: its answer shows that a worker has taken the new run up.
-                        changes.command(
+                        sender.command(
                                 workflowId,
                                 () -> entities.running(VolumeWorkflow.class, workflowId)
                                         .reseal(Map.of()));
                     });
-            return CompletableFuture.completedFuture(new Answer<>(get(change.cluster(), id), true));
+            return CompletableFuture.completedFuture(new ChangeResult<>(get(change.cluster(), id), true));
         });
     }
 
-    static VolumeView view(StoredEntity<VolumeState> volume) {
-        VolumeView view = volume.state().view(volume.seen());
-        return volume.terminated()
-                ? view.withProgress(Progress.held(new Blocker(
-                        WaitingFor.OPERATOR,
-                        Directory.terminated(volume).problem().detail())))
-                : view;
-    }
 
-    /** A list has no pending calls in it, so the few volumes that are busy are read again. */
-    static List<VolumeView> views(EntityClient entities, List<StoredEntity<VolumeState>> listed) {
-        return listed.stream()
-                .map(each -> {
-                    VolumeView view = view(each);
-                    return view.busy()
-                            ? entities.read(each.workflowId(), VolumeState.class)
-                                    .map(Volumes::view)
-                                    .orElse(view)
-                            : view;
-                })
-                .filter(view -> view.state() != Phase.DELETED)
-                .sorted(Comparator.comparing(VolumeView::id))
-                .toList();
-    }
 
     /** Only a request that was prepared for a new volume may start a workflow. */
     private VolumeWorkflow.Defined define(String workflowId, DefineRequest definition, boolean isNew) {
@@ -219,18 +198,18 @@ public final class Volumes {
                 new WithStartWorkflowOperation<>(workflow::run, Start.<Volume>fresh(null)));
     }
 
-    private static Answer<VolumeView> judgePut(
+    private static ChangeResult<VolumeView> evaluatePut(
             VolumeId id, VolumeWorkflow.Defined defined, Optional<StoredEntity<VolumeState>> read) {
         Optional<StoredEntity<VolumeState>> same =
                 read.filter(each -> each.state().uid().equals(defined.uid()));
-        Optional<StoredEntity<VolumeState>> present = Directory.present(same);
+        Optional<StoredEntity<VolumeState>> present = StoredVolumes.present(same);
         Optional<Problem> refusal = same.flatMap(each -> each.state().refusalSince(defined.change()));
         // A refused creation is answered once nothing is left of it.
         if (refusal.isPresent() && (present.isEmpty() || defined.change() > 0)) {
             throw new Refusal(refusal.get());
         }
-        VolumeView view = view(present.orElseThrow(
+        VolumeView view = StoredVolumes.view(present.orElseThrow(
                 () -> ProblemCode.VOLUME_DELETING.refusal("Volume %s was deleted while this request waited.", id)));
-        return new Answer<>(view, view.state() == Phase.READY && view.settled());
+        return new ChangeResult<>(view, view.state() == Phase.READY && view.settled());
     }
 }

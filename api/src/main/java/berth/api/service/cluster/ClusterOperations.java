@@ -1,8 +1,12 @@
-package berth.api.service;
+package berth.api.service.cluster;
 
+import berth.api.service.change.ChangeContext;
+import berth.api.service.change.ChangeResult;
+import berth.api.service.change.ChangeSender;
+import berth.api.service.lookup.EntityLookup;
+import berth.api.service.lookup.StoredVolumes;
 import berth.io.SecretKeys;
 import berth.model.id.ClusterId;
-import berth.model.problem.ProblemCode;
 import berth.model.report.AuditReport;
 import berth.model.secret.Credentials;
 import berth.model.secret.Sealed;
@@ -30,19 +34,21 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** What concerns a cluster as a whole. */
-public final class Clusters {
+/** Lists clusters, audits them and reseals their secrets. */
+public final class ClusterOperations {
     private static final AuditReport UNFINISHED = new AuditReport(
             List.of(),
             List.of("The audit is still running. Its findings will be in the cluster worker's log, and in its trace."));
 
     private final EntityClient entities;
-    private final Changes changes;
+    private final EntityLookup lookup;
+    private final ChangeSender sender;
     private final SecretKeys keys;
 
-    Clusters(EntityClient entities, Changes changes, SecretKeys keys) {
+    public ClusterOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, SecretKeys keys) {
         this.entities = entities;
-        this.changes = changes;
+        this.lookup = lookup;
+        this.sender = sender;
         this.keys = keys;
     }
 
@@ -58,11 +64,11 @@ public final class Clusters {
     }
 
     /** Retries all that is stuck, and compares with the storage. */
-    public CompletableFuture<Answer<AuditReport>> collectGarbage(Change change, boolean detachStrays) {
+    public CompletableFuture<ChangeResult<AuditReport>> collectGarbage(ChangeContext change, boolean detachStrays) {
         ClusterId cluster = change.cluster();
         String workflowId = WorkflowIds.inquiry(cluster);
-        return changes.submit(() -> {
-            requireKnown(entities, cluster);
+        return sender.submit(() -> {
+            lookup.requireCluster(cluster);
             TemporalCalls.run(() -> {
                 AuditWorkflow.Turn turn = entities.starting(AuditWorkflow.Turn.class, cluster, workflowId, null);
                 WorkflowClient.executeUpdateWithStart(
@@ -71,13 +77,13 @@ public final class Clusters {
                         new WithStartWorkflowOperation<>(
                                 turn::run, new AuditWorkflow.Request(cluster, true, detachStrays)));
             });
-            return reportOf(workflowId, change.patience());
+            return reportOf(workflowId, change.maxWait());
         });
     }
 
     /** Seals every stored secret with the first key, and counts the volumes and snapshots that changed. */
-    public CompletableFuture<Answer<Integer>> reseal(Change change) {
-        return changes.background(() -> {
+    public CompletableFuture<ChangeResult<Integer>> reseal(ChangeContext change) {
+        return sender.background(() -> {
             AtomicInteger resealed = new AtomicInteger();
             // A workflow that begins a new run moves in the list, and a pass can miss it.
             int before;
@@ -92,37 +98,29 @@ public final class Clusters {
                         SnapshotState.class,
                         listed -> resealed.addAndGet(resealSnapshot(listed) ? 1 : 0));
             } while (resealed.get() > before);
-            return new Answer<>(resealed.get(), true);
+            return new ChangeResult<>(resealed.get(), true);
         });
     }
 
-    /** A workflow that is started in a mistyped cluster would wait for a worker for ever. */
-    static void requireKnown(EntityClient entities, ClusterId cluster) {
-        if (entities.living(WorkflowIds.cluster(cluster), ClusterState.class).isEmpty()) {
-            throw ProblemCode.UNKNOWN_CLUSTER.refusal(
-                    "No cluster worker has ever started in cluster %s. Check the name with berth cluster list.",
-                    cluster);
-        }
-    }
 
-    private CompletableFuture<Answer<AuditReport>> reportOf(String workflowId, Duration patience) {
-        Answer<AuditReport> unfinished = new Answer<>(UNFINISHED, false);
-        CompletableFuture<Answer<AuditReport>> answer = new CompletableFuture<Answer<AuditReport>>()
-                .completeOnTimeout(unfinished, patience.toMillis(), TimeUnit.MILLISECONDS);
-        // Outside the deadline of the request that started it.
+    private CompletableFuture<ChangeResult<AuditReport>> reportOf(String workflowId, Duration maxWait) {
+        ChangeResult<AuditReport> unfinished = new ChangeResult<>(UNFINISHED, false);
+        CompletableFuture<ChangeResult<AuditReport>> answer = new CompletableFuture<ChangeResult<AuditReport>>()
+                .completeOnTimeout(unfinished, maxWait.toMillis(), TimeUnit.MILLISECONDS);
+        // Leave the gRPC context, whose deadline would end this wait early.
         Context.ROOT.run(() -> entities.client()
                 .newUntypedWorkflowStub(workflowId)
-                .getResultAsync(patience.toSeconds() + 2, TimeUnit.SECONDS, AuditReport.class)
-                .thenAccept(report -> answer.complete(new Answer<>(report, true)))
+                .getResultAsync(maxWait.toSeconds() + 2, TimeUnit.SECONDS, AuditReport.class)
+                .thenAccept(report -> answer.complete(new ChangeResult<>(report, true)))
                 .exceptionally(unanswered -> null)
                 .isDone());
         return answer;
     }
 
     private boolean resealVolume(StoredEntity<VolumeState> listed) {
-        // The list may lag, and an old key is about to be thrown away on the strength of this.
+        // The list may lag. Read again, since the operator will delete the old key after this answer.
         Optional<StoredEntity<VolumeState>> volume =
-                Directory.present(entities.read(listed.workflowId(), VolumeState.class));
+                StoredVolumes.present(entities.read(listed.workflowId(), VolumeState.class));
         Map<String, Sealed> replacements = new TreeMap<>();
         volume.ifPresent(found ->
                 found.state().spec().sealedValues().forEach(old -> replacements.put(old.text(), keys.reseal(old))));
@@ -130,7 +128,7 @@ public final class Clusters {
                 .entrySet()
                 .removeIf(entry -> entry.getKey().equals(entry.getValue().text()));
         return !replacements.isEmpty()
-                && changes.command(
+                && sender.command(
                         listed.workflowId(),
                         () -> entities.running(VolumeWorkflow.class, listed.workflowId())
                                 .reseal(replacements));
@@ -143,7 +141,7 @@ public final class Clusters {
         entities.reviveIfTerminated(
                 SnapshotWorkflow.TYPE, snapshot, snapshot.state().request().plugin());
         return !fresh.equals(snapshot.state().credentials())
-                && changes.command(
+                && sender.command(
                         listed.workflowId(),
                         () -> entities.running(SnapshotWorkflow.class, listed.workflowId())
                                 .renewCredentials(fresh));

@@ -1,5 +1,10 @@
-package berth.api.service;
+package berth.api.service.attachment;
 
+import berth.api.service.change.ChangeContext;
+import berth.api.service.change.ChangeResult;
+import berth.api.service.change.ChangeSender;
+import berth.api.service.change.WorkflowWaiter;
+import berth.api.service.lookup.EntityLookup;
 import berth.model.id.ClusterId;
 import berth.model.id.OwnerName;
 import berth.model.problem.ProblemCode;
@@ -28,21 +33,23 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Owners, their leases and their release. */
-public final class Owners {
+public final class OwnerOperations {
     private final EntityClient entities;
-    private final Changes changes;
-    private final Waits waits;
+    private final EntityLookup lookup;
+    private final ChangeSender sender;
+    private final WorkflowWaiter waiter;
 
-    Owners(EntityClient entities, Changes changes, Waits waits) {
+    public OwnerOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter) {
         this.entities = entities;
-        this.changes = changes;
-        this.waits = waits;
+        this.lookup = lookup;
+        this.sender = sender;
+        this.waiter = waiter;
     }
 
     public OwnerView get(ClusterId cluster, OwnerName name) {
         return entities.living(WorkflowIds.owner(cluster, name), OwnerState.class)
                 .map(found -> found.state().view())
-                .filter(Owners::exists)
+                .filter(OwnerOperations::exists)
                 .orElseThrow(() -> ProblemCode.UNKNOWN_OWNER.refusal(
                         "Cluster %s has no owner %s. One exists from its first attachment or PUT until it is released.",
                         cluster, name));
@@ -52,47 +59,47 @@ public final class Owners {
         return entities.list(Attributes.living(OwnerWorkflow.TYPE, cluster), OwnerState.class, limit, after)
                 .map(page -> page.stream()
                         .map(each -> each.state().view())
-                        .filter(Owners::exists)
+                        .filter(OwnerOperations::exists)
                         .sorted(Comparator.comparing(OwnerView::name))
                         .toList());
     }
 
-    /** Starts or renews a lease. Without {@code lease} it renews the one that there is, if any. */
-    public CompletableFuture<Answer<OwnerView>> put(Change change, OwnerName name, @Nullable Duration lease) {
+    /** Starts or renews a lease. Without {@code lease} it renews the current one, if any. */
+    public CompletableFuture<ChangeResult<OwnerView>> put(ChangeContext change, OwnerName name, @Nullable Duration lease) {
         if (lease != null && lease.compareTo(OwnerState.SHORTEST_LEASE) < 0) {
             throw new InvalidInputException(
                     "lease must be at least " + Durations.format(OwnerState.SHORTEST_LEASE) + ".");
         }
-        return changes.submit(() -> CompletableFuture.completedFuture(new Answer<>(
+        return sender.submit(() -> CompletableFuture.completedFuture(new ChangeResult<>(
                 update(change, name, owner -> owner.renew(lease, change.stamp())), true)));
     }
 
-    public CompletableFuture<Answer<OwnerView>> delete(Change change, OwnerName name) {
+    public CompletableFuture<ChangeResult<OwnerView>> delete(ChangeContext change, OwnerName name) {
         String workflowId = WorkflowIds.owner(change.cluster(), name);
         OwnerView released = new OwnerView(name, OwnerView.State.RELEASED, null, null, List.of(), null);
-        return changes.submit(() -> {
+        return sender.submit(() -> {
             Stamp stamp = change.stamp();
             if (!TemporalCalls.ifRunning(
                     () -> entities.running(OwnerWorkflow.class, workflowId).release(stamp))) {
                 if (entities.living(workflowId, OwnerState.class).isEmpty()) {
-                    return CompletableFuture.completedFuture(new Answer<>(released, true));
+                    return CompletableFuture.completedFuture(new ChangeResult<>(released, true));
                 }
                 start(change.cluster(), name);
-                throw Changes.stale(workflowId);
+                throw ChangeSender.stale(workflowId);
             }
-            return waits.until(
+            return waiter.until(
                     workflowId,
                     OwnerState.class,
-                    change.patience(),
+                    change.maxWait(),
                     read -> read.filter(
                                     owner -> owner.living() && !owner.state().releasedSince(stamp.sentAt()))
-                            .map(owner -> new Answer<>(releasing(owner), false))
-                            .orElse(new Answer<>(released, true)));
+                            .map(owner -> new ChangeResult<>(releasing(owner), false))
+                            .orElse(new ChangeResult<>(released, true)));
         });
     }
 
     /** Records the claim, then sends the attach. The claim is taken back only if the attach was surely refused. */
-    <R> R whileClaimed(Change change, OwnerName name, OwnerClaim claim, Supplier<R> attach) {
+    <R> R whileClaimed(ChangeContext change, OwnerName name, OwnerClaim claim, Supplier<R> attach) {
         update(change, name, owner -> {
             owner.claim(claim, change.stamp());
             return true;
@@ -109,20 +116,20 @@ public final class Owners {
         }
     }
 
-    private <R> R update(Change change, OwnerName name, Function<OwnerWorkflow, R> update) {
+    private <R> R update(ChangeContext change, OwnerName name, Function<OwnerWorkflow, R> update) {
         String workflowId = WorkflowIds.owner(change.cluster(), name);
         Supplier<Optional<R>> send =
-                () -> changes.update(workflowId, () -> update.apply(entities.running(OwnerWorkflow.class, workflowId)));
+                () -> sender.update(workflowId, () -> update.apply(entities.running(OwnerWorkflow.class, workflowId)));
         return send.get()
                 .or(() -> {
                     start(change.cluster(), name);
                     return send.get();
                 })
-                .orElseThrow(() -> Changes.stale(workflowId));
+                .orElseThrow(() -> ChangeSender.stale(workflowId));
     }
 
     private void start(ClusterId cluster, OwnerName name) {
-        Clusters.requireKnown(entities, cluster);
+        lookup.requireCluster(cluster);
         entities.ensureRunning(
                 OwnerWorkflow.TYPE,
                 WorkflowIds.owner(cluster, name),

@@ -1,7 +1,12 @@
-package berth.api.service;
+package berth.api.service.volume;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.api.service.change.ChangeContext;
+import berth.api.service.change.ChangeResult;
+import berth.api.service.change.ChangeSender;
+import berth.api.service.change.WorkflowWaiter;
+import berth.api.service.lookup.EntityLookup;
 import berth.model.id.ClusterId;
 import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
@@ -30,17 +35,17 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Snapshots: taken, read and deleted. */
-public final class Snapshots {
+public final class SnapshotOperations {
     private final EntityClient entities;
-    private final Directory directory;
-    private final Changes changes;
-    private final Waits waits;
+    private final EntityLookup lookup;
+    private final ChangeSender sender;
+    private final WorkflowWaiter waiter;
 
-    Snapshots(EntityClient entities, Directory directory, Changes changes, Waits waits) {
+    public SnapshotOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter) {
         this.entities = entities;
-        this.directory = directory;
-        this.changes = changes;
-        this.waits = waits;
+        this.lookup = lookup;
+        this.sender = sender;
+        this.waiter = waiter;
     }
 
     public SnapshotView get(ClusterId cluster, SnapshotName name) {
@@ -63,10 +68,10 @@ public final class Snapshots {
                         .toList());
     }
 
-    public CompletableFuture<Answer<SnapshotView>> put(
-            Change change, SnapshotName name, VolumeId volume, Map<String, String> parameters) {
+    public CompletableFuture<ChangeResult<SnapshotView>> put(
+            ChangeContext change, SnapshotName name, VolumeId volume, Map<String, String> parameters) {
         String workflowId = WorkflowIds.snapshot(change.cluster(), name);
-        return changes.submit(() -> {
+        return sender.submit(() -> {
             Optional<SnapshotState> existing = resume(workflowId);
             if (existing.isPresent()) {
                 existing.get().checkRepeat(volume, parameters);
@@ -75,39 +80,39 @@ public final class Snapshots {
                         change,
                         name,
                         workflowId,
-                        new Sources(entities, change.cluster())
+                        new SourceResolver(entities, change.cluster())
                                 .volume(volume, "volume")
                                 .state(),
                         parameters);
             }
-            return waits.until(workflowId, SnapshotState.class, change.patience(), read -> {
+            return waiter.until(workflowId, SnapshotState.class, change.maxWait(), read -> {
                 SnapshotView view = find(read)
                         .orElseThrow(() -> read.flatMap(ended -> ended.state().refusal())
                                 .map(Refusal::new)
                                 .orElseGet(() -> ProblemCode.SNAPSHOT_CONFLICT.refusal(
                                         "Snapshot %s was deleted while this request waited.", name)));
-                return new Answer<>(view, view.state() == Phase.READY);
+                return new ChangeResult<>(view, view.state() == Phase.READY);
             });
         });
     }
 
     /** The value is empty if there was no such snapshot. {@code force} gives up on a call that the driver keeps refusing. */
-    public CompletableFuture<Answer<Optional<SnapshotView>>> delete(Change change, SnapshotName name, boolean force) {
+    public CompletableFuture<ChangeResult<Optional<SnapshotView>>> delete(ChangeContext change, SnapshotName name, boolean force) {
         String workflowId = WorkflowIds.snapshot(change.cluster(), name);
-        return changes.submit(() -> {
+        return sender.submit(() -> {
             Optional<String> uid =
                     resume(workflowId).map(found -> found.request().uid());
-            if (!changes.command(
+            if (!sender.command(
                             workflowId,
                             () -> entities.running(SnapshotWorkflow.class, workflowId)
                                     .delete(force, change.stamp()))
                     && uid.isPresent()) {
-                throw Changes.stale(workflowId);
+                throw ChangeSender.stale(workflowId);
             }
-            return waits.until(workflowId, SnapshotState.class, change.patience(), read -> {
+            return waiter.until(workflowId, SnapshotState.class, change.maxWait(), read -> {
                 Optional<StoredEntity<SnapshotState>> same = read.filter(
                         each -> uid.filter(each.state().request().uid()::equals).isPresent());
-                return new Answer<>(
+                return new ChangeResult<>(
                         same.map(each -> each.state().view(each.seen())),
                         find(same).isEmpty());
             });
@@ -119,7 +124,7 @@ public final class Snapshots {
                 .map(each -> each.state().view(each.seen()));
     }
 
-    /** A create that has no answer yet could not be replayed once its source is gone. */
+    /** An unanswered CreateSnapshot must be sent again, which would fail once its volume is destroyed. */
     static void requireNoneBeingTaken(EntityClient entities, ClusterId cluster, VolumeId volume) {
         entities
                 .all(
@@ -151,7 +156,7 @@ public final class Snapshots {
                                     .credentials()
                                     .equals(snapshot.state().credentials())
                             && request.source().equals(volume.externalId()))
-                    .ifPresent(volume -> changes.command(
+                    .ifPresent(volume -> sender.command(
                             workflowId,
                             () -> entities.running(SnapshotWorkflow.class, workflowId)
                                     .renewCredentials(volume.spec().credentials())));
@@ -160,8 +165,8 @@ public final class Snapshots {
     }
 
     private void take(
-            Change change, SnapshotName name, String workflowId, VolumeState source, Map<String, String> parameters) {
-        Sources.requireReady("Volume " + source.id(), source.phase());
+            ChangeContext change, SnapshotName name, String workflowId, VolumeState source, Map<String, String> parameters) {
+        SourceResolver.requireReady("Volume " + source.id(), source.phase());
         SnapshotRequest request = new SnapshotRequest(
                 change.cluster(),
                 name,
@@ -171,10 +176,10 @@ public final class Snapshots {
                 requireNonNull(source.externalId()),
                 parameters,
                 source.spec().credentials(),
-                directory.surroundings(change.cluster(), source.plugin()),
+                lookup.clusterContext(change.cluster(), source.plugin()),
                 change.stamp());
         SnapshotState.checkCreate(request, Instant.now());
-        boolean accepted = changes.command(workflowId, () -> {
+        boolean accepted = sender.command(workflowId, () -> {
             SnapshotWorkflow workflow =
                     entities.starting(SnapshotWorkflow.class, change.cluster(), workflowId, source.plugin());
             WorkflowClient.executeUpdateWithStart(
@@ -184,7 +189,7 @@ public final class Snapshots {
                     new WithStartWorkflowOperation<>(workflow::run, Start.<SnapshotState>fresh(null)));
         });
         if (!accepted) {
-            throw Changes.stale(workflowId);
+            throw ChangeSender.stale(workflowId);
         }
     }
 }

@@ -1,4 +1,4 @@
-package berth.api.service;
+package berth.api.service.attachment;
 
 import berth.model.problem.Refusal;
 import berth.workflows.volume.view.AttachmentView;

@@ -1,5 +1,6 @@
-package berth.api.service;
+package berth.api.service.cluster;
 
+import berth.api.service.lookup.EntityLookup;
 import berth.model.csi.Feature;
 import berth.model.csi.Segments;
 import berth.model.id.ClusterId;
@@ -18,31 +19,28 @@ import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.plugin.rules.PluginView;
 import berth.workflows.protocol.Attributes;
-import berth.workflows.protocol.WorkflowIds;
 import berth.workflows.step.TaskQueues;
-import io.temporal.client.WorkflowOptions;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Plugins, and questions to their controllers. */
-public final class Plugins {
+public final class PluginOperations {
     /** Listing a large storage takes longer than any other request. */
     private static final Duration LONGEST_INQUIRY = Duration.ofMinutes(1);
 
     private final EntityClient entities;
-    private final Directory directory;
+    private final EntityLookup lookup;
 
-    Plugins(EntityClient entities, Directory directory) {
+    public PluginOperations(EntityClient entities, EntityLookup lookup) {
         this.entities = entities;
-        this.directory = directory;
+        this.lookup = lookup;
     }
 
     public PluginView get(ClusterId cluster, PluginName name) {
-        return view(addressed(cluster, name), Liveness.of(entities.client(), cluster));
+        return view(namedInPath(cluster, name), Liveness.of(entities.client(), cluster));
     }
 
     public Page<PluginView> list(ClusterId cluster, int limit, @Nullable String after) {
@@ -56,24 +54,20 @@ public final class Plugins {
 
     public StorageCapacity capacity(
             ClusterId cluster, PluginName name, Map<String, String> parameters, Segments topology) {
-        PluginState plugin = addressed(cluster, name);
+        PluginState plugin = namedInPath(cluster, name);
         if (!topology.values().isEmpty()) {
             plugin.info().require(Feature.VOLUME_ACCESSIBILITY_CONSTRAINTS, name, "honour topology");
         }
         PluginRef subject = subject(plugin, Feature.GET_CAPACITY, "tell its capacity");
-        return inquire(
-                entities,
-                Inquiries.Room.class,
+        return lookup.inquire(Inquiries.Room.class,
                 subject,
                 room -> room.ask(new StorageActivities.CapacityQuestion(subject, parameters, topology)));
     }
 
     /** The driver's volumes that berth does not know, in the order of their IDs. A token is the last ID of its page. */
     public Page<ForeignVolume> foreignVolumes(ClusterId cluster, PluginName name, int limit, @Nullable String after) {
-        PluginRef subject = subject(addressed(cluster, name), Feature.LIST_VOLUMES, "list its volumes");
-        List<ForeignVolume> found = inquire(
-                entities,
-                Inquiries.Foreign.class,
+        PluginRef subject = subject(namedInPath(cluster, name), Feature.LIST_VOLUMES, "list its volumes");
+        List<ForeignVolume> found = lookup.inquire(Inquiries.Foreign.class,
                 subject,
                 foreign -> foreign.ask(new StorageActivities.ForeignQuestion(subject, limit + 1, after)));
         return found.size() <= limit
@@ -83,14 +77,6 @@ public final class Plugins {
                         found.get(limit - 1).externalId().value());
     }
 
-    static <W, R> R inquire(EntityClient entities, Class<W> type, PluginRef subject, Function<W, R> question) {
-        WorkflowOptions options = EntityClient.options(
-                        subject.cluster(), WorkflowIds.inquiry(subject.cluster()), subject.plugin())
-                .setWorkflowExecutionTimeout(subject.rpcTimeout().plusSeconds(1))
-                .build();
-        return TemporalCalls.within(
-                subject.rpcTimeout(), () -> question.apply(entities.client().newWorkflowStub(type, options)));
-    }
 
     private PluginRef subject(PluginState plugin, Feature needed, String purpose) {
         plugin.info().require(needed, plugin.name(), purpose);
@@ -107,8 +93,8 @@ public final class Plugins {
                 needed == Feature.LIST_VOLUMES ? LONGEST_INQUIRY : TemporalCalls.DEADLINE);
     }
 
-    private PluginState addressed(ClusterId cluster, PluginName name) {
-        return Directory.inPath(ProblemCode.UNKNOWN_PLUGIN, () -> directory.plugin(cluster, name));
+    private PluginState namedInPath(ClusterId cluster, PluginName name) {
+        return EntityLookup.inPath(ProblemCode.UNKNOWN_PLUGIN, () -> lookup.plugin(cluster, name));
     }
 
     private static PluginView view(PluginState plugin, Liveness liveness) {

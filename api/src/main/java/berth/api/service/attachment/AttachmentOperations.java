@@ -1,5 +1,11 @@
-package berth.api.service;
+package berth.api.service.attachment;
 
+import berth.api.service.change.ChangeContext;
+import berth.api.service.change.ChangeResult;
+import berth.api.service.change.ChangeSender;
+import berth.api.service.change.WorkflowWaiter;
+import berth.api.service.lookup.EntityLookup;
+import berth.api.service.lookup.StoredVolumes;
 import berth.model.id.AttachmentName;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
@@ -31,8 +37,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Attachments. An attach is an Update, which admission can refuse; a detach is a Signal, which nothing can. */
-public final class Attachments {
-    private static final Set<ProblemCode> MAY_REST_ON_OLD_FACTS = EnumSet.of(
+public final class AttachmentOperations {
+    private static final Set<ProblemCode> MAY_BE_FROM_STALE_CACHE = EnumSet.of(
             ProblemCode.STALE_REQUEST,
             ProblemCode.UNKNOWN_PLUGIN,
             ProblemCode.NODE_DRAINING,
@@ -40,12 +46,12 @@ public final class Attachments {
             ProblemCode.OUTSIDE_TOPOLOGY);
 
     private final EntityClient entities;
-    private final Directory directory;
-    private final Changes changes;
-    private final Waits waits;
-    private final Owners owners;
+    private final EntityLookup lookup;
+    private final ChangeSender sender;
+    private final WorkflowWaiter waiter;
+    private final OwnerOperations owners;
 
-    /** What is absent matches all. */
+    /** An absent field matches every attachment. */
     public record Filter(@Nullable NodeId node, @Nullable OwnerName owner, AttachmentView.@Nullable State state) {
         public static final Filter ALL = new Filter(null, null, null);
 
@@ -56,16 +62,16 @@ public final class Attachments {
         }
     }
 
-    Attachments(EntityClient entities, Directory directory, Changes changes, Waits waits, Owners owners) {
+    public AttachmentOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter, OwnerOperations owners) {
         this.entities = entities;
-        this.directory = directory;
-        this.changes = changes;
-        this.waits = waits;
+        this.lookup = lookup;
+        this.sender = sender;
+        this.waiter = waiter;
         this.owners = owners;
     }
 
     public AttachmentView get(ClusterId cluster, VolumeId volume, AttachmentName name) {
-        return Volumes.view(directory.volume(cluster, volume))
+        return StoredVolumes.view(lookup.volume(cluster, volume))
                 .attachment(name)
                 .orElseThrow(() -> ProblemCode.UNKNOWN_ATTACHMENT.refusal(
                         "Volume %s has no attachment %s. See those that it has with: berth volume status %s",
@@ -77,22 +83,22 @@ public final class Attachments {
         return new AttachmentLister(entities, cluster, filter).page(limit, after);
     }
 
-    public CompletableFuture<Answer<AttachmentView>> put(
-            Change change, VolumeId volume, AttachmentName name, AttachmentOptions wish) {
-        OwnerClaim claim = new OwnerClaim(UUID.randomUUID().toString(), volume, name, wish.node());
-        return changes.submit(() -> {
-            AttachmentView accepted = claimAndAccept(change, claim, wish);
+    public CompletableFuture<ChangeResult<AttachmentView>> put(
+            ChangeContext change, VolumeId volume, AttachmentName name, AttachmentOptions options) {
+        OwnerClaim claim = new OwnerClaim(UUID.randomUUID().toString(), volume, name, options.node());
+        return sender.submit(() -> {
+            AttachmentView accepted = claimAndAccept(change, claim, options);
             AtomicReference<AttachmentView> lastSeen = new AtomicReference<>(accepted);
-            return waits.until(
+            return waiter.until(
                     WorkflowIds.volume(change.cluster(), volume),
                     VolumeState.class,
-                    change.patience(),
-                    judgeAttach(accepted),
+                    change.maxWait(),
+                    evaluateAttach(accepted),
                     read -> {
-                        StoredEntity<VolumeState> stored = Directory.requireVolume(change.cluster(), volume, read);
+                        StoredEntity<VolumeState> stored = StoredVolumes.require(change.cluster(), volume, read);
                         Optional<AttachmentView> current = stored.state().attachment(accepted.uid(), stored.seen());
                         // A failed attachment is gone at once if another PUT of its name has come meanwhile.
-                        return judgeAttach(lastSeen.updateAndGet(last -> current.orElse(
+                        return evaluateAttach(lastSeen.updateAndGet(last -> current.orElse(
                                 last.failing()
                                         ? last.failed()
                                         : last.as(AttachmentView.State.DETACHED, Progress.NONE, Instant.now()))));
@@ -101,65 +107,65 @@ public final class Attachments {
     }
 
     /** The value is empty if there was no such attachment, or it was gone before it could be read. */
-    public CompletableFuture<Answer<Optional<AttachmentView>>> delete(
-            Change change, VolumeId volume, AttachmentName name, @Nullable String uid, boolean force) {
+    public CompletableFuture<ChangeResult<Optional<AttachmentView>>> delete(
+            ChangeContext change, VolumeId volume, AttachmentName name, @Nullable String uid, boolean force) {
         String workflowId = WorkflowIds.volume(change.cluster(), volume);
-        return changes.submit(() -> {
+        return sender.submit(() -> {
             DetachRequest request = new DetachRequest(name, uid, change.stamp());
             VolumeWorkflow workflow = entities.running(VolumeWorkflow.class, workflowId);
-            // The detach goes first, whatever a read would show: it also stops an attach that is still on its way.
+            // Send the detach before reading: it must also stop an attach that no read shows yet.
             boolean delivered = force
-                    ? changes.command(workflowId, () -> workflow.force(request))
+                    ? sender.command(workflowId, () -> workflow.force(request))
                     : TemporalCalls.ifRunning(() -> workflow.detach(request));
-            Optional<StoredEntity<VolumeState>> first = Directory.present(entities.read(workflowId, VolumeState.class));
+            Optional<StoredEntity<VolumeState>> first = StoredVolumes.present(entities.read(workflowId, VolumeState.class));
             if (first.isPresent() && !delivered) {
-                throw Changes.stale(workflowId);
+                throw ChangeSender.stale(workflowId);
             }
-            Detaching detaching = new Detaching(
+            DetachTracker tracker = new DetachTracker(
                     first.map(found -> found.state().coveredBy(request)).orElse(List.of()));
-            return waits.until(
-                    workflowId, VolumeState.class, change.patience(), detaching.judge(first), detaching::judge);
+            return waiter.until(
+                    workflowId, VolumeState.class, change.maxWait(), tracker.evaluate(first), tracker::evaluate);
         });
     }
 
-    private AttachmentView claimAndAccept(Change change, OwnerClaim claim, AttachmentOptions wish) {
-        if (wish.owner() == null) {
-            return accept(change, claim, wish);
+    private AttachmentView claimAndAccept(ChangeContext change, OwnerClaim claim, AttachmentOptions options) {
+        if (options.owner() == null) {
+            return accept(change, claim, options);
         }
-        // First, so that a mistyped name leaves no claim behind.
-        directory.scene(change.cluster(), claim.volume(), wish.node(), false);
-        return owners.whileClaimed(change, wish.owner(), claim, () -> accept(change, claim, wish));
+        // Look up the volume and node first, so that a mistyped name leaves no claim on the owner.
+        lookup.attachFacts(change.cluster(), claim.volume(), options.node(), false);
+        return owners.whileClaimed(change, options.owner(), claim, () -> accept(change, claim, options));
     }
 
-    private AttachmentView accept(Change change, OwnerClaim claim, AttachmentOptions wish) {
+    private AttachmentView accept(ChangeContext change, OwnerClaim claim, AttachmentOptions options) {
         try {
-            return send(change, claim, wish, false);
+            return send(change, claim, options, false);
         } catch (Refusal refusal) {
-            if (!MAY_REST_ON_OLD_FACTS.contains(refusal.problem().code())) {
+            if (!MAY_BE_FROM_STALE_CACHE.contains(refusal.problem().code())) {
                 throw refusal;
             }
-            return send(change, claim, wish, true);
+            return send(change, claim, options, true);
         }
     }
 
-    private AttachmentView send(Change change, OwnerClaim claim, AttachmentOptions wish, boolean freshFacts) {
+    private AttachmentView send(ChangeContext change, OwnerClaim claim, AttachmentOptions options, boolean freshFacts) {
         String workflowId = WorkflowIds.volume(change.cluster(), claim.volume());
-        Directory.Scene scene = directory.scene(change.cluster(), claim.volume(), wish.node(), freshFacts);
+        EntityLookup.AttachFacts facts = lookup.attachFacts(change.cluster(), claim.volume(), options.node(), freshFacts);
         VolumeWorkflow workflow = entities.running(VolumeWorkflow.class, workflowId);
-        return changes.update(
+        return sender.update(
                         workflowId,
                         () -> workflow.attach(new AttachRequest(
                                 claim.name(),
                                 claim.uid(),
-                                wish,
-                                scene.plugin(),
-                                scene.node(),
-                                scene.surroundings(),
+                                options,
+                                facts.plugin(),
+                                facts.node(),
+                                facts.clusterContext(),
                                 change.stamp())))
-                .orElseThrow(() -> Changes.stale(workflowId));
+                .orElseThrow(() -> ChangeSender.stale(workflowId));
     }
 
-    private static Answer<AttachmentView> judgeAttach(AttachmentView attachment) {
+    private static ChangeResult<AttachmentView> evaluateAttach(AttachmentView attachment) {
         if (attachment.state() == AttachmentView.State.FAILED) {
             throw new AttachFailure(
                     ProblemCode.ATTACH_FAILED.refusal(
@@ -175,25 +181,25 @@ public final class Attachments {
                     "Attachment %s of volume %s was detached before it was ready, by a DELETE, its owner, a drain or a fence. See which with: berth explain %s",
                     attachment.name(), attachment.volume(), attachment.volume());
         }
-        return new Answer<>(attachment, attachment.state() == AttachmentView.State.ATTACHED);
+        return new ChangeResult<>(attachment, attachment.state() == AttachmentView.State.ATTACHED);
     }
 
     /** Follows the attachments that a DELETE began with, and not a later one of the same name. */
-    private static final class Detaching {
+    private static final class DetachTracker {
         private final List<String> uids;
         private volatile @Nullable AttachmentView lastSeen;
 
-        Detaching(List<String> uids) {
+        DetachTracker(List<String> uids) {
             this.uids = uids;
         }
 
-        Answer<Optional<AttachmentView>> judge(Optional<StoredEntity<VolumeState>> read) {
-            Optional<StoredEntity<VolumeState>> volume = Directory.present(read);
+        ChangeResult<Optional<AttachmentView>> evaluate(Optional<StoredEntity<VolumeState>> read) {
+            Optional<StoredEntity<VolumeState>> volume = StoredVolumes.present(read);
             Optional<AttachmentView> left = volume.flatMap(found -> uids.stream()
                     .flatMap(uid -> found.state().attachment(uid, found.seen()).stream())
                     .findFirst());
             if (left.isEmpty()) {
-                return new Answer<>(
+                return new ChangeResult<>(
                         Optional.ofNullable(lastSeen)
                                 .map(last -> last.as(AttachmentView.State.DETACHED, Progress.NONE, Instant.now())),
                         true);
@@ -201,7 +207,7 @@ public final class Attachments {
             AttachmentView view = left.get();
             lastSeen = view;
             // The Signal is stored, though no worker has processed it yet.
-            return new Answer<>(
+            return new ChangeResult<>(
                     Optional.of(
                             view.state() == AttachmentView.State.DETACHING
                                     ? view

@@ -1,5 +1,6 @@
-package berth.api.service;
+package berth.api.service.volume;
 
+import berth.api.service.lookup.StoredVolumes;
 import berth.model.csi.Capacity;
 import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
@@ -19,13 +20,13 @@ import berth.workflows.volume.view.VolumeView;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the driver's ID of what a new volume is to be a copy of. */
-final class Sources {
+final class SourceResolver {
     private final EntityClient entities;
     private final ClusterId cluster;
 
     record Resolved(@Nullable Source source, Capacity capacity) {}
 
-    Sources(EntityClient entities, ClusterId cluster) {
+    SourceResolver(EntityClient entities, ClusterId cluster) {
         this.entities = entities;
         this.cluster = cluster;
     }
@@ -40,7 +41,7 @@ final class Sources {
                     "source is for a volume that is created, and externalId for one that exists. Give only one.");
         }
         if (source.snapshot() != null) {
-            SnapshotView snapshot = Snapshots.find(
+            SnapshotView snapshot = SnapshotOperations.find(
                             entities.read(WorkflowIds.snapshot(cluster, source.snapshot()), SnapshotState.class))
                     .orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal(
                             "source.snapshot %s does not exist. Check the name with berth snapshot list.",
@@ -54,7 +55,7 @@ final class Sources {
             return new Resolved(new Source(source.snapshot(), null, snapshot.externalId(), null), capacity);
         }
         if (source.volume() != null) {
-            VolumeView origin = Volumes.view(volume(source.volume(), "source.volume"));
+            VolumeView origin = StoredVolumes.view(volume(source.volume(), "source.volume"));
             Capacity capacity = fit(
                     request, "Volume " + origin.id(), origin.spec().plugin(), origin.state(), origin.capacityBytes());
             return new Resolved(new Source(null, origin.id(), null, origin.externalId()), capacity);
@@ -64,7 +65,7 @@ final class Sources {
 
     /** A volume that a request's body names. */
     StoredEntity<VolumeState> volume(VolumeId id, String field) {
-        return Directory.present(entities.read(WorkflowIds.volume(cluster, id), VolumeState.class))
+        return StoredVolumes.present(entities.read(WorkflowIds.volume(cluster, id), VolumeState.class))
                 .orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal(
                         "%s %s does not exist. Check the ID with berth volume list.", field, id));
     }

@@ -1,7 +1,13 @@
-package berth.api.service;
+package berth.api.service.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.api.service.change.ChangeContext;
+import berth.api.service.change.ChangeResult;
+import berth.api.service.change.ChangeSender;
+import berth.api.service.change.WorkflowWaiter;
+import berth.api.service.lookup.EntityLookup;
+import berth.api.service.lookup.StoredVolumes;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.problem.ProblemCode;
@@ -27,21 +33,21 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Nodes, and what an operator can order them to do. */
-public final class Nodes {
+public final class NodeOperations {
     private final EntityClient entities;
-    private final Directory directory;
-    private final Changes changes;
-    private final Waits waits;
+    private final EntityLookup lookup;
+    private final ChangeSender sender;
+    private final WorkflowWaiter waiter;
 
-    Nodes(EntityClient entities, Directory directory, Changes changes, Waits waits) {
+    public NodeOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter) {
         this.entities = entities;
-        this.directory = directory;
-        this.changes = changes;
-        this.waits = waits;
+        this.lookup = lookup;
+        this.sender = sender;
+        this.waiter = waiter;
     }
 
     public NodeView get(ClusterId cluster, NodeId name) {
-        return explained(cluster, view(addressed(cluster, name), Liveness.of(entities.client(), cluster)));
+        return withVolumeReason(cluster, view(namedInPath(cluster, name), Liveness.of(entities.client(), cluster)));
     }
 
     public Page<NodeView> list(ClusterId cluster, int limit, @Nullable String after) {
@@ -54,32 +60,32 @@ public final class Nodes {
                         .toList());
     }
 
-    public CompletableFuture<Answer<NodeView>> drain(Change change, NodeId name) {
-        return changes.submit(() -> order(change, name, NodeWorkflow.Order.DRAIN));
+    public CompletableFuture<ChangeResult<NodeView>> drain(ChangeContext change, NodeId name) {
+        return sender.submit(() -> order(change, name, NodeWorkflow.Order.DRAIN));
     }
 
-    public CompletableFuture<Answer<NodeView>> undrain(Change change, NodeId name) {
-        return changes.submit(() -> order(change, name, NodeWorkflow.Order.UNDRAIN));
+    public CompletableFuture<ChangeResult<NodeView>> undrain(ChangeContext change, NodeId name) {
+        return sender.submit(() -> order(change, name, NodeWorkflow.Order.UNDRAIN));
     }
 
-    public CompletableFuture<Answer<NodeView>> fence(Change change, NodeId name, boolean force) {
-        return changes.submit(
+    public CompletableFuture<ChangeResult<NodeView>> fence(ChangeContext change, NodeId name, boolean force) {
+        return sender.submit(
                 () -> order(change, name, force ? NodeWorkflow.Order.FORCE_FENCE : NodeWorkflow.Order.FENCE));
     }
 
-    public CompletableFuture<Answer<NodeView>> unfence(Change change, NodeId name) {
-        return changes.submit(() -> order(change, name, NodeWorkflow.Order.UNFENCE));
+    public CompletableFuture<ChangeResult<NodeView>> unfence(ChangeContext change, NodeId name) {
+        return sender.submit(() -> order(change, name, NodeWorkflow.Order.UNFENCE));
     }
 
-    public CompletableFuture<Answer<NodeView>> delete(Change change, NodeId name) {
-        return changes.submit(() -> {
+    public CompletableFuture<ChangeResult<NodeView>> delete(ChangeContext change, NodeId name) {
+        return sender.submit(() -> {
             Optional<NodeState> node = entities.living(WorkflowIds.node(change.cluster(), name), NodeState.class)
                     .map(StoredEntity::state)
                     .filter(found -> found.report().isPresent());
             if (node.isEmpty()) {
-                return CompletableFuture.completedFuture(new Answer<>(deleted(name), true));
+                return CompletableFuture.completedFuture(new ChangeResult<>(deleted(name), true));
             }
-            // A claim outlasts its attachment, so the volumes are asked.
+            // A claim outlasts its attachment by a minute, so ask each volume whether it still uses the node.
             node.get().claims().stream()
                     .map(NodeClaim::volume)
                     .filter(volume -> !node.get().fenced()
@@ -96,39 +102,39 @@ public final class Nodes {
         });
     }
 
-    private CompletableFuture<Answer<NodeView>> order(Change change, NodeId name, NodeWorkflow.Order order) {
+    private CompletableFuture<ChangeResult<NodeView>> order(ChangeContext change, NodeId name, NodeWorkflow.Order order) {
         ClusterId cluster = change.cluster();
-        StoredEntity<NodeState> node = addressed(cluster, name);
+        StoredEntity<NodeState> node = namedInPath(cluster, name);
         String workflowId = node.workflowId();
         entities.reviveIfTerminated(NodeWorkflow.TYPE, node, null);
         Liveness liveness = Liveness.of(entities.client(), cluster);
-        if (!changes.command(
+        if (!sender.command(
                 workflowId,
                 () -> entities.running(NodeWorkflow.class, workflowId).order(order, change.stamp()))) {
-            throw Changes.stale(workflowId);
+            throw ChangeSender.stale(workflowId);
         }
-        directory.forgetNode(cluster, name);
-        return waits.until(workflowId, NodeState.class, change.patience(), read -> {
+        lookup.forgetNode(cluster, name);
+        return waiter.until(workflowId, NodeState.class, change.maxWait(), read -> {
                     NodeView view = read.map(found -> view(found, liveness)).orElse(deleted(name));
-                    return new Answer<>(view, view.settled());
+                    return new ChangeResult<>(view, view.settled());
                 })
                 .thenCompose(answer -> answer.finished()
                         ? CompletableFuture.completedFuture(answer)
-                        : changes.background(() -> new Answer<>(explained(cluster, answer.value()), false))
-                                .exceptionally(temporalIsAway -> answer));
+                        : sender.background(() -> new ChangeResult<>(withVolumeReason(cluster, answer.value()), false))
+                                .exceptionally(temporalUnavailable -> answer));
     }
 
-    private StoredEntity<NodeState> addressed(ClusterId cluster, NodeId name) {
-        return Directory.inPath(ProblemCode.UNKNOWN_NODE, () -> directory.node(cluster, name));
+    private StoredEntity<NodeState> namedInPath(ClusterId cluster, NodeId name) {
+        return EntityLookup.inPath(ProblemCode.UNKNOWN_NODE, () -> lookup.node(cluster, name));
     }
 
-    /** A node knows which volumes it waits for, and the first of those knows why. */
-    private NodeView explained(ClusterId cluster, NodeView node) {
+    /** A node knows only which volumes it waits for, so the reason comes from the first of them. */
+    private NodeView withVolumeReason(ClusterId cluster, NodeView node) {
         if (node.progress().waitingFor() != WaitingFor.VOLUME) {
             return node;
         }
         return entities.living(WorkflowIds.volume(cluster, node.volumes().get(0)), VolumeState.class).stream()
-                .flatMap(volume -> Volumes.view(volume).attachments().stream())
+                .flatMap(volume -> StoredVolumes.view(volume).attachments().stream())
                 .filter(attachment -> attachment.spec().node().equals(node.name())
                         && attachment.progress().waitingFor() != null)
                 .findFirst()

@@ -1,4 +1,4 @@
-package berth.api.service;
+package berth.api.service.volume;
 
 import berth.io.SecretKeys;
 import berth.model.csi.Capability;
@@ -19,8 +19,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The body of a volume's PUT, with its secrets still in clear. An empty value stands for an omitted field, but for
- * {@code mountFlags} and {@code secrets}, where absence keeps what is stored.
+ * The body of a volume's PUT, with its secrets still in clear. An omitted field is empty here, except
+ * {@code mountFlags} and {@code secrets}: they are null if omitted, which keeps the stored values.
  */
 public record VolumeRequest(
         PluginName plugin,

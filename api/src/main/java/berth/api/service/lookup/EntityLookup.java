@@ -1,0 +1,140 @@
+package berth.api.service.lookup;
+
+import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
+import berth.model.id.PluginName;
+import berth.model.id.VolumeId;
+import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
+import berth.temporal.EntityClient;
+import berth.temporal.StoredEntity;
+import berth.temporal.TemporalCalls;
+import berth.workflows.activity.PluginRef;
+import berth.workflows.cluster.rules.ClusterState;
+import berth.workflows.info.ClusterContext;
+import berth.workflows.info.NodeInfo;
+import berth.workflows.node.rules.NodeState;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.volume.state.VolumeState;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import io.temporal.client.WorkflowOptions;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Looks up what a request must carry to its workflow. An attach may use cached facts: they have versions, and
+ * the node's workflow corrects a claim that was made on stale ones.
+ */
+public final class EntityLookup {
+    private static final Duration CACHE_LIFETIME = Duration.ofSeconds(2);
+
+    private final EntityClient entities;
+    private final Cache<String, ClusterContext> contexts = cache(CACHE_LIFETIME);
+    private final Cache<String, NodeState> nodes = cache(CACHE_LIFETIME);
+    /** The volume's workflow refuses a wrong plugin, so these may be kept for long. */
+    private final Cache<String, PluginName> pluginsOfVolumes = cache(Duration.ofHours(1));
+
+    public EntityLookup(EntityClient entities) {
+        this.entities = entities;
+    }
+
+    
+    public record AttachFacts(PluginName plugin, NodeInfo node, ClusterContext clusterContext) {}
+
+    public AttachFacts attachFacts(ClusterId cluster, VolumeId volume, NodeId node, boolean fresh) {
+        PluginName plugin = cached(
+                pluginsOfVolumes,
+                WorkflowIds.volume(cluster, volume),
+                fresh,
+                () -> volume(cluster, volume).state().plugin());
+        NodeState host = cached(
+                nodes,
+                WorkflowIds.node(cluster, node),
+                fresh,
+                () -> node(cluster, node).state());
+        return new AttachFacts(
+                plugin,
+                host.infoFor(plugin),
+                cached(contexts, WorkflowIds.plugin(cluster, plugin), fresh, () -> clusterContext(cluster, plugin)));
+    }
+
+    public void forgetNode(ClusterId cluster, NodeId node) {
+        nodes.invalidate(WorkflowIds.node(cluster, node));
+    }
+
+    public ClusterContext clusterContext(ClusterId cluster, PluginName plugin) {
+        return new ClusterContext(
+                entities.settings(cluster), plugin(cluster, plugin).info());
+    }
+
+    public PluginState plugin(ClusterId cluster, PluginName plugin) {
+        return entities.living(WorkflowIds.plugin(cluster, plugin), PluginState.class)
+                .map(StoredEntity::state)
+                .orElseThrow(() -> ProblemCode.UNKNOWN_PLUGIN.refusal(
+                        "Cluster %s has no plugin %s. Check the name with berth plugin list, or start a node worker with --plugin %s=ENDPOINT.",
+                        cluster, plugin, plugin));
+    }
+
+    public StoredEntity<NodeState> node(ClusterId cluster, NodeId node) {
+        return entities.living(WorkflowIds.node(cluster, node), NodeState.class)
+                .filter(found -> found.state().report().isPresent())
+                .orElseThrow(() -> ProblemCode.UNKNOWN_NODE.refusal(
+                        "Cluster %s has no node %s. Check the name with berth node list, or start its worker: berth worker node --node %s",
+                        cluster, node, node));
+    }
+
+    public StoredEntity<VolumeState> volume(ClusterId cluster, VolumeId id) {
+        return StoredVolumes.require(cluster, id, entities.read(WorkflowIds.volume(cluster, id), VolumeState.class));
+    }
+
+
+
+
+    /** A workflow that is started in a mistyped cluster would wait for a worker for ever. */
+    public void requireCluster(ClusterId cluster) {
+        if (entities.living(WorkflowIds.cluster(cluster), ClusterState.class).isEmpty()) {
+            throw ProblemCode.UNKNOWN_CLUSTER.refusal(
+                    "No cluster worker has ever started in cluster %s. Check the name with berth cluster list.",
+                    cluster);
+        }
+    }
+
+    /** Runs a short workflow that puts one question to a plugin, and returns its answer. */
+    public <W, R> R inquire(Class<W> type, PluginRef subject, Function<W, R> question) {
+        WorkflowOptions options = EntityClient.options(
+                        subject.cluster(), WorkflowIds.inquiry(subject.cluster()), subject.plugin())
+                .setWorkflowExecutionTimeout(subject.rpcTimeout().plusSeconds(1))
+                .build();
+        return TemporalCalls.within(
+                subject.rpcTimeout(), () -> question.apply(entities.client().newWorkflowStub(type, options)));
+    }
+
+    /** An unknown name is a 422 in a body, and a 404 in a path. */
+    public static <T> T inPath(ProblemCode unknown, Supplier<T> lookUp) {
+        try {
+            return lookUp.get();
+        } catch (Refusal refusal) {
+            throw refusal.problem().code() == unknown ? refusal.asNotFound() : refusal;
+        }
+    }
+
+    private static <V> V cached(Cache<String, V> cache, String key, boolean fresh, Supplier<V> lookUp) {
+        V value = fresh ? null : cache.getIfPresent(key);
+        if (value == null) {
+            cache.invalidate(key);
+            value = lookUp.get();
+            cache.put(key, value);
+        }
+        return value;
+    }
+
+    private static <V> Cache<String, V> cache(Duration lifetime) {
+        return CacheBuilder.newBuilder()
+                .maximumSize(20_000)
+                .expireAfterWrite(lifetime)
+                .build();
+    }
+}
