@@ -105,6 +105,14 @@
                     <exclude>**/module-info.class</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- Only its PEM and DER code is used. Its thousands of other classes would slow every start. -->
+                  <artifact>org.bouncycastle:bcprov-jdk18on</artifact>
+                  <includes>
+                    <include>org/bouncycastle/asn1/**</include>
+                    <include>org/bouncycastle/util/**</include>
+                  </includes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

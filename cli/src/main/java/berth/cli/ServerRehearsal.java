@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 final class ServerRehearsal {
     // What runs only once there are workflows and a plugin.
     private static final Pattern SERVER_CLASSES = Pattern.compile(
-            "berth/(core|workflows|activities|worker|api|cli)/.*"
+            "berth/(model|io|temporal|workflows|activities|worker|api|cli)/.*"
                     + "|berth/csi/.*"
                     + "|io/temporal/(internal/(sync|statemachines|replay|activity|client|common|worker)|workflow|activity|failure)/.*"
                     + "|io/temporal/api/(enums|workflow|history|command|common|failure|update|protocol|sdk|taskqueue|worker)/.*");

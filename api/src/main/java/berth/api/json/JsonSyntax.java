@@ -15,7 +15,7 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 
-/** Turns a body into a tree. Jackson's messages quote the input, which may be a secret, so none is passed on. */
+/** Parses a body, and words its syntax errors. Jackson's messages quote the input, which may be a secret, so none is passed on. */
 final class JsonSyntax {
     private static final int DEEPEST = 16;
     private static final int LONGEST_NUMBER = 40;

@@ -11,28 +11,31 @@ import java.util.stream.Stream;
 
 /** The gauges that tell what the clusters hold. */
 final class InventoryGauges {
-    private final Map<MultiGauge, Function<Inventory, Stream<Row<?>>>> gauges = new LinkedHashMap<>();
+    private final Map<MultiGauge, Function<ClusterInventory, Stream<Row<?>>>> gauges = new LinkedHashMap<>();
     private final MeterRegistry registry;
 
     InventoryGauges(MeterRegistry registry) {
         this.registry = registry;
-        add("berth.attachments", "Attachments by state", Inventory::attachmentsByState);
+        add("berth.attachments", "Attachments by state", ClusterInventory::attachmentsByState);
         add(
                 "berth.attachment.oldest.unfinished.seconds",
                 "Age of the oldest attach or detach, but for those queued behind a holder",
-                Inventory::oldestUnfinishedSeconds);
-        add("berth.nodes", "Nodes by state", Inventory::nodesByState);
-        add("berth.plugin.controller.healthy", "Whether a plugin's controller answers", Inventory::controllerHealth);
-        add("berth.plugin.nodes", "A plugin's nodes by its health there", Inventory::pluginNodesByHealth);
+                ClusterInventory::oldestUnfinishedSeconds);
+        add("berth.nodes", "Nodes by state", ClusterInventory::nodesByState);
+        add(
+                "berth.plugin.controller.healthy",
+                "Whether a plugin's controller answers",
+                ClusterInventory::controllerHealth);
+        add("berth.plugin.nodes", "A plugin's nodes by its health there", ClusterInventory::pluginNodesByHealth);
     }
 
     /** Replaces all rows: those of a cluster or plugin that is gone are dropped. */
-    void show(List<Inventory> clusters) {
+    void show(List<ClusterInventory> clusters) {
         gauges.forEach(
                 (gauge, rows) -> gauge.register(clusters.stream().flatMap(rows).toList(), true));
     }
 
-    private void add(String name, String description, Function<Inventory, Stream<Row<?>>> rows) {
+    private void add(String name, String description, Function<ClusterInventory, Stream<Row<?>>> rows) {
         gauges.put(MultiGauge.builder(name).description(description).register(registry), rows);
     }
 }

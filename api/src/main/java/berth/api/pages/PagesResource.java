@@ -1,9 +1,7 @@
 package berth.api.pages;
 
-import berth.api.json.Json;
-import berth.api.json.Problem;
-import berth.api.json.ProblemException;
-import berth.api.route.Open;
+import berth.api.auth.Open;
+import berth.api.problem.ProblemException;
 import com.google.common.base.Suppliers;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -41,7 +39,7 @@ public final class PagesResource {
     private final Supplier<byte[]> openApi;
 
     public PagesResource(List<Object> documentedResources) {
-        openApi = Suppliers.memoize(() -> Json.write(OpenApi.describe(documentedResources)));
+        openApi = Suppliers.memoize(() -> OpenApiDocument.describe(documentedResources));
     }
 
     @GET
@@ -70,7 +68,7 @@ public final class PagesResource {
     public Response asset(@PathParam("file") String file) throws IOException {
         Asset asset = ASSETS.get(file);
         if (asset == null) {
-            throw new ProblemException(Problem.noSuchRoute());
+            throw ProblemException.noSuchRoute();
         }
         return Response.ok(read(asset.folder() + file), asset.type()).build();
     }

@@ -1,27 +1,29 @@
 package berth.api.resources;
 
-import berth.api.access.Role;
-import berth.api.answers.AuditJson;
-import berth.api.answers.ResealedJson;
-import berth.api.json.Doc;
-import berth.api.route.Needs;
-import berth.api.route.Outcome;
+import berth.api.mapping.ClusterAnswers;
 import berth.api.service.Services;
-import berth.api.service.change.ChangeContext;
+import berth.api.service.change.ChangeResult;
 import berth.api.service.cluster.ClusterOperations;
 import berth.api.service.lookup.TraceLinks;
+import berth.model.rest.cluster.AuditJson;
+import berth.model.rest.cluster.ResealedJson;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
-import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** What concerns a cluster as a whole. */
+/** The upkeep of a whole cluster. */
 @Path("/v1/clusters/{cluster}")
 @Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Clusters")
 public final class ClustersResource {
     /** What to do about a volume that is attached without berth. */
     public enum Strays {
@@ -39,21 +41,22 @@ public final class ClustersResource {
 
     @POST
     @Path("gc")
-    @Needs(Role.ADMIN)
-    @Doc("Retry all that is stuck, and compare with the storage")
-    public CompletableFuture<Outcome<AuditJson>> collectGarbage(
-            @Context ChangeContext change,
-            @QueryParam("strays") @Doc("By default they are only reported.") @Nullable Strays strays) {
-        return Outcome.of(
-                clusters.collectGarbage(change, strays == Strays.DETACH),
-                report -> AuditJson.of(report, traces.audit(change.cluster())));
+    @RolesAllowed("admin")
+    @Operation(summary = "Retry all that is stuck, and compare with the storage")
+    public CompletionStage<ChangeResult<AuditJson>> collectGarbage(
+            @BeanParam ChangeParams change,
+            @QueryParam("strays") @Parameter(description = "By default they are only reported.") @Nullable
+                    Strays strays) {
+        return change.answer(
+                clusters.collectGarbage(change.context(), strays == Strays.DETACH),
+                report -> ClusterAnswers.audit(report, traces.audit(change.cluster())));
     }
 
     @POST
     @Path("secrets/reseal")
-    @Needs(Role.ADMIN)
-    @Doc("Seal all inline secrets again with the first key")
-    public CompletableFuture<Outcome<ResealedJson>> reseal(@Context ChangeContext change) {
-        return Outcome.of(clusters.reseal(change), ResealedJson::new);
+    @RolesAllowed("admin")
+    @Operation(summary = "Seal all inline secrets again with the first key")
+    public CompletionStage<ChangeResult<ResealedJson>> reseal(@BeanParam ChangeParams change) {
+        return change.answer(clusters.reseal(change.context()), ResealedJson::new);
     }
 }

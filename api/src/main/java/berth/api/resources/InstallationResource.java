@@ -1,56 +1,64 @@
 package berth.api.resources;
 
-import berth.api.access.Caller;
-import berth.api.access.Role;
-import berth.api.answers.ClusterJson;
-import berth.api.answers.HealthJson;
-import berth.api.answers.ListJson;
-import berth.api.json.Doc;
-import berth.api.route.Needs;
-import berth.api.route.Open;
-import berth.api.route.Paging;
+import berth.api.auth.Caller;
+import berth.api.auth.EveryCluster;
+import berth.api.auth.Open;
 import berth.api.service.Services;
 import berth.model.id.ClusterId;
 import berth.model.problem.ProblemCode;
+import berth.model.rest.cluster.ClusterJson;
+import berth.model.rest.cluster.HealthJson;
+import berth.model.rest.common.ListJson;
+import com.codahale.metrics.health.HealthCheck;
+import com.codahale.metrics.health.HealthCheckRegistry;
+import io.dropwizard.auth.Auth;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** What is above all clusters. */
+/** The routes that belong to no one cluster. */
 @Path("/")
 @Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Installation")
 public final class InstallationResource {
     private final Services services;
+    private final HealthCheckRegistry health;
     private final Supplier<String> scrape;
 
-    InstallationResource(Services services, Supplier<String> scrape) {
+    InstallationResource(Services services, HealthCheckRegistry health, Supplier<String> scrape) {
         this.services = services;
+        this.health = health;
         this.scrape = scrape;
     }
 
     @GET
     @Path("v1/clusters")
-    @Needs(Role.READER)
-    @Doc("List the clusters that the caller may use")
-    public ListJson<ClusterJson> listClusters(@Context Caller caller, @Context Paging paging) {
-        List<ClusterId> usable = services.clusters().list().stream()
+    @RolesAllowed("reader")
+    @Operation(summary = "List the clusters that the caller may use")
+    public ListJson<ClusterJson> listClusters(
+            @Auth @Parameter(hidden = true) Caller caller, @BeanParam PageParams page) {
+        Supplier<List<ClusterId>> usable = () -> services.clusters().list().stream()
                 .filter(each -> caller.mayUse(each.value()))
                 .toList();
-        return ListJson.of(paging.cut(usable), ClusterJson::new);
+        return page.slice(usable, cluster -> new ClusterJson(cluster.value()));
     }
 
     @GET
     @Path("healthz")
     @Open
-    @Doc("Tell whether Temporal is usable")
+    @Operation(summary = "Tell whether Temporal is usable")
     public HealthJson getHealth() {
-        if (!services.isTemporalUsable()) {
-            throw ProblemCode.UNAVAILABLE.refusal(
-                    "Temporal is not usable. Start it, or check --temporal and --namespace.");
+        HealthCheck.Result temporal = health.runHealthCheck(TemporalHealthCheck.NAME);
+        if (!temporal.isHealthy()) {
+            throw ProblemCode.UNAVAILABLE.refusal("%s", temporal.getMessage());
         }
         return new HealthJson("ok");
     }
@@ -58,8 +66,9 @@ public final class InstallationResource {
     @GET
     @Path("metrics")
     @Produces("text/plain; version=0.0.4; charset=utf-8")
-    @Needs(value = Role.READER, everyCluster = true)
-    @Doc("Read the Prometheus metrics")
+    @RolesAllowed("reader")
+    @EveryCluster
+    @Operation(summary = "Read the Prometheus metrics")
     public String getMetrics() {
         return scrape.get();
     }

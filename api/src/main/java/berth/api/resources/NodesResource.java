@@ -1,20 +1,20 @@
 package berth.api.resources;
 
-import berth.api.access.Role;
-import berth.api.answers.ListJson;
-import berth.api.answers.NodeJson;
-import berth.api.json.Doc;
-import berth.api.route.Needs;
-import berth.api.route.Outcome;
-import berth.api.route.Paging;
+import berth.api.mapping.ClusterAnswers;
 import berth.api.service.Services;
-import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.cluster.NodeOperations;
 import berth.api.service.lookup.TraceLinks;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
+import berth.model.rest.cluster.NodeJson;
+import berth.model.rest.common.ListJson;
 import berth.workflows.node.rules.NodeView;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PUT;
@@ -22,13 +22,14 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
-import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 
 /** Nodes. */
 @Path("/v1/clusters/{cluster}/nodes")
 @Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Nodes")
 public final class NodesResource {
     private final NodeOperations nodes;
     private final TraceLinks traces;
@@ -39,68 +40,73 @@ public final class NodesResource {
     }
 
     @GET
-    @Needs(Role.READER)
-    @Doc("List nodes")
-    public ListJson<NodeJson> listNodes(@PathParam("cluster") ClusterId cluster, @Context Paging paging) {
-        return ListJson.of(nodes.list(cluster, paging.limit(), paging.after()), node -> json(cluster, node));
+    @RolesAllowed("reader")
+    @Operation(summary = "List nodes")
+    public ListJson<NodeJson> listNodes(@PathParam("cluster") ClusterId cluster, @BeanParam PageParams page) {
+        return page.answer((limit, after) -> nodes.list(cluster, limit, after), node -> json(cluster, node));
     }
 
     @GET
     @Path("{node}")
-    @Needs(Role.READER)
-    @Doc("Read a node")
+    @RolesAllowed("reader")
+    @Operation(summary = "Read a node")
     public NodeJson getNode(@PathParam("cluster") ClusterId cluster, @PathParam("node") NodeId node) {
         return json(cluster, nodes.get(cluster, node));
     }
 
     @DELETE
     @Path("{node}")
-    @Needs(Role.ADMIN)
-    @Doc("Forget a node that holds nothing, or is fenced")
-    public CompletableFuture<Outcome<NodeJson>> deleteNode(@Context ChangeContext change, @PathParam("node") NodeId node) {
-        return outcome(change, nodes.delete(change, node));
+    @RolesAllowed("admin")
+    @Operation(summary = "Forget a node that holds nothing, or is fenced")
+    public CompletionStage<ChangeResult<NodeJson>> deleteNode(
+            @BeanParam ChangeParams change, @PathParam("node") NodeId node) {
+        return answer(change, nodes.delete(change.context(), node));
     }
 
     @PUT
     @Path("{node}/drain")
-    @Needs(Role.ADMIN)
-    @Doc("Detach everything on a node, and refuse new attachments")
-    public CompletableFuture<Outcome<NodeJson>> drain(@Context ChangeContext change, @PathParam("node") NodeId node) {
-        return outcome(change, nodes.drain(change, node));
+    @RolesAllowed("admin")
+    @Operation(summary = "Detach everything on a node, and refuse new attachments")
+    public CompletionStage<ChangeResult<NodeJson>> drain(
+            @BeanParam ChangeParams change, @PathParam("node") NodeId node) {
+        return answer(change, nodes.drain(change.context(), node));
     }
 
     @DELETE
     @Path("{node}/drain")
-    @Needs(Role.ADMIN)
-    @Doc("Let a drained node take attachments again")
-    public CompletableFuture<Outcome<NodeJson>> undrain(@Context ChangeContext change, @PathParam("node") NodeId node) {
-        return outcome(change, nodes.undrain(change, node));
+    @RolesAllowed("admin")
+    @Operation(summary = "Let a drained node take attachments again")
+    public CompletionStage<ChangeResult<NodeJson>> undrain(
+            @BeanParam ChangeParams change, @PathParam("node") NodeId node) {
+        return answer(change, nodes.undrain(change.context(), node));
     }
 
     @PUT
     @Path("{node}/fence")
-    @Needs(Role.ADMIN)
-    @Doc("Declare a host off or cut from its storage, and release its attachments without it")
-    public CompletableFuture<Outcome<NodeJson>> fence(
-            @Context ChangeContext change,
+    @RolesAllowed("admin")
+    @Operation(summary = "Declare a host off or cut from its storage, and release its attachments without it")
+    public CompletionStage<ChangeResult<NodeJson>> fence(
+            @BeanParam ChangeParams change,
             @PathParam("node") NodeId node,
-            @QueryParam("force") @Doc("Even if its worker still answers.") boolean force) {
-        return outcome(change, nodes.fence(change, node, force));
+            @QueryParam("force") @Parameter(description = "Even if its worker still answers.") boolean force) {
+        return answer(change, nodes.fence(change.context(), node, force));
     }
 
     @DELETE
     @Path("{node}/fence")
-    @Needs(Role.ADMIN)
-    @Doc("Clean up what was left on a fenced host, and lift the fence")
-    public CompletableFuture<Outcome<NodeJson>> unfence(@Context ChangeContext change, @PathParam("node") NodeId node) {
-        return outcome(change, nodes.unfence(change, node));
+    @RolesAllowed("admin")
+    @Operation(summary = "Clean up what was left on a fenced host, and lift the fence")
+    public CompletionStage<ChangeResult<NodeJson>> unfence(
+            @BeanParam ChangeParams change, @PathParam("node") NodeId node) {
+        return answer(change, nodes.unfence(change.context(), node));
     }
 
-    private CompletableFuture<Outcome<NodeJson>> outcome(ChangeContext change, CompletableFuture<ChangeResult<NodeView>> work) {
-        return Outcome.of(work, node -> json(change.cluster(), node));
+    private CompletionStage<ChangeResult<NodeJson>> answer(
+            ChangeParams change, CompletableFuture<ChangeResult<NodeView>> work) {
+        return change.answer(work, node -> json(change.cluster(), node));
     }
 
     private NodeJson json(ClusterId cluster, NodeView node) {
-        return NodeJson.of(node, traces.node(cluster, node.name()));
+        return ClusterAnswers.node(node, traces.node(cluster, node.name()));
     }
 }

@@ -1,27 +1,28 @@
 package berth.api.resources;
 
-import berth.api.access.Role;
-import berth.api.answers.CapacityJson;
-import berth.api.answers.ForeignVolumeJson;
-import berth.api.answers.ListJson;
-import berth.api.answers.PluginJson;
-import berth.api.json.Doc;
-import berth.api.route.Needs;
-import berth.api.route.Paging;
+import berth.api.mapping.ClusterAnswers;
 import berth.api.service.Services;
 import berth.api.service.cluster.PluginOperations;
 import berth.api.service.lookup.TraceLinks;
 import berth.model.csi.Segments;
 import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
+import berth.model.rest.cluster.CapacityJson;
+import berth.model.rest.cluster.ForeignVolumeJson;
+import berth.model.rest.cluster.PluginJson;
+import berth.model.rest.common.ListJson;
 import berth.model.text.InvalidInputException;
 import berth.workflows.plugin.rules.PluginView;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
-import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ import java.util.TreeMap;
 /** Plugins. */
 @Path("/v1/clusters/{cluster}/plugins")
 @Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Plugins")
 public final class PluginsResource {
     private final PluginOperations plugins;
     private final TraceLinks traces;
@@ -40,41 +42,42 @@ public final class PluginsResource {
     }
 
     @GET
-    @Needs(Role.READER)
-    @Doc("List plugins")
-    public ListJson<PluginJson> listPlugins(@PathParam("cluster") ClusterId cluster, @Context Paging paging) {
-        return ListJson.of(plugins.list(cluster, paging.limit(), paging.after()), plugin -> json(cluster, plugin));
+    @RolesAllowed("reader")
+    @Operation(summary = "List plugins")
+    public ListJson<PluginJson> listPlugins(@PathParam("cluster") ClusterId cluster, @BeanParam PageParams page) {
+        return page.answer((limit, after) -> plugins.list(cluster, limit, after), plugin -> json(cluster, plugin));
     }
 
     @GET
     @Path("{plugin}")
-    @Needs(Role.READER)
-    @Doc("Read a plugin")
+    @RolesAllowed("reader")
+    @Operation(summary = "Read a plugin")
     public PluginJson getPlugin(@PathParam("cluster") ClusterId cluster, @PathParam("plugin") PluginName name) {
         return json(cluster, plugins.get(cluster, name));
     }
 
     @GET
     @Path("{plugin}/capacity")
-    @Needs(Role.READER)
-    @Doc("Ask a driver how much room it has")
+    @RolesAllowed("reader")
+    @Operation(summary = "Ask a driver how much room it has")
     public CapacityJson getCapacity(
             @PathParam("cluster") ClusterId cluster,
             @PathParam("plugin") PluginName name,
-            @QueryParam("parameter") @Doc("KEY=VALUE, as for a new volume.") List<String> parameters,
-            @QueryParam("topology") @Doc("KEY=VALUE, such as zone=a.") List<String> topology) {
-        return CapacityJson.of(plugins.capacity(
+            @QueryParam("parameter") @Parameter(description = "KEY=VALUE, as for a new volume.")
+                    List<String> parameters,
+            @QueryParam("topology") @Parameter(description = "KEY=VALUE, such as zone=a.") List<String> topology) {
+        return ClusterAnswers.capacity(plugins.capacity(
                 cluster, name, pairs(parameters, "parameter"), new Segments(pairs(topology, "topology"))));
     }
 
     @GET
     @Path("{plugin}/volumes")
-    @Needs(Role.READER)
-    @Doc("List the driver's volumes that berth does not know yet")
+    @RolesAllowed("reader")
+    @Operation(summary = "List the driver's volumes that berth does not know yet")
     public ListJson<ForeignVolumeJson> listForeignVolumes(
-            @PathParam("cluster") ClusterId cluster, @PathParam("plugin") PluginName name, @Context Paging paging) {
-        return ListJson.of(
-                plugins.foreignVolumes(cluster, name, paging.limit(), paging.after()), ForeignVolumeJson::of);
+            @PathParam("cluster") ClusterId cluster, @PathParam("plugin") PluginName name, @BeanParam PageParams page) {
+        return page.answer(
+                (limit, after) -> plugins.foreignVolumes(cluster, name, limit, after), ClusterAnswers::foreignVolume);
     }
 
     private static Map<String, String> pairs(List<String> texts, String field) {
@@ -90,6 +93,6 @@ public final class PluginsResource {
     }
 
     private PluginJson json(ClusterId cluster, PluginView plugin) {
-        return PluginJson.of(plugin, traces.plugin(cluster, plugin.name()));
+        return ClusterAnswers.plugin(plugin, traces.plugin(cluster, plugin.name()));
     }
 }

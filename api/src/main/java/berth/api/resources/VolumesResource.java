@@ -1,25 +1,27 @@
 package berth.api.resources;
 
-import berth.api.access.Role;
-import berth.api.answers.EventJson;
-import berth.api.answers.GoneJson;
-import berth.api.answers.ListJson;
-import berth.api.answers.OrGone;
-import berth.api.answers.StatsJson;
-import berth.api.answers.VolumeJson;
-import berth.api.json.Doc;
-import berth.api.requests.VolumeBody;
-import berth.api.route.AdminOnly;
-import berth.api.route.Needs;
-import berth.api.route.Outcome;
-import berth.api.route.Paging;
+import berth.api.auth.AdminOnly;
+import berth.api.mapping.BodyParser;
+import berth.api.mapping.OrGone;
+import berth.api.mapping.VolumeAnswers;
 import berth.api.service.Services;
-import berth.api.service.change.ChangeContext;
+import berth.api.service.change.ChangeResult;
 import berth.api.service.lookup.TraceLinks;
 import berth.api.service.volume.VolumeOperations;
 import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
+import berth.model.rest.common.GoneJson;
+import berth.model.rest.common.ListJson;
+import berth.model.rest.volume.EventJson;
+import berth.model.rest.volume.StatsJson;
+import berth.model.rest.volume.VolumeBody;
+import berth.model.rest.volume.VolumeJson;
 import berth.workflows.volume.view.VolumeView;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -28,13 +30,13 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
-import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 
 /** Volumes. */
 @Path("/v1/clusters/{cluster}")
 @Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "Volumes")
 public final class VolumesResource {
     private final VolumeOperations volumes;
     private final TraceLinks traces;
@@ -46,71 +48,78 @@ public final class VolumesResource {
 
     @GET
     @Path("volumes")
-    @Needs(Role.READER)
-    @Doc("List volumes")
-    public ListJson<VolumeJson> listVolumes(@PathParam("cluster") ClusterId cluster, @Context Paging paging) {
-        return ListJson.of(volumes.list(cluster, paging.limit(), paging.after()), volume -> json(cluster, volume));
+    @RolesAllowed("reader")
+    @Operation(summary = "List volumes")
+    public ListJson<VolumeJson> listVolumes(@PathParam("cluster") ClusterId cluster, @BeanParam PageParams page) {
+        return page.answer((limit, after) -> volumes.list(cluster, limit, after), volume -> json(cluster, volume));
     }
 
     @GET
     @Path("volumes/{volume}")
-    @Needs(Role.READER)
-    @Doc("Read a volume and its attachments")
+    @RolesAllowed("reader")
+    @Operation(summary = "Read a volume and its attachments")
     public VolumeJson getVolume(@PathParam("cluster") ClusterId cluster, @PathParam("volume") VolumeId id) {
         return json(cluster, volumes.get(cluster, id));
     }
 
     @PUT
     @Path("volumes/{volume}")
-    @Needs(Role.USER)
-    @Doc("Create, register, grow or modify a volume")
-    public CompletableFuture<Outcome<VolumeJson>> putVolume(
-            @Context ChangeContext change, @PathParam("volume") VolumeId id, VolumeBody body) {
-        return Outcome.of(volumes.put(change, id, body.toRequest()), volume -> json(change.cluster(), volume));
+    @RolesAllowed("user")
+    @Operation(summary = "Create, register, grow or modify a volume")
+    public CompletionStage<ChangeResult<VolumeJson>> putVolume(
+            @BeanParam ChangeParams change, @PathParam("volume") VolumeId id, VolumeBody body) {
+        return change.answer(
+                volumes.put(change.context(), id, BodyParser.volume(body)), volume -> json(change.cluster(), volume));
     }
 
     @DELETE
     @Path("volumes/{volume}")
-    @Needs(Role.USER)
-    @Doc("Forget a volume, or destroy it")
-    public CompletableFuture<Outcome<OrGone<VolumeJson>>> deleteVolume(
-            @Context ChangeContext change,
+    @RolesAllowed("user")
+    @Operation(summary = "Forget a volume, or destroy it")
+    public CompletionStage<ChangeResult<OrGone<VolumeJson>>> deleteVolume(
+            @BeanParam ChangeParams change,
             @PathParam("volume") VolumeId id,
-            @QueryParam("destroy") @AdminOnly @Doc("Delete its data too.") boolean destroy,
-            @QueryParam("force") @AdminOnly @Doc("Give up on a call that the driver keeps refusing.") boolean force) {
-        return Outcome.of(
-                volumes.delete(change, id, destroy, force),
-                last -> new OrGone<>(last.map(volume -> json(change.cluster(), volume)), GoneJson.volume(id)));
+            @QueryParam("destroy") @AdminOnly @Parameter(description = "Delete its data too. Needs the admin role.")
+                    boolean destroy,
+            @QueryParam("force")
+                    @AdminOnly
+                    @Parameter(description = "Give up on a call that the driver keeps refusing. Needs the admin role.")
+                    boolean force) {
+        return change.answer(
+                volumes.delete(change.context(), id, destroy, force),
+                last -> new OrGone<>(
+                        last.map(volume -> json(change.cluster(), volume)),
+                        new GoneJson(id.value(), null, null, VolumeJson.DELETED)));
     }
 
     @GET
     @Path("volumes/{volume}/stats")
-    @Needs(Role.READER)
-    @Doc("Ask each node that has a volume how full it is")
+    @RolesAllowed("reader")
+    @Operation(summary = "Ask each node that has a volume how full it is")
     public ListJson<StatsJson> listStats(
-            @PathParam("cluster") ClusterId cluster, @PathParam("volume") VolumeId id, @Context Paging paging) {
-        return ListJson.of(paging.cut(volumes.stats(cluster, id)), StatsJson::of);
+            @PathParam("cluster") ClusterId cluster, @PathParam("volume") VolumeId id, @BeanParam PageParams page) {
+        return page.slice(() -> volumes.stats(cluster, id), VolumeAnswers::stats);
     }
 
     @GET
     @Path("volumes/{volume}/timeline")
-    @Needs(Role.READER)
-    @Doc("List what last happened to a volume, oldest first")
+    @RolesAllowed("reader")
+    @Operation(summary = "List what last happened to a volume, oldest first")
     public ListJson<EventJson> listEvents(
-            @PathParam("cluster") ClusterId cluster, @PathParam("volume") VolumeId id, @Context Paging paging) {
-        return ListJson.of(paging.cut(volumes.timeline(cluster, id)), EventJson::of);
+            @PathParam("cluster") ClusterId cluster, @PathParam("volume") VolumeId id, @BeanParam PageParams page) {
+        return page.slice(() -> volumes.timeline(cluster, id), VolumeAnswers::event);
     }
 
     @POST
     @Path("volumes/{volume}/recover")
-    @Needs(Role.ADMIN)
-    @Doc("Restart a volume's terminated workflow from its last state")
-    public CompletableFuture<Outcome<VolumeJson>> recoverVolume(
-            @Context ChangeContext change, @PathParam("volume") VolumeId id) {
-        return Outcome.of(volumes.recover(change, id), volume -> json(change.cluster(), volume));
+    @RolesAllowed("admin")
+    @Operation(summary = "Restart a volume's terminated workflow from its last state")
+    public CompletionStage<ChangeResult<VolumeJson>> recoverVolume(
+            @BeanParam ChangeParams change, @PathParam("volume") VolumeId id) {
+        return change.answer(volumes.recover(change.context(), id), volume -> json(change.cluster(), volume));
     }
 
     private VolumeJson json(ClusterId cluster, VolumeView volume) {
-        return VolumeJson.of(volume, traces.volume(cluster, volume.id()));
+        return VolumeAnswers.volume(volume, traces.volume(cluster, volume.id()));
     }
 }

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import berth.api.requests.AttachmentBody;
-import berth.api.requests.VolumeBody;
+import berth.api.mapping.BodyParser;
 import berth.model.id.VolumeId;
+import berth.model.rest.cluster.OwnerBody;
+import berth.model.rest.volume.VolumeBody;
+import berth.model.text.Durations;
 import berth.model.text.InvalidInputException;
+import berth.model.text.Sizes;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -32,12 +35,12 @@ class InputPropertiesTest {
 
     @Property(seed = "1", tries = 3000)
     void aDamagedBodyIsReadOrRefused(@ForAll("damagedBodies") byte[] body) {
-        assertReadOrRefused(() -> RequestReader.read(body, VolumeBody.class));
+        assertReadOrRefused(() -> BodyParser.volume(BodyBinder.bind(body, VolumeBody.class)));
     }
 
     @Property(seed = "2")
     void anyBytesAreRefused(@ForAll byte[] body) {
-        assertThat(catchThrowable(() -> RequestReader.read(body, VolumeBody.class)))
+        assertThat(catchThrowable(() -> BodyParser.volume(BodyBinder.bind(body, VolumeBody.class))))
                 .isInstanceOf(InvalidInputException.class);
     }
 
@@ -46,30 +49,26 @@ class InputPropertiesTest {
             @ForAll @Chars({'a', '0', '.', '/', '\\', '[', '-', ' ', '\0', '\n'}) @StringLength(max = 4) String text) {
         Path folder = Path.of("/data");
         assertReadOrRefused(() -> {
-            Path path =
-                    folder.resolve(Scalars.parse(text, VolumeId.class, "volume").toString());
+            Path path = folder.resolve(new VolumeId(text).toString());
             assertThat(path.normalize()).hasParentRaw(folder).hasFileName(text);
         });
     }
 
     @Property(seed = "4")
     void aQuantityIsRefusedOrNotNegative(@ForAll("quantities") String text) {
-        assertReadOrRefused(() -> assertThat(((Size) Scalars.parse(text, Size.class, "min")).bytes())
-                .isNotNegative());
-        assertReadOrRefused(() -> assertThat((Duration) Scalars.parse(text, Duration.class, "wait"))
-                .isBetween(Duration.ZERO, Duration.ofDays(3650)));
+        assertReadOrRefused(() -> assertThat(Sizes.parse(text, "min")).isNotNegative());
+        assertReadOrRefused(
+                () -> assertThat(Durations.parse(text, "wait")).isBetween(Duration.ZERO, Duration.ofDays(3650)));
     }
 
     @Property(seed = "5")
     void whatIsAnsweredReadsBackTheSame(@ForAll @LongRange(max = 315_360_000_000L) long number) {
-        byte[] attachment = Json.write(Map.of("node", "n", "timeout", Duration.ofMillis(number)));
-        assertThat(RequestReader.read(attachment, AttachmentBody.class).timeout())
-                .hasMillis(number);
+        byte[] owner = AnswerMapper.write(Map.of("lease", Durations.format(Duration.ofMillis(number))));
+        assertThat(BodyParser.leaseOf(BodyBinder.bind(owner, OwnerBody.class))).hasMillis(number);
 
         long bytes = Long.MAX_VALUE - number;
-        byte[] volume = Json.write(Map.of("plugin", "p", "capacity", Map.of("min", bytes)));
-        assertThat(RequestReader.read(volume, VolumeBody.class).capacity().min())
-                .isEqualTo(new Size(bytes));
+        byte[] volume = AnswerMapper.write(Map.of("plugin", "p", "capacity", Map.of("min", bytes)));
+        assertThat(BodyBinder.bind(volume, VolumeBody.class).capacity().min()).isEqualTo(bytes);
     }
 
     @Provide

@@ -2,7 +2,7 @@ package berth.api.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.api.testing.Samples;
+import berth.api.testing.SampleViews;
 import berth.model.id.ClusterId;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 
 class InventoryGaugesTest {
     private static final ClusterId PROD = new ClusterId("prod");
-    private static final Inventory BAD_DAY = new Inventory(PROD, Samples.ATTACHMENTS, Samples.NODES, Samples.PLUGINS);
+    private static final ClusterInventory BAD_DAY =
+            new ClusterInventory(PROD, SampleViews.ATTACHMENTS, SampleViews.NODES, SampleViews.PLUGINS);
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final InventoryGauges gauges = new InventoryGauges(registry);
@@ -32,13 +33,13 @@ class InventoryGaugesTest {
 
     @Test
     void theOldestUnfinishedIsNeitherAStandbyNorAFailure() {
-        assertThat(BAD_DAY.oldestUnfinished(Samples.NOW)).hasSeconds(600);
+        assertThat(BAD_DAY.oldestUnfinished(SampleViews.NOW)).hasSeconds(600);
     }
 
     @Test
     void whatIsGoneFallsToZeroOrDisappears() {
         gauges.show(List.of(BAD_DAY));
-        gauges.show(List.of(new Inventory(PROD, List.of(), List.of(), List.of())));
+        gauges.show(List.of(new ClusterInventory(PROD, List.of(), List.of(), List.of())));
 
         assertThat(registry.scrape())
                 .contains("berth_attachments{cluster=\"prod\",state=\"failed\"} 0.0")

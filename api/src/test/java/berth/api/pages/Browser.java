@@ -1,6 +1,6 @@
 package berth.api.pages;
 
-import berth.api.testing.Tools;
+import berth.api.testing.RequiredTools;
 import java.io.IOException;
 import java.util.Map;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -25,7 +25,7 @@ final class Browser extends RemoteWebDriver {
 
     static Browser start() throws IOException {
         ChromeOptions options = new ChromeOptions()
-                .setBinary(Tools.require("chromium").toFile())
+                .setBinary(RequiredTools.require("chromium").toFile())
                 .addArguments(
                         "--headless",
                         "--window-size=1280,1000",
@@ -43,7 +43,7 @@ final class Browser extends RemoteWebDriver {
         }
         options.setCapability("goog:loggingPrefs", Map.of("browser", "WARNING"));
         ChromeDriverService service = new ChromeDriverService.Builder()
-                .usingDriverExecutable(Tools.require("chromedriver").toFile())
+                .usingDriverExecutable(RequiredTools.require("chromedriver").toFile())
                 .build();
         service.start();
         return new Browser(service, options);

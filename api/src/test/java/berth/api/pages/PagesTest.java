@@ -2,11 +2,11 @@ package berth.api.pages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.api.access.Role;
-import berth.api.access.TokensFile;
-import berth.api.http.HttpServer;
-import berth.api.testing.Samples;
-import berth.api.testing.Servers;
+import berth.api.ApiServer;
+import berth.api.auth.Role;
+import berth.api.auth.TokensFile;
+import berth.api.testing.SampleViews;
+import berth.api.testing.TestServers;
 import berth.api.testing.UnconnectedApi;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +50,7 @@ class PagesTest {
 
     @Test
     void theStatusPagePutsTroubleFirstAndKeepsMessagesAsText() throws IOException {
-        try (HttpServer server = serve(null)) {
+        try (ApiServer server = serve(null)) {
             browser.get(server.uri().toString());
             awaitText("#attachments", "Plugin ebs on node n2 keeps failing");
             screenshot("status");
@@ -61,8 +61,8 @@ class PagesTest {
             assertThat(texts("#attachments strong")).containsExactly("logs[0]", "orders-db", "assets");
             assertThat(texts("#nodes strong")).containsExactly("n2", "n1");
             assertThat(one("#attachments a").getDomAttribute("href")).isEqualTo(SampleCluster.TRACE);
-            assertThat(one("#attachments").getText()).contains(Samples.DRIVER_MESSAGE);
-            assertThat(one("#nodes").getText()).contains(Samples.DRIVER_MESSAGE);
+            assertThat(one("#attachments").getText()).contains(SampleViews.DRIVER_MESSAGE);
+            assertThat(one("#nodes").getText()).contains(SampleViews.DRIVER_MESSAGE);
             assertThat(texts("img, #nodes a")).isEmpty();
 
             one("#volumes button").click();
@@ -81,7 +81,7 @@ class PagesTest {
     @Test
     void withTokensItAsksForOne(@TempDir Path folder) throws IOException {
         String token = TokensFile.add(folder.resolve("tokens"), null, Role.READER, List.of());
-        try (HttpServer server = serve(folder.resolve("tokens"))) {
+        try (ApiServer server = serve(folder.resolve("tokens"))) {
             browser.get(server.uri().toString());
             awaitText("#sign-in", "needs a token");
             one("#token").sendKeys("wrong", Keys.ENTER);
@@ -110,8 +110,8 @@ class PagesTest {
         }
     }
 
-    private HttpServer serve(Path tokensFile) {
-        return Servers.start(Servers.settings(tokensFile), cluster, new PagesResource(List.of()));
+    private ApiServer serve(Path tokensFile) {
+        return TestServers.start(TestServers.settings(tokensFile), cluster, new PagesResource(List.of()));
     }
 
     private static WebElement one(String selector) {

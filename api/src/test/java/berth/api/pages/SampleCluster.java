@@ -1,24 +1,24 @@
 package berth.api.pages;
 
-import berth.api.access.Role;
-import berth.api.answers.AttachmentJson;
-import berth.api.answers.ClusterJson;
-import berth.api.answers.ListJson;
-import berth.api.answers.NodeJson;
-import berth.api.answers.PluginJson;
-import berth.api.answers.VolumeJson;
-import berth.api.route.Needs;
-import berth.api.route.Paging;
-import berth.api.testing.Samples;
-import berth.model.id.ClusterId;
+import berth.api.mapping.ClusterAnswers;
+import berth.api.mapping.VolumeAnswers;
+import berth.api.resources.PageParams;
+import berth.api.testing.SampleViews;
 import berth.model.problem.ProblemCode;
+import berth.model.rest.cluster.ClusterJson;
+import berth.model.rest.cluster.NodeJson;
+import berth.model.rest.cluster.PluginJson;
+import berth.model.rest.common.ListJson;
+import berth.model.rest.volume.AttachmentJson;
+import berth.model.rest.volume.VolumeJson;
 import berth.workflows.volume.view.AttachmentView;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
-import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -33,48 +33,48 @@ public final class SampleCluster {
     volatile boolean temporalAway;
 
     @GET
-    @Needs(Role.READER)
-    public ListJson<ClusterJson> clusters(@Context Paging paging) {
+    @RolesAllowed("reader")
+    public ListJson<ClusterJson> clusters(@BeanParam PageParams page) {
         if (temporalAway) {
             throw ProblemCode.UNAVAILABLE.refusal("Temporal does not answer.");
         }
-        return ListJson.of(paging.cut(List.of("default", "quiet")), name -> new ClusterJson(new ClusterId(name)));
+        return page.slice(() -> List.of("default", "quiet"), name -> new ClusterJson(name));
     }
 
     @GET
     @Path("{cluster}/attachments")
-    @Needs(Role.READER)
+    @RolesAllowed("reader")
     public ListJson<AttachmentJson> attachments(
             @PathParam("cluster") String cluster,
             @QueryParam("state") AttachmentView.State state,
-            @Context Paging paging) {
-        List<AttachmentView> found = Samples.ATTACHMENTS.stream()
+            @BeanParam PageParams page) {
+        List<AttachmentView> found = SampleViews.ATTACHMENTS.stream()
                 .filter(each -> cluster.equals("default") && each.state() == state)
                 .toList();
-        return ListJson.of(paging.cut(found), each -> AttachmentJson.of(each, TRACE));
+        return page.slice(() -> found, each -> VolumeAnswers.attachment(each, TRACE));
     }
 
     @GET
     @Path("{cluster}/nodes")
-    @Needs(Role.READER)
-    public ListJson<NodeJson> nodes(@Context Paging paging) {
-        return ListJson.of(paging.cut(Samples.NODES), node -> NodeJson.of(node, "javascript:alert(1)"));
+    @RolesAllowed("reader")
+    public ListJson<NodeJson> nodes(@BeanParam PageParams page) {
+        return page.slice(() -> SampleViews.NODES, node -> ClusterAnswers.node(node, "javascript:alert(1)"));
     }
 
     @GET
     @Path("{cluster}/plugins")
-    @Needs(Role.READER)
-    public ListJson<PluginJson> plugins(@Context Paging paging) {
-        return ListJson.of(paging.cut(Samples.PLUGINS), plugin -> PluginJson.of(plugin, TRACE));
+    @RolesAllowed("reader")
+    public ListJson<PluginJson> plugins(@BeanParam PageParams page) {
+        return page.slice(() -> SampleViews.PLUGINS, plugin -> ClusterAnswers.plugin(plugin, TRACE));
     }
 
     @GET
     @Path("{cluster}/volumes")
-    @Needs(Role.READER)
-    public ListJson<VolumeJson> volumes(@Context Paging paging) {
+    @RolesAllowed("reader")
+    public ListJson<VolumeJson> volumes(@BeanParam PageParams page) {
         Stream<String> ids = Stream.concat(
                 Stream.of("assets", "logs[0]", "orders-db"),
                 IntStream.range(0, 100).mapToObj(n -> "scratch-" + n));
-        return ListJson.of(paging.cut(ids.toList()), id -> VolumeJson.of(Samples.volume(id), TRACE));
+        return page.slice(ids::toList, id -> VolumeAnswers.volume(SampleViews.volume(id), TRACE));
     }
 }

@@ -1,17 +1,17 @@
 package berth.api.resources;
 
-import static berth.api.access.Role.ADMIN;
-import static berth.api.access.Role.READER;
-import static berth.api.access.Role.USER;
+import static berth.api.auth.Role.ADMIN;
+import static berth.api.auth.Role.READER;
+import static berth.api.auth.Role.USER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import berth.api.access.Role;
-import berth.api.access.TokensFile;
-import berth.api.testing.Reply;
-import berth.api.testing.Servers;
+import berth.api.auth.Role;
+import berth.api.auth.TokensFile;
+import berth.api.testing.HttpReply;
+import berth.api.testing.RawConnection;
+import berth.api.testing.TestServers;
 import berth.api.testing.UnconnectedApi;
-import berth.api.testing.Wire;
 import jakarta.ws.rs.GET;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -106,7 +106,7 @@ class RolesTest {
         Stream<String> served = api.routes().stream()
                 .flatMap(route -> Stream.concat(
                         Stream.of(route.toString()),
-                        route.queryParameters().stream()
+                        route.query().stream()
                                 .filter(parameter -> parameter.type() == boolean.class)
                                 .map(flag -> route + "?" + flag.name() + "=true")));
         Stream<String> ruled =
@@ -131,7 +131,7 @@ class RolesTest {
     @Test
     void openRoutesNeedNoToken() {
         for (String route : OPEN) {
-            assertThat(Wire.ask(api.uri(), route.replace("{file}", "status.js"), "")
+            assertThat(RawConnection.ask(api.uri(), route.replace("{file}", "status.js"), "")
                             .status())
                     .as(route)
                     .isEqualTo(route.equals("GET /healthz") ? 503 : 200);
@@ -144,8 +144,8 @@ class RolesTest {
             @GET
             public void secrets() {}
         }
-        assertThatThrownBy(() -> Servers.start(Servers.settings(null), new Forgetful()))
-                .hasMessageContaining("@Needs");
+        assertThatThrownBy(() -> TestServers.start(TestServers.settings(null), new Forgetful()))
+                .hasMessageContaining("@RolesAllowed");
     }
 
     private static Stream<String> routesOf(Role role) {
@@ -153,8 +153,8 @@ class RolesTest {
     }
 
     /** An unknown parameter is refused just after the rights are checked, so 400 means "let in" and nothing is done. */
-    private static Reply ask(String route, String token) {
+    private static HttpReply ask(String route, String token) {
         String request = route.replaceAll("[{}]", "") + (route.contains("?") ? "&" : "?") + "unknown=1";
-        return Wire.ask(api.uri(), request, "", "Authorization: Bearer " + token);
+        return RawConnection.ask(api.uri(), request, "", "Authorization: Bearer " + token);
     }
 }

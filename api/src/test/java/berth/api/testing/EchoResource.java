@@ -1,11 +1,13 @@
 package berth.api.testing;
 
-import berth.api.access.Role;
-import berth.api.route.AdminOnly;
-import berth.api.route.Needs;
-import berth.api.route.Open;
+import berth.api.auth.AdminOnly;
+import berth.api.auth.Open;
+import berth.api.resources.ChangeParams;
 import berth.api.service.change.ChangeContext;
+import berth.api.service.change.ChangeResult;
 import berth.model.text.Names;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PUT;
@@ -13,9 +15,9 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
-import jakarta.ws.rs.core.Context;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -42,38 +44,38 @@ public final class EchoResource {
 
     @GET
     @Path("bug")
-    @Needs(Role.READER)
+    @RolesAllowed("reader")
     public Note bug() {
         throw new IllegalStateException("an internal detail");
     }
 
     @GET
     @Path(VOLUME)
-    @Needs(Role.READER)
+    @RolesAllowed("reader")
     public Echo get(@PathParam("volume") String volume) {
         return new Echo(Names.require(volume, "volume"), null, null, 0, Instant.EPOCH);
     }
 
     @PUT
     @Path(VOLUME)
-    @Needs(Role.USER)
-    public CompletableFuture<Echo> put(@PathParam("volume") String volume, Note note, @Context ChangeContext change) {
-        return CompletableFuture.completedFuture(
-                new Echo(volume, note.text(), change.by(), change.maxWait().toMillis(), Instant.EPOCH));
+    @RolesAllowed("user")
+    public Echo put(@PathParam("volume") String volume, Note note, @BeanParam ChangeParams change) {
+        ChangeContext context = change.context();
+        return new Echo(volume, note.text(), context.by(), context.maxWait().toMillis(), Instant.EPOCH);
     }
 
     @DELETE
     @Path(VOLUME)
-    @Needs(Role.USER)
+    @RolesAllowed("user")
     public Note delete(@QueryParam("force") @AdminOnly boolean force) {
         return new Note(force ? "forced" : "asked");
     }
 
     @PUT
     @Path("slow")
-    @Needs(Role.USER)
-    public CompletableFuture<Note> slow() {
+    @RolesAllowed("user")
+    public CompletionStage<ChangeResult<Note>> slow(@BeanParam ChangeParams change) {
         waiting.incrementAndGet();
-        return release.copy();
+        return change.answer(release.thenApply(note -> new ChangeResult<>(note, true)), note -> note);
     }
 }

@@ -1,12 +1,13 @@
 package berth.api.testing;
 
 import berth.api.ApiServer;
-import berth.api.resources.Resources;
-import berth.api.route.Route;
+import berth.api.jersey.ApiRoute;
+import berth.api.resources.ApiResources;
 import berth.api.service.Services;
 import berth.io.SecretKeys;
 import berth.temporal.TemporalConnection;
 import berth.temporal.TemporalSettings;
+import com.codahale.metrics.health.HealthCheckRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
@@ -24,20 +25,20 @@ public final class UnconnectedApi implements AutoCloseable {
 
     /** {@code tokensFile} may be null. */
     public UnconnectedApi(Path tokensFile) throws IOException {
-        deadPort.bind(Servers.ANY_PORT);
+        deadPort.bind(TestServers.ANY_PORT);
         temporal = TemporalConnection.open(
                 new TemporalSettings("127.0.0.1:" + deadPort.getLocalPort(), "default", null, null));
         services = Services.start(temporal, SecretKeys.none(), URI.create("http://127.0.0.1:8233"));
         server = ApiServer.start(
-                Servers.settings(tokensFile), services, new PrometheusMeterRegistry(PrometheusConfig.DEFAULT));
+                TestServers.settings(tokensFile), services, new PrometheusMeterRegistry(PrometheusConfig.DEFAULT));
     }
 
     public URI uri() {
         return server.uri();
     }
 
-    public List<Route> routes() {
-        return Route.allOf(Resources.all(services, () -> ""));
+    public List<ApiRoute> routes() {
+        return ApiRoute.allOf(ApiResources.all(services, new HealthCheckRegistry(), () -> ""));
     }
 
     @Override

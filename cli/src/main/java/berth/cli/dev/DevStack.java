@@ -1,7 +1,7 @@
 package berth.cli.dev;
 
 import berth.api.ApiServer;
-import berth.api.ApiSettings;
+import berth.api.server.ApiSettings;
 import berth.api.service.Services;
 import berth.cli.dev.PortOptions.Ports;
 import berth.cli.server.Lifetime;

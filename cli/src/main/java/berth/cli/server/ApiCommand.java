@@ -1,7 +1,7 @@
 package berth.cli.server;
 
 import berth.api.ApiServer;
-import berth.api.ApiSettings;
+import berth.api.server.ApiSettings;
 import berth.api.service.Services;
 import berth.cli.config.Address;
 import berth.cli.config.Configuration;

@@ -1,7 +1,7 @@
 package berth.cli.server;
 
-import berth.api.access.Role;
-import berth.api.access.TokensFile;
+import berth.api.auth.Role;
+import berth.api.auth.TokensFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -50,7 +50,7 @@ final class Fuzzer {
         Operation operation = weighted.get(random.nextInt(weighted.size()));
         String path = operation.path();
         StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
-        for (JsonNode parameter : operation.description().get("parameters")) {
+        for (JsonNode parameter : operation.description().path("parameters")) {
             String name = parameter.get("name").asText();
             String text = values.text(name, parameter.get("schema"));
             if (parameter.get("in").asText().equals("path")) {

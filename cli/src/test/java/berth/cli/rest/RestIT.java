@@ -3,9 +3,9 @@ package berth.cli.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.api.ApiServer;
-import berth.api.ApiSettings;
-import berth.api.access.Role;
-import berth.api.access.TokensFile;
+import berth.api.auth.Role;
+import berth.api.auth.TokensFile;
+import berth.api.server.ApiSettings;
 import berth.api.service.Services;
 import berth.cli.e2e.Stacks;
 import berth.io.SecretKeys;

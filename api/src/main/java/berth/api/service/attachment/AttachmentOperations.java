@@ -62,7 +62,12 @@ public final class AttachmentOperations {
         }
     }
 
-    public AttachmentOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter, OwnerOperations owners) {
+    public AttachmentOperations(
+            EntityClient entities,
+            EntityLookup lookup,
+            ChangeSender sender,
+            WorkflowWaiter waiter,
+            OwnerOperations owners) {
         this.entities = entities;
         this.lookup = lookup;
         this.sender = sender;
@@ -117,7 +122,8 @@ public final class AttachmentOperations {
             boolean delivered = force
                     ? sender.command(workflowId, () -> workflow.force(request))
                     : TemporalCalls.ifRunning(() -> workflow.detach(request));
-            Optional<StoredEntity<VolumeState>> first = StoredVolumes.present(entities.read(workflowId, VolumeState.class));
+            Optional<StoredEntity<VolumeState>> first =
+                    StoredVolumes.present(entities.read(workflowId, VolumeState.class));
             if (first.isPresent() && !delivered) {
                 throw ChangeSender.stale(workflowId);
             }
@@ -150,7 +156,8 @@ public final class AttachmentOperations {
 
     private AttachmentView send(ChangeContext change, OwnerClaim claim, AttachmentOptions options, boolean freshFacts) {
         String workflowId = WorkflowIds.volume(change.cluster(), claim.volume());
-        EntityLookup.AttachFacts facts = lookup.attachFacts(change.cluster(), claim.volume(), options.node(), freshFacts);
+        EntityLookup.AttachFacts facts =
+                lookup.attachFacts(change.cluster(), claim.volume(), options.node(), freshFacts);
         VolumeWorkflow workflow = entities.running(VolumeWorkflow.class, workflowId);
         return sender.update(
                         workflowId,

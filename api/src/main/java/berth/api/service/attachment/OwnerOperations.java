@@ -65,7 +65,8 @@ public final class OwnerOperations {
     }
 
     /** Starts or renews a lease. Without {@code lease} it renews the current one, if any. */
-    public CompletableFuture<ChangeResult<OwnerView>> put(ChangeContext change, OwnerName name, @Nullable Duration lease) {
+    public CompletableFuture<ChangeResult<OwnerView>> put(
+            ChangeContext change, OwnerName name, @Nullable Duration lease) {
         if (lease != null && lease.compareTo(OwnerState.SHORTEST_LEASE) < 0) {
             throw new InvalidInputException(
                     "lease must be at least " + Durations.format(OwnerState.SHORTEST_LEASE) + ".");

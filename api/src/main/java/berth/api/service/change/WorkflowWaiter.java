@@ -39,6 +39,8 @@ public final class WorkflowWaiter {
     }
 
     /**
+     * Completes when a read shows the work finished, or after {@code maxWait} with the latest state.
+     *
      * @param known the answer if no read succeeds, or if {@code maxWait} is zero
      * @param evaluate turns a read, made after this call, into an answer, or throws {@link Refusal}
      */
@@ -65,7 +67,10 @@ public final class WorkflowWaiter {
 
     /** For a caller that has no answer yet: the first read is made at once, on this thread. */
     public <T, R> CompletableFuture<ChangeResult<R>> until(
-            String workflowId, Class<T> type, Duration maxWait, Function<Optional<StoredEntity<T>>, ChangeResult<R>> evaluate) {
+            String workflowId,
+            Class<T> type,
+            Duration maxWait,
+            Function<Optional<StoredEntity<T>>, ChangeResult<R>> evaluate) {
         return until(workflowId, type, maxWait, evaluate.apply(entities.read(workflowId, type)), evaluate);
     }
 
@@ -163,8 +168,9 @@ public final class WorkflowWaiter {
 
         private void read() {
             // A request that joins during this read may have sent a change that the read misses, so it gets the next.
-            List<WaitingRequest<T, ?>> present =
-                    requests.stream().filter(request -> !request.result.isDone()).toList();
+            List<WaitingRequest<T, ?>> present = requests.stream()
+                    .filter(request -> !request.result.isDone())
+                    .toList();
             String runId = null;
             try {
                 Optional<StoredEntity<T>> read = present.isEmpty()
@@ -200,7 +206,8 @@ public final class WorkflowWaiter {
                     PollSchedule.beforeNextRead(Duration.between(joinedAt, Instant.now()), othersPolled())
                             .ifPresentOrElse(
                                     this::readAfter,
-                                    () -> history = new HistoryWatch(entities.client(), workflowId, runId, this::readNow));
+                                    () -> history =
+                                            new HistoryWatch(entities.client(), workflowId, runId, this::readNow));
                 }
             }
         }

@@ -102,7 +102,6 @@ public final class ClusterOperations {
         });
     }
 
-
     private CompletableFuture<ChangeResult<AuditReport>> reportOf(String workflowId, Duration maxWait) {
         ChangeResult<AuditReport> unfinished = new ChangeResult<>(UNFINISHED, false);
         CompletableFuture<ChangeResult<AuditReport>> answer = new CompletableFuture<ChangeResult<AuditReport>>()

@@ -102,7 +102,8 @@ public final class NodeOperations {
         });
     }
 
-    private CompletableFuture<ChangeResult<NodeView>> order(ChangeContext change, NodeId name, NodeWorkflow.Order order) {
+    private CompletableFuture<ChangeResult<NodeView>> order(
+            ChangeContext change, NodeId name, NodeWorkflow.Order order) {
         ClusterId cluster = change.cluster();
         StoredEntity<NodeState> node = namedInPath(cluster, name);
         String workflowId = node.workflowId();

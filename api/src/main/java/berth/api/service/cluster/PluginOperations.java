@@ -59,7 +59,8 @@ public final class PluginOperations {
             plugin.info().require(Feature.VOLUME_ACCESSIBILITY_CONSTRAINTS, name, "honour topology");
         }
         PluginRef subject = subject(plugin, Feature.GET_CAPACITY, "tell its capacity");
-        return lookup.inquire(Inquiries.Room.class,
+        return lookup.inquire(
+                Inquiries.Room.class,
                 subject,
                 room -> room.ask(new StorageActivities.CapacityQuestion(subject, parameters, topology)));
     }
@@ -67,7 +68,8 @@ public final class PluginOperations {
     /** The driver's volumes that berth does not know, in the order of their IDs. A token is the last ID of its page. */
     public Page<ForeignVolume> foreignVolumes(ClusterId cluster, PluginName name, int limit, @Nullable String after) {
         PluginRef subject = subject(namedInPath(cluster, name), Feature.LIST_VOLUMES, "list its volumes");
-        List<ForeignVolume> found = lookup.inquire(Inquiries.Foreign.class,
+        List<ForeignVolume> found = lookup.inquire(
+                Inquiries.Foreign.class,
                 subject,
                 foreign -> foreign.ask(new StorageActivities.ForeignQuestion(subject, limit + 1, after)));
         return found.size() <= limit
@@ -76,7 +78,6 @@ public final class PluginOperations {
                         found.subList(0, limit),
                         found.get(limit - 1).externalId().value());
     }
-
 
     private PluginRef subject(PluginState plugin, Feature needed, String purpose) {
         plugin.info().require(needed, plugin.name(), purpose);

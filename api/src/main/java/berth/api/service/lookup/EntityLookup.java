@@ -41,7 +41,6 @@ public final class EntityLookup {
         this.entities = entities;
     }
 
-    
     public record AttachFacts(PluginName plugin, NodeInfo node, ClusterContext clusterContext) {}
 
     public AttachFacts attachFacts(ClusterId cluster, VolumeId volume, NodeId node, boolean fresh) {
@@ -89,9 +88,6 @@ public final class EntityLookup {
     public StoredEntity<VolumeState> volume(ClusterId cluster, VolumeId id) {
         return StoredVolumes.require(cluster, id, entities.read(WorkflowIds.volume(cluster, id), VolumeState.class));
     }
-
-
-
 
     /** A workflow that is started in a mistyped cluster would wait for a worker for ever. */
     public void requireCluster(ClusterId cluster) {

@@ -49,8 +49,7 @@ public final class StoredVolumes {
         VolumeView view = volume.state().view(volume.seen());
         return volume.terminated()
                 ? view.withProgress(Progress.held(new Blocker(
-                        WaitingFor.OPERATOR,
-                        terminated(volume).problem().detail())))
+                        WaitingFor.OPERATOR, terminated(volume).problem().detail())))
                 : view;
     }
 

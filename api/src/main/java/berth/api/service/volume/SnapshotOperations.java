@@ -97,7 +97,8 @@ public final class SnapshotOperations {
     }
 
     /** The value is empty if there was no such snapshot. {@code force} gives up on a call that the driver keeps refusing. */
-    public CompletableFuture<ChangeResult<Optional<SnapshotView>>> delete(ChangeContext change, SnapshotName name, boolean force) {
+    public CompletableFuture<ChangeResult<Optional<SnapshotView>>> delete(
+            ChangeContext change, SnapshotName name, boolean force) {
         String workflowId = WorkflowIds.snapshot(change.cluster(), name);
         return sender.submit(() -> {
             Optional<String> uid =
@@ -165,7 +166,11 @@ public final class SnapshotOperations {
     }
 
     private void take(
-            ChangeContext change, SnapshotName name, String workflowId, VolumeState source, Map<String, String> parameters) {
+            ChangeContext change,
+            SnapshotName name,
+            String workflowId,
+            VolumeState source,
+            Map<String, String> parameters) {
         SourceResolver.requireReady("Volume " + source.id(), source.phase());
         SnapshotRequest request = new SnapshotRequest(
                 change.cluster(),

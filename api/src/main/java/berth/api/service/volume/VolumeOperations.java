@@ -52,7 +52,8 @@ public final class VolumeOperations {
     private final WorkflowWaiter waiter;
     private final SecretKeys keys;
 
-    public VolumeOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter, SecretKeys keys) {
+    public VolumeOperations(
+            EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter, SecretKeys keys) {
         this.entities = entities;
         this.lookup = lookup;
         this.sender = sender;
@@ -81,8 +82,7 @@ public final class VolumeOperations {
         if (mounts.isEmpty()) {
             return List.of();
         }
-        NodePlugin plugin = lookup
-                .node(cluster, mounts.get(0).node())
+        NodePlugin plugin = lookup.node(cluster, mounts.get(0).node())
                 .state()
                 .infoFor(volume.plugin())
                 .plugin();
@@ -119,7 +119,8 @@ public final class VolumeOperations {
             }
             VolumeWorkflow.Defined defined = sender.update(workflowId, () -> define(workflowId, definition, isNew))
                     .orElseThrow(() -> ChangeSender.stale(workflowId));
-            return waiter.until(workflowId, VolumeState.class, change.maxWait(), read -> evaluatePut(id, defined, read));
+            return waiter.until(
+                    workflowId, VolumeState.class, change.maxWait(), read -> evaluatePut(id, defined, read));
         });
     }
 
@@ -153,7 +154,8 @@ public final class VolumeOperations {
                 Optional<StoredEntity<VolumeState>> same = read.filter(
                         each -> each.state().uid().equals(found.get().uid()));
                 return new ChangeResult<>(
-                        same.map(StoredVolumes::view), StoredVolumes.present(same).isEmpty());
+                        same.map(StoredVolumes::view),
+                        StoredVolumes.present(same).isEmpty());
             });
         });
     }
@@ -178,8 +180,6 @@ public final class VolumeOperations {
             return CompletableFuture.completedFuture(new ChangeResult<>(get(change.cluster(), id), true));
         });
     }
-
-
 
     /** Only a request that was prepared for a new volume may start a workflow. */
     private VolumeWorkflow.Defined define(String workflowId, DefineRequest definition, boolean isNew) {

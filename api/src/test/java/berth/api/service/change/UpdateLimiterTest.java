@@ -29,7 +29,8 @@ class UpdateLimiterTest {
 
     @Test
     void oneThatGivesUpNeitherTakesNorFreesAPlace() {
-        List<UpdateLimiter.Permit> queue = Stream.of("a", "b", "c").map(limiter::request).toList();
+        List<UpdateLimiter.Permit> queue =
+                Stream.of("a", "b", "c").map(limiter::request).toList();
         queue.get(1).close();
         assertThat(granted(queue)).isEqualTo("x..");
         queue.get(0).close();

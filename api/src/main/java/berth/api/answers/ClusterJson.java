@@ -1,6 +1,0 @@
-package berth.api.answers;
-
-import berth.model.id.ClusterId;
-
-/** A cluster in which a cluster worker has started. */
-public record ClusterJson(ClusterId name) {}

@@ -1,0 +1,155 @@
+package berth.api.mapping;
+
+import static berth.api.mapping.OptionalFields.ifPresent;
+
+import berth.api.service.volume.VolumeRequest;
+import berth.model.csi.AccessMode;
+import berth.model.csi.AccessType;
+import berth.model.csi.Capability;
+import berth.model.csi.Capacity;
+import berth.model.csi.Segments;
+import berth.model.csi.TopologyRequest;
+import berth.model.id.ExternalSnapshotId;
+import berth.model.id.ExternalVolumeId;
+import berth.model.id.NodeId;
+import berth.model.id.OwnerName;
+import berth.model.id.PluginName;
+import berth.model.id.SnapshotName;
+import berth.model.id.VolumeId;
+import berth.model.rest.cluster.OwnerBody;
+import berth.model.rest.volume.AttachmentBody;
+import berth.model.rest.volume.CapabilityJson;
+import berth.model.rest.volume.SnapshotBody;
+import berth.model.rest.volume.SourceJson;
+import berth.model.rest.volume.TopologyJson;
+import berth.model.rest.volume.VolumeBody;
+import berth.model.spec.AttachmentOptions;
+import berth.model.spec.Source;
+import berth.model.text.Durations;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Kebab;
+import berth.model.text.Names;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a bound body into checked values. Each mistake is an {@link InvalidInputException} that names its field. */
+public final class BodyParser {
+    private BodyParser() {}
+
+    public static VolumeRequest volume(VolumeBody body) {
+        if (body.name() != null && body.name().isBlank()) {
+            throw new InvalidInputException("name is empty. Leave it out, and berth picks one.");
+        }
+        return new VolumeRequest(
+                new PluginName(name(body.plugin(), "plugin")),
+                ifPresent(body.externalId(), id -> new ExternalVolumeId(RequestText.plain(id, "externalId"))),
+                ifPresent(body.name(), name -> RequestText.word(name, "name")),
+                RequestText.map(body.context(), "context"),
+                RequestText.map(body.parameters(), "parameters"),
+                RequestText.map(body.mutableParameters(), "mutableParameters"),
+                each(body.capabilities(), "capabilities", BodyParser::capability),
+                RequestText.word(body.fsType(), "fsType"),
+                ifPresent(
+                        body.mountFlags(),
+                        flags -> RequestText.small(each(flags, "mountFlags", RequestText::plain), "mountFlags")),
+                RequestText.word(body.mountGroup(), "mountGroup"),
+                body.capacity() == null ? Capacity.ANY : capacity(body.capacity()),
+                ifPresent(body.source(), BodyParser::source),
+                body.topology() == null ? TopologyRequest.NONE : topology(body.topology()),
+                ifPresent(body.secretsRef(), ref -> name(ref, "secretsRef")),
+                ifPresent(body.secrets(), RequestText::secrets),
+                RequestText.map(body.labels(), "labels"));
+    }
+
+    public static AttachmentOptions attachment(AttachmentBody body) {
+        return new AttachmentOptions(
+                new NodeId(name(body.node(), "node")),
+                body.readOnly(),
+                ifPresent(body.owner(), owner -> new OwnerName(name(owner, "owner"))),
+                Boolean.TRUE.equals(body.queue()),
+                ifPresent(body.timeout(), timeout -> Durations.parse(timeout, "timeout")),
+                ifPresent(body.accessMode(), mode -> Kebab.parse(AccessMode.class, mode, "accessMode")),
+                ifPresent(body.accessType(), type -> Kebab.parse(AccessType.class, type, "accessType")));
+    }
+
+    public static VolumeId volumeOf(SnapshotBody body) {
+        return new VolumeId(name(body.volume(), "volume"));
+    }
+
+    public static @Nullable Duration leaseOf(OwnerBody body) {
+        return ifPresent(body.lease(), lease -> Durations.parse(lease, "lease"));
+    }
+
+    private static Capability capability(CapabilityJson json, String field) {
+        String mode = field + ".accessMode";
+        return new Capability(
+                Kebab.parse(AccessMode.class, required(json.accessMode(), mode), mode),
+                json.accessType() == null
+                        ? AccessType.MOUNT
+                        : Kebab.parse(AccessType.class, json.accessType(), field + ".accessType"));
+    }
+
+    private static Capacity capacity(VolumeBody.Range range) {
+        return new Capacity(Objects.requireNonNullElse(range.min(), 0L), Objects.requireNonNullElse(range.max(), 0L));
+    }
+
+    private static Source source(SourceJson json) {
+        if (Stream.of(json.snapshot(), json.volume(), json.externalSnapshot(), json.externalVolume())
+                        .filter(Objects::nonNull)
+                        .count()
+                != 1) {
+            throw new InvalidInputException("source must have exactly one of snapshot, volume, externalSnapshot and"
+                    + " externalVolume. For an empty volume, leave source out.");
+        }
+        String external = "source.externalVolume";
+        return new Source(
+                ifPresent(json.snapshot(), snapshot -> new SnapshotName(name(snapshot, "source.snapshot"))),
+                ifPresent(json.volume(), volume -> new VolumeId(name(volume, "source.volume"))),
+                ifPresent(
+                        json.externalSnapshot(),
+                        id -> new ExternalSnapshotId(RequestText.plain(id, "source.externalSnapshot"))),
+                ifPresent(
+                        json.externalVolume(),
+                        id -> new ExternalVolumeId(Names.requireOpaque(RequestText.plain(id, external), external))));
+    }
+
+    private static TopologyRequest topology(TopologyJson json) {
+        RequestText.small(json, "topology");
+        return new TopologyRequest(
+                segments(json.required(), "topology.required"), segments(json.preferred(), "topology.preferred"));
+    }
+
+    private static List<Segments> segments(@Nullable List<Map<String, String>> entries, String field) {
+        if (entries != null && entries.stream().anyMatch(Map::isEmpty)) {
+            throw new InvalidInputException(field + " has an empty entry. Write each like {\"zone\": \"a\"}.");
+        }
+        return each(entries, field, (entry, path) -> new Segments(RequestText.plainEntries(entry, path)));
+    }
+
+    private static String name(@Nullable String text, String field) {
+        return Names.require(required(text, field), field);
+    }
+
+    /** Checked here and not by Jackson, which would report a misspelt required field as missing, with no suggestion. */
+    private static String required(@Nullable String text, String field) {
+        if (text == null) {
+            throw new InvalidInputException(field + " is missing. Add it to the JSON body.");
+        }
+        return text;
+    }
+
+    /** Absent reads as empty. The parser is given each item and its path. */
+    private static <T, R> List<R> each(@Nullable List<T> items, String field, BiFunction<T, String, R> parser) {
+        return items == null
+                ? List.of()
+                : IntStream.range(0, items.size())
+                        .mapToObj(i -> parser.apply(items.get(i), field + "[" + i + "]"))
+                        .toList();
+    }
+}

@@ -1,0 +1,167 @@
+package berth.api.mapping;
+
+import static berth.api.mapping.OptionalFields.error;
+import static berth.api.mapping.OptionalFields.ifPresent;
+import static berth.api.mapping.OptionalFields.text;
+import static berth.api.mapping.OptionalFields.unlessEmpty;
+import static berth.api.mapping.OptionalFields.unlessZero;
+
+import berth.model.csi.Segments;
+import berth.model.csi.TopologyRequest;
+import berth.model.report.TimelineEntry;
+import berth.model.report.VolumeStats;
+import berth.model.rest.volume.AttachmentJson;
+import berth.model.rest.volume.CapabilityJson;
+import berth.model.rest.volume.EventJson;
+import berth.model.rest.volume.SnapshotJson;
+import berth.model.rest.volume.SourceJson;
+import berth.model.rest.volume.StatsJson;
+import berth.model.rest.volume.TopologyJson;
+import berth.model.rest.volume.VolumeJson;
+import berth.model.spec.AttachmentSpec;
+import berth.model.spec.Source;
+import berth.model.spec.VolumeSpec;
+import berth.model.text.Durations;
+import berth.model.text.Kebab;
+import berth.model.text.MountFlags;
+import berth.workflows.progress.Progress;
+import berth.workflows.snapshot.rules.SnapshotView;
+import berth.workflows.volume.view.AttachmentView;
+import berth.workflows.volume.view.VolumeView;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The answers about volumes, attachments and snapshots. */
+public final class VolumeAnswers {
+    private VolumeAnswers() {}
+
+    public static VolumeJson volume(VolumeView volume, String traceUrl) {
+        VolumeSpec spec = volume.spec();
+        Progress progress = volume.progress();
+        Map<String, String> masked = new TreeMap<>();
+        spec.credentials().inline().keySet().forEach(key -> masked.put(key, MountFlags.MASK));
+        return new VolumeJson(
+                volume.id().value(),
+                spec.plugin().value(),
+                text(volume.externalId()),
+                volume.name(),
+                Kebab.of(volume.state()),
+                unlessZero(volume.capacityBytes()),
+                new VolumeJson.Range(
+                        unlessZero(spec.capacity().min()),
+                        unlessZero(spec.capacity().max())),
+                spec.capabilities().stream()
+                        .map(each -> new CapabilityJson(Kebab.of(each.accessMode()), Kebab.of(each.accessType())))
+                        .toList(),
+                unlessEmpty(spec.mount().fsType()),
+                spec.mount().shownFlags(),
+                unlessEmpty(spec.mount().group()),
+                volume.context(),
+                spec.parameters(),
+                spec.mutableParameters(),
+                ifPresent(spec.source(), source -> source(source.asGiven())),
+                topology(spec.topology()),
+                segments(volume.accessibleTopology()),
+                spec.credentials().ref(),
+                masked,
+                spec.labels(),
+                volume.attachments().stream()
+                        .map(each -> attachment(each, traceUrl))
+                        .toList(),
+                progress.step(),
+                attempts(progress),
+                ifPresent(progress.waitingFor(), Kebab::of),
+                progress.reason(),
+                error(progress.lastError()),
+                progress.nextRetryAt(),
+                volume.warnings(),
+                traceUrl);
+    }
+
+    public static AttachmentJson attachment(AttachmentView attachment, String traceUrl) {
+        AttachmentSpec spec = attachment.spec();
+        Progress progress = attachment.progress();
+        return new AttachmentJson(
+                attachment.name().value(),
+                attachment.uid(),
+                attachment.volume().value(),
+                spec.node().value(),
+                spec.readOnly(),
+                text(spec.owner()),
+                Kebab.of(spec.capability().accessMode()),
+                Kebab.of(spec.capability().accessType()),
+                spec.queue(),
+                ifPresent(spec.timeout(), Durations::format),
+                Kebab.of(attachment.state()),
+                attachment.since(),
+                attachment.path(),
+                progress.step(),
+                attempts(progress),
+                ifPresent(progress.waitingFor(), Kebab::of),
+                progress.reason(),
+                error(progress.lastError()),
+                progress.nextRetryAt(),
+                attachment.warnings(),
+                traceUrl);
+    }
+
+    public static SnapshotJson snapshot(SnapshotView snapshot, String traceUrl) {
+        Progress progress = snapshot.progress();
+        return new SnapshotJson(
+                snapshot.name().value(),
+                snapshot.volume().value(),
+                snapshot.plugin().value(),
+                text(snapshot.externalId()),
+                Kebab.of(snapshot.state()),
+                unlessZero(snapshot.sizeBytes()),
+                snapshot.createdAt(),
+                progress.step(),
+                attempts(progress),
+                ifPresent(progress.waitingFor(), Kebab::of),
+                progress.reason(),
+                error(progress.lastError()),
+                progress.nextRetryAt(),
+                traceUrl);
+    }
+
+    public static StatsJson stats(VolumeStats stats) {
+        return new StatsJson(
+                stats.node().value(),
+                ifPresent(stats.bytes(), VolumeStats.Usage::total),
+                ifPresent(stats.bytes(), VolumeStats.Usage::used),
+                ifPresent(stats.bytes(), VolumeStats.Usage::available),
+                ifPresent(stats.inodes(), VolumeStats.Usage::total),
+                ifPresent(stats.inodes(), VolumeStats.Usage::used),
+                ifPresent(stats.condition(), found -> new StatsJson.Condition(found.abnormal(), found.message())),
+                stats.error());
+    }
+
+    public static EventJson event(TimelineEntry entry) {
+        return new EventJson(
+                entry.at(), entry.what(), text(entry.node()), entry.durationMs(), error(entry.error()), entry.by());
+    }
+
+    private static SourceJson source(Source source) {
+        return new SourceJson(
+                text(source.snapshot()),
+                text(source.volume()),
+                text(source.externalSnapshot()),
+                text(source.externalVolume()));
+    }
+
+    private static @Nullable TopologyJson topology(TopologyRequest request) {
+        return request.equals(TopologyRequest.NONE)
+                ? null
+                : new TopologyJson(segments(request.required()), segments(request.preferred()));
+    }
+
+    private static List<Map<String, String>> segments(List<Segments> segments) {
+        return segments.stream().map(Segments::values).toList();
+    }
+
+    private static @Nullable Integer attempts(Progress progress) {
+        return progress.step() == null ? null : progress.attempts();
+    }
+}

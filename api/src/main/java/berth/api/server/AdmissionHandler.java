@@ -1,0 +1,95 @@
+package berth.api.server;
+
+import berth.api.auth.RequestAuthenticator;
+import berth.api.jersey.ApiRoute;
+import berth.api.jersey.RequestState;
+import berth.api.problem.ProblemException;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.glassfish.jersey.uri.UriTemplate;
+
+/**
+ * Authenticates a request, counts it against its limit and receives its body, in that order. An unknown sender thus
+ * takes no place among the open requests, and a slow upload holds no thread.
+ */
+final class AdmissionHandler extends Handler.Wrapper {
+    private final RequestAuthenticator authenticator;
+    private final Pattern openPaths;
+    private final OpenRequestLimit changes;
+    private final OpenRequestLimit reads;
+    private final Duration idleTimeout;
+
+    AdmissionHandler(
+            List<ApiRoute> routes, RequestAuthenticator authenticator, ServerLimits limits, MeterRegistry metrics) {
+        this.authenticator = authenticator;
+        openPaths = Pattern.compile(routes.stream()
+                .filter(route -> route.role() == null)
+                .map(route -> new UriTemplate(route.path()).getPattern().getRegex())
+                .collect(Collectors.joining("|")));
+        changes = new OpenRequestLimit("change", limits.openChanges(), metrics);
+        reads = new OpenRequestLimit("read", limits.openReads(), metrics);
+        idleTimeout = limits.idleTimeout();
+    }
+
+    static boolean isRead(Request request) {
+        return HttpMethod.GET.is(request.getMethod()) || HttpMethod.HEAD.is(request.getMethod());
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The callbacks answer a failure.
+    public boolean handle(Request request, Response response, Callback callback) {
+        RequestState state = (RequestState) request.getAttribute(RequestState.ATTRIBUTE);
+        // A change may wait for minutes, so only a stalled read or write may time out.
+        request.addIdleTimeoutListener(timeout -> false);
+        try {
+            admit(request, state);
+        } catch (ProblemException refusal) {
+            Upload.discard(request, idleTimeout)
+                    .whenComplete((body, failure) -> ProblemErrorHandler.send(refusal, request, response, callback));
+            return true;
+        }
+        Upload.receive(request, idleTimeout).whenComplete((body, failure) -> {
+            if (failure instanceof ProblemException refusal) {
+                ProblemErrorHandler.send(refusal, request, response, callback);
+            } else {
+                state.received(body);
+                passOn(request, response, callback);
+            }
+        });
+        return true;
+    }
+
+    private void admit(Request request, RequestState state) {
+        authenticator.checkSender(request.getHeaders());
+        if (!openPaths.matcher(String.valueOf(request.getHttpURI().getPath())).matches()) {
+            state.identified(authenticator
+                    .authenticate(request.getHeaders())
+                    .orElseThrow(() -> new ProblemException(
+                            401,
+                            "unauthenticated",
+                            "This token is unknown or revoked. Ask for one made with `berth token create`.")));
+        }
+        OpenRequestLimit limit = isRead(request) ? reads : changes;
+        limit.enter();
+        Request.addCompletionListener(request, failure -> limit.leave());
+    }
+
+    private void passOn(Request request, Response response, Callback callback) {
+        try {
+            if (!super.handle(new NormalizedRequest(request), response, callback)) {
+                Response.writeError(request, response, callback, 404);
+            }
+        } catch (Throwable e) {
+            // This runs in a future's callback, so no caller would end the request.
+            callback.failed(e);
+        }
+    }
+}
