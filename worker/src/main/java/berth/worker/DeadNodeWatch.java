@@ -8,6 +8,7 @@ import berth.model.problem.Refusal;
 import berth.model.text.Durations;
 import berth.temporal.EntityClient;
 import berth.temporal.Liveness;
+import berth.temporal.StoredEntity;
 import berth.temporal.TemporalCalls;
 import berth.temporal.Threads;
 import berth.workflows.info.NodePlugin;
@@ -79,10 +80,12 @@ final class DeadNodeWatch {
 
     /** A node that holds nothing needs no fence, and one that holds a node-only volume gains nothing from it. */
     private boolean canBeDetached(NodeId name) {
+        // Lists lag, so the workflow of a listed node may have been deleted.
         NodeState node = entities.read(WorkflowIds.node(cluster, name), NodeState.class)
-                .orElseThrow()
-                .state();
-        return !node.claims().isEmpty()
+                .map(StoredEntity::state)
+                .orElse(null);
+        return node != null
+                && !node.claims().isEmpty()
                 && node.claims().stream().map(NodeClaim::plugin).distinct().allMatch(plugin -> {
                     NodePlugin there = node.infoFor(plugin).plugin();
                     return there != null

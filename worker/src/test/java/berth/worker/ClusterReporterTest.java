@@ -1,0 +1,97 @@
+package berth.worker;
+
+import static berth.worker.InMemoryTemporal.CLUSTER;
+import static berth.worker.InMemoryTemporal.PLUGIN;
+import static berth.worker.InMemoryTemporal.SOON;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.io.SecretKeys;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.step.StepKind;
+import io.grpc.Status;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ClusterReporterTest extends ReporterFixture {
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+
+    private ClusterReporter reporter;
+
+    @BeforeEach
+    void start() {
+        connect(driver.controller(), StepKind.Side.CONTROLLER);
+        reporter = reporterWith(MINUTE);
+        reporter.register(true);
+    }
+
+    @Test
+    void aNewClusterGetsItsSettingsItsControllerAndOneAuditSchedule() {
+        reporter.report();
+        reporter.report();
+
+        assertThat(polling).isTrue();
+        assertThat(temporal.entities.settings(CLUSTER).rpcTimeout()).isEqualTo(MINUTE);
+        temporal.await(
+                WorkflowIds.plugin(CLUSTER, PLUGIN),
+                PluginState.class,
+                state -> plugin.health().fingerprint().equals(state.info().fingerprint()));
+        assertThat(temporal.schedules).singleElement().satisfies(schedule -> {
+            assertThat(schedule.getScheduleId()).isEqualTo(WorkflowIds.auditSchedule(CLUSTER));
+            assertThat(schedule.getSchedule()
+                            .getSpec()
+                            .getInterval(0)
+                            .getInterval()
+                            .getSeconds())
+                    .isEqualTo(600);
+        });
+    }
+
+    @Test
+    void aControllerIsReportedOnAChangeOrAReturnAndAtNoOtherTime() {
+        reporter.report();
+        reporter.register(false);
+        reporter.report();
+        assertThat(temporal.signals).containsExactly("controllerReported");
+
+        reporter.register(true);
+        reporter.report();
+        assertThat(temporal.signals).hasSize(2);
+
+        crash(driver.controller());
+        reporter.report();
+        assertThat(temporal.signals).hasSize(3);
+    }
+
+    @Test
+    void theSettingsOfTheWorkerThatStartedLastStand() {
+        reporterWith(MINUTE.multipliedBy(5)).register(true);
+        SOON.until(() -> temporal.entities.settings(CLUSTER).rpcTimeout().toMinutes() == 5);
+
+        reporter.register(true);
+
+        assertThat(temporal.signals).containsExactly("configure");
+    }
+
+    @Test
+    void aScheduleThatCannotBeMadeHoldsNothingUpAndIsTriedUntilItExists() {
+        temporal.status = Status.PERMISSION_DENIED;
+        reporter.report();
+        assertThat(temporal.signals).containsExactly("controllerReported");
+
+        temporal.status = Status.ALREADY_EXISTS;
+        reporter.report();
+        reporter.report();
+        assertThat(temporal.schedules).hasSize(2);
+    }
+
+    private ClusterReporter reporterWith(Duration rpcTimeout) {
+        ClusterWorker.Settings settings = new ClusterWorker.Settings(
+                CLUSTER, Map.of(), Set.of(), rpcTimeout, null, MINUTE, null, SecretKeys.none());
+        return new ClusterReporter(settings, temporal.entities, "w-1", List.of(plugin), () -> polling = true);
+    }
+}

@@ -1,0 +1,160 @@
+package berth.worker;
+
+import static berth.worker.InMemoryTemporal.CLUSTER;
+import static berth.worker.InMemoryTemporal.N1;
+import static berth.worker.InMemoryTemporal.PLUGIN;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.activities.node.DataFolder;
+import berth.io.SecretKeys;
+import berth.io.StartupException;
+import berth.model.problem.Refusal;
+import berth.temporal.Liveness;
+import berth.workflows.info.NodePlugin;
+import berth.workflows.node.rules.NodeReport;
+import berth.workflows.node.rules.NodeState;
+import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.step.StepKind;
+import berth.workflows.step.TaskQueues;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class NodeReporterTest extends ReporterFixture {
+    private static final String WORKFLOW = WorkflowIds.node(CLUSTER, N1);
+
+    private String bootId = "boot-1";
+    private DataFolder data;
+    private NodeReporter reporter;
+
+    @BeforeEach
+    void start() {
+        connect(driver.node("n1"), StepKind.Side.NODE);
+        data = DataFolder.open(folder.resolve("data"), CLUSTER, N1);
+        reporter = reporterOn(data);
+        reporter.register(true);
+        reporter.report();
+    }
+
+    @AfterEach
+    void unlock() {
+        data.close();
+    }
+
+    @Test
+    void aNewNodeGetsItsWorkflowsAndReportsItsFolderBootAndPlugins() {
+        NodeReport report = awaitReport(any -> true);
+
+        assertThat(polling).isTrue();
+        assertThat(List.of(report.workerId(), report.dataDir(), report.bootId()))
+                .containsExactly(data.workerId(), data.path().toString(), "boot-1");
+        assertThat(report.plugins())
+                .isEqualTo(Map.of(PLUGIN, new NodePlugin(plugin.health(), true, plugin.identity())));
+        assertThat(temporal.entities.living(WorkflowIds.plugin(CLUSTER, PLUGIN), PluginState.class))
+                .isPresent();
+    }
+
+    @Test
+    void anIdleWorkerWritesNoHistory() {
+        awaitReport(any -> true);
+
+        reporter.register(false);
+        reporter.report();
+
+        assertThat(temporal.signals).containsExactly("report");
+    }
+
+    @Test
+    void aRebootAndAPluginsCrashAreReported() {
+        bootId = "boot-2";
+        reporter.report();
+        awaitReport(report -> report.bootId().equals("boot-2"));
+
+        crash(driver.node("n1"));
+        reporter.report();
+        awaitReport(report -> !report.plugins().get(PLUGIN).health().healthy());
+    }
+
+    @Test
+    void aReturnIsReportedThoughNothingElseHasChanged() {
+        Instant since = awaitReport(any -> true).presentSince();
+
+        reporter.register(true);
+        reporter.report();
+
+        awaitReport(report -> report.presentSince().isAfter(since));
+    }
+
+    @Test
+    void aReportToATerminatedWorkflowFailsAndIsSentOnceThatRunsAgain() {
+        awaitReport(any -> true);
+        temporal.terminate(WORKFLOW);
+        bootId = "boot-2";
+        assertThatThrownBy(reporter::report).isInstanceOf(Refusal.class);
+
+        reporter.register(true);
+        reporter.report();
+
+        awaitReport(report -> report.bootId().equals("boot-2"));
+    }
+
+    @Test
+    void aWorkerWithAnotherFolderTakesOverFromOneThatIsSilent() {
+        awaitReport(any -> true);
+        try (DataFolder other = DataFolder.open(folder.resolve("other"), CLUSTER, N1)) {
+            NodeReporter second = reporterOn(other);
+            second.register(true);
+            second.report();
+
+            awaitReport(report -> report.workerId().equals(other.workerId()));
+        }
+    }
+
+    @Test
+    void aSecondWorkerForALiveNodeStopsBeforeItTakesAnyCall() {
+        awaitReport(any -> true);
+        temporal.beforeListingWorkers =
+                () -> Liveness.beat(temporal.entities.client(), data.workerId(), List.of(TaskQueues.host(CLUSTER, N1)));
+        polling = false;
+        try (DataFolder other = DataFolder.open(folder.resolve("other"), CLUSTER, N1)) {
+            assertThatThrownBy(() -> reporterOn(other).register(true))
+                    .isInstanceOf(StartupException.class)
+                    .hasMessageContainingAll(
+                            "Another worker is already running for node n1",
+                            data.path().toString());
+        }
+        assertThat(polling).isFalse();
+    }
+
+    private NodeReporter reporterOn(DataFolder dataFolder) {
+        NodeWorker.Settings settings = new NodeWorker.Settings(
+                CLUSTER,
+                N1,
+                dataFolder.path(),
+                Map.of(),
+                Set.of(PLUGIN),
+                folder.resolve("boot-id"),
+                Duration.ofHours(1),
+                null,
+                SecretKeys.none());
+        return new NodeReporter(
+                settings, temporal.entities, dataFolder, () -> bootId, List.of(plugin), () -> polling = true);
+    }
+
+    private NodeReport awaitReport(Predicate<NodeReport> test) {
+        return temporal.await(
+                        WORKFLOW,
+                        NodeState.class,
+                        node -> node.report().filter(test).isPresent())
+                .report()
+                .orElseThrow();
+    }
+}
