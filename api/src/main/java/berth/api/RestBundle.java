@@ -2,13 +2,13 @@ package berth.api;
 
 import berth.api.auth.Caller;
 import berth.api.jersey.AnswerFilter;
-import berth.api.jersey.ApiRoute;
 import berth.api.jersey.CallerFilter;
 import berth.api.jersey.CheckedParamConverters;
 import berth.api.jersey.DisconnectLogFilter;
 import berth.api.jersey.JsonBodyReader;
 import berth.api.jersey.PendingAnswers;
 import berth.api.jersey.ProblemMapper;
+import berth.api.jersey.ResourceRoute;
 import berth.api.jersey.RouteFeature;
 import berth.api.server.ApiServerFactory;
 import berth.api.server.GracefulStop;
@@ -35,7 +35,7 @@ public final class RestBundle implements ConfiguredBundle<ApiConfiguration> {
 
     @Override
     public void run(ApiConfiguration configuration, Environment environment) {
-        List<ApiRoute> routes = ApiRoute.allOf(resources);
+        List<ResourceRoute> routes = ResourceRoute.allOf(resources);
         PendingAnswers pending = new PendingAnswers(task ->
                 environment.getApplicationContext().getServer().getThreadPool().execute(task));
         configuration.setServerFactory(new ApiServerFactory(

@@ -2,7 +2,7 @@ package berth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.cli.install.Project;
+import berth.cli.install.ProjectFolder;
 import berth.testkit.os.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,20 +78,20 @@ class DocumentedCommandsTest {
 
     /** Relative to the project's root. */
     static Stream<Path> files() throws IOException {
-        try (Stream<Path> top = Files.list(Project.ROOT)) {
+        try (Stream<Path> top = Files.list(ProjectFolder.ROOT)) {
             return Stream.of(
                             top.filter(file -> file.toString().endsWith(".md")).toList(),
-                            Project.files("docs", ".md"),
-                            Project.files("examples", ""),
-                            Project.files("packaging/systemd", ".service"))
+                            ProjectFolder.files("docs", ".md"),
+                            ProjectFolder.files("examples", ""),
+                            ProjectFolder.files("packaging/systemd", ".service"))
                     .flatMap(List::stream)
                     .filter(Files::isRegularFile)
-                    .map(Project.ROOT::relativize);
+                    .map(ProjectFolder.ROOT::relativize);
         }
     }
 
     private static List<DocumentedCommand> commandsIn(Path file) {
-        String text = Folders.read(Project.ROOT.resolve(file));
+        String text = Folders.read(ProjectFolder.ROOT.resolve(file));
         return file.toString().endsWith(".md") ? DocumentedCommand.inMarkdown(text) : DocumentedCommand.inScript(text);
     }
 
@@ -108,7 +108,7 @@ class DocumentedCommandsTest {
     private static Stream<Exception> errors(List<String> written) {
         // Parsing reads the file that --config names.
         List<String> args = written.stream()
-                .map(arg -> arg.replace("/etc/berth/", Project.ROOT + "/packaging/config/"))
+                .map(arg -> arg.replace("/etc/berth/", ProjectFolder.ROOT + "/packaging/config/"))
                 .toList();
         CommandLine root = Main.commandLine(args);
         collectErrors(root);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.cli.config.Configuration;
 import berth.cli.install.ProgramResult;
-import berth.cli.install.Project;
+import berth.cli.install.ProjectFolder;
 import berth.testkit.os.Folders;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -27,7 +27,7 @@ class PackagingTest {
     private static final String INSTALLED = "/usr/local/bin/berth";
 
     private final JsonNode services = new ObjectMapper()
-            .valueToTree(new Yaml().load(Project.read("docker-compose.yml")))
+            .valueToTree(new Yaml().load(ProjectFolder.read("docker-compose.yml")))
             .get("services");
 
     @Test
@@ -70,9 +70,9 @@ class PackagingTest {
 
     @Test
     void dockerComposeAcceptsTheFile() {
-        String file = Project.ROOT.resolve("docker-compose.yml").toString();
+        String file = ProjectFolder.ROOT.resolve("docker-compose.yml").toString();
 
-        assertThat(ProgramResult.of(Project.tool("docker-compose"), "--file", file, "config")
+        assertThat(ProgramResult.of(ProjectFolder.tool("docker-compose"), "--file", file, "config")
                         .succeeded())
                 .contains("propagation: rshared", "TEMPORAL_DISABLE_WRITE_ACTIONS: \"true\"");
     }
@@ -80,7 +80,7 @@ class PackagingTest {
     @Test
     void everyBerthCommandInTheUnitsParsesWithItsExampleConfiguration() {
         Pattern execLine = Pattern.compile("(?m)^Exec\\w+=-?" + INSTALLED + " (.*)$");
-        for (Path unit : Project.files("packaging/systemd", ".service")) {
+        for (Path unit : ProjectFolder.files("packaging/systemd", ".service")) {
             List<String> lines = execLine.matcher(Folders.read(unit).replace("\\\n", " "))
                     .results()
                     .map(match -> match.group(1).replaceAll("%[a-zA-Z]|\\$\\{\\w+}", "word"))
@@ -88,7 +88,7 @@ class PackagingTest {
             assertThat(lines).as("berth commands in %s", unit).isNotEmpty();
             for (String line : lines) {
                 parse(Stream.of(line.split(" +"))
-                        .map(word -> word.replace("/etc/berth/", Project.ROOT + "/packaging/config/"))
+                        .map(word -> word.replace("/etc/berth/", ProjectFolder.ROOT + "/packaging/config/"))
                         .toList());
             }
         }
@@ -96,9 +96,9 @@ class PackagingTest {
 
     @Test
     void systemdAcceptsTheUnits(@TempDir Path folder) {
-        List<String> command = new ArrayList<>(List.of(Project.tool("systemd-analyze"), "verify", "--man=no"));
-        for (Path unit : Project.files("packaging/systemd", ".service")) {
-            String text = Folders.read(unit).replace(INSTALLED, "\"" + Project.LAUNCHER + "\"");
+        List<String> command = new ArrayList<>(List.of(ProjectFolder.tool("systemd-analyze"), "verify", "--man=no"));
+        for (Path unit : ProjectFolder.files("packaging/systemd", ".service")) {
+            String text = Folders.read(unit).replace(INSTALLED, "\"" + ProjectFolder.LAUNCHER + "\"");
             command.add(Folders.write(folder.resolve(unit.getFileName()), text).toString());
         }
         ProgramResult verified = ProgramResult.of(Map.of(), command);
@@ -109,8 +109,8 @@ class PackagingTest {
 
     @Test
     void theAlertsAreValidAndFireWhenTheyShould() {
-        Path rules = Project.ROOT.resolve("packaging/prometheus");
-        String promtool = Project.tool("promtool");
+        Path rules = ProjectFolder.ROOT.resolve("packaging/prometheus");
+        String promtool = ProjectFolder.tool("promtool");
 
         assertThat(ProgramResult.of(promtool, "check", "rules", rules + "/alerts.yml")
                         .succeeded())
@@ -122,8 +122,8 @@ class PackagingTest {
 
     @Test
     void theScriptsPassShellcheck() {
-        List<String> command = new ArrayList<>(List.of(Project.tool("shellcheck"), Project.LAUNCHER));
-        Project.files("packaging", ".sh").forEach(script -> command.add(script.toString()));
+        List<String> command = new ArrayList<>(List.of(ProjectFolder.tool("shellcheck"), ProjectFolder.LAUNCHER));
+        ProjectFolder.files("packaging", ".sh").forEach(script -> command.add(script.toString()));
 
         assertThat(ProgramResult.of(Map.of(), command).succeeded()).isEmpty();
     }
@@ -131,7 +131,7 @@ class PackagingTest {
     @Test
     void theConfigurationPageListsExactlyTheServersFlags() {
         List<String> documented = Pattern.compile("(?m)^\\| `(--[a-z-]+)")
-                .matcher(Project.read("docs/configuration.md"))
+                .matcher(ProjectFolder.read("docs/configuration.md"))
                 .results()
                 .map(match -> match.group(1))
                 .toList();

@@ -1,5 +1,6 @@
 package berth.temporal;
 
+import berth.model.problem.ProblemCode;
 import berth.workflows.progress.Observation;
 import berth.workflows.progress.PendingActivity;
 import berth.workflows.protocol.Attributes;
@@ -8,22 +9,37 @@ import berth.workflows.protocol.StepReports;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.StepProgress;
+import com.google.common.base.Ascii;
+import com.google.common.base.Throwables;
 import com.google.protobuf.Timestamp;
 import io.temporal.api.common.v1.Payload;
 import io.temporal.api.enums.v1.PendingActivityState;
 import io.temporal.api.enums.v1.PendingWorkflowTaskState;
+import io.temporal.api.enums.v1.WorkflowTaskFailedCause;
+import io.temporal.api.failure.v1.Failure;
+import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.api.workflow.v1.PendingActivityInfo;
 import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import java.io.IOException;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Temporal's descriptions of a workflow. One that has no memo yet is nothing to users. */
 final class Descriptions {
+    private static final int LONGEST_MESSAGE = 300;
+    private static final Set<WorkflowTaskFailedCause> WORKER_FAULTS = EnumSet.of(
+            WorkflowTaskFailedCause.WORKFLOW_TASK_FAILED_CAUSE_NON_DETERMINISTIC_ERROR,
+            WorkflowTaskFailedCause.WORKFLOW_TASK_FAILED_CAUSE_WORKFLOW_WORKER_UNHANDLED_FAILURE);
+
     private Descriptions() {}
 
-    static <T> Optional<StoredEntity<T>> of(DescribeWorkflowExecutionResponse described, Class<T> type) {
+    static <T> Optional<StoredEntity<T>> of(
+            DescribeWorkflowExecutionResponse described, Class<T> type, @Nullable String taskFailure) {
         List<PendingActivity> pending = described.getPendingActivitiesList().stream()
                 .flatMap(activity -> pending(activity).stream())
                 .toList();
@@ -31,7 +47,10 @@ final class Descriptions {
                         == PendingWorkflowTaskState.PENDING_WORKFLOW_TASK_STATE_SCHEDULED
                 ? instant(described.getPendingWorkflowTask().getScheduledTime())
                 : null;
-        return of(described.getWorkflowExecutionInfo(), type, new Observation(Instant.now(), pending, unattendedSince));
+        return of(
+                described.getWorkflowExecutionInfo(),
+                type,
+                new Observation(Instant.now(), pending, unattendedSince, taskFailure));
     }
 
     static <T> Optional<StoredEntity<T>> of(WorkflowExecutionInfo info, Class<T> type, Observation seen) {
@@ -39,19 +58,50 @@ final class Descriptions {
         if (memo == null) {
             return Optional.empty();
         }
-        T state = Payloads.CONVERTER.fromPayload(memo, type, type);
         String id = info.getExecution().getWorkflowId();
+        T state = decode(id, memo, type);
         String runId = info.getExecution().getRunId();
         return Optional.of(
                 switch (info.getStatus()) {
-                    case WORKFLOW_EXECUTION_STATUS_COMPLETED -> new StoredEntity<>(id, runId, state, false, null, seen);
+                    case WORKFLOW_EXECUTION_STATUS_COMPLETED ->
+                        new StoredEntity<>(id, runId, state, false, null, seen, memo);
                     case WORKFLOW_EXECUTION_STATUS_TERMINATED,
                             WORKFLOW_EXECUTION_STATUS_FAILED,
                             WORKFLOW_EXECUTION_STATUS_CANCELED,
                             WORKFLOW_EXECUTION_STATUS_TIMED_OUT ->
-                        new StoredEntity<>(id, runId, state, false, instant(info.getCloseTime()), seen);
-                    default -> new StoredEntity<>(id, runId, state, true, null, seen);
+                        new StoredEntity<>(id, runId, state, false, instant(info.getCloseTime()), seen, memo);
+                    default -> new StoredEntity<>(id, runId, state, true, null, seen, memo);
                 });
+    }
+
+    /** Why a worker failed the workflow's last task, given the newest events first. Absent if none did. */
+    static Optional<String> taskFailure(List<HistoryEvent> newestFirst) {
+        return newestFirst.stream()
+                .filter(event ->
+                        event.hasWorkflowTaskCompletedEventAttributes() || event.hasWorkflowTaskFailedEventAttributes())
+                .findFirst()
+                .map(HistoryEvent::getWorkflowTaskFailedEventAttributes)
+                .filter(failed -> WORKER_FAULTS.contains(failed.getCause()))
+                .map(failed -> rootMessage(failed.getFailure()));
+    }
+
+    static <T> T decode(String workflowId, Payload memo, Class<T> type) {
+        try {
+            return Payloads.JSON.readValue(memo.getData().toByteArray(), type);
+        } catch (IOException e) {
+            throw ProblemCode.UNAVAILABLE.refusal(
+                    "This process cannot read the state of workflow %s. %s",
+                    workflowId, headline(Throwables.getRootCause(e).getMessage()));
+        }
+    }
+
+    private static String rootMessage(Failure failure) {
+        return failure.hasCause() ? rootMessage(failure.getCause()) : headline(failure.getMessage());
+    }
+
+    /** The SDK's messages go on to list whole events. */
+    private static String headline(@Nullable String message) {
+        return Ascii.truncate(String.valueOf(message).lines().findFirst().orElse(""), LONGEST_MESSAGE, "...");
     }
 
     static Instant instant(Timestamp timestamp) {

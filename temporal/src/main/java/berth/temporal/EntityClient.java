@@ -1,21 +1,22 @@
 package berth.temporal;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.workflows.cluster.rules.ClusterState;
 import berth.workflows.entity.Entity;
+import berth.workflows.entity.EntityState;
 import berth.workflows.info.ClusterSettings;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.node.NodeWorkflow;
 import berth.workflows.node.rules.NodeState;
 import berth.workflows.progress.Observation;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Start;
-import berth.workflows.protocol.WorkflowIds;
 import berth.workflows.step.TaskQueues;
+import berth.workflows.volume.VolumeWorkflow;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
@@ -24,6 +25,8 @@ import io.grpc.StatusRuntimeException;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryReverseRequest;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsResponse;
 import io.temporal.client.UpdateOptions;
@@ -50,6 +53,7 @@ public final class EntityClient {
     private static final Duration WORKFLOW_TASK_TIMEOUT = Duration.ofSeconds(4);
 
     private static final int SCAN_PAGE = 500;
+    private static final int RECENT_EVENTS = 50;
 
     private final WorkflowClient client;
     /** Making a stub reflects over its whole interface, which would cost each request a millisecond. */
@@ -68,7 +72,7 @@ public final class EntityClient {
                 .build();
         return TemporalCalls.ifFound(
                         () -> client.getWorkflowServiceStubs().blockingStub().describeWorkflowExecution(request))
-                .flatMap(described -> Descriptions.of(described, type));
+                .flatMap(described -> Descriptions.of(described, type, taskFailure(described)));
     }
 
     public <T> Optional<StoredEntity<T>> living(String workflowId, Class<T> type) {
@@ -150,31 +154,39 @@ public final class EntityClient {
     }
 
     /** Starts an entity's workflow unless it is running. A terminated one goes on from its memo, never from nothing. */
-    public <T extends Entity> void ensureRunning(
+    public <T extends EntityState & Entity> void ensureRunning(
             String type, String workflowId, Class<T> stateType, T fresh, @Nullable PluginName plugin) {
-        Optional<StoredEntity<T>> stored = living(workflowId, stateType);
-        if (stored.isEmpty()) {
-            start(type, workflowId, Start.fresh(fresh), plugin);
-        } else {
-            reviveIfTerminated(type, stored.get(), plugin);
-        }
+        living(workflowId, stateType)
+                .ifPresentOrElse(
+                        stored -> reviveIfTerminated(type, stored, plugin),
+                        () -> start(type, workflowId, fresh, plugin));
     }
 
-    /** Starts a terminated workflow again, from its memo. */
-    public void reviveIfTerminated(String type, StoredEntity<? extends Entity> stored, @Nullable PluginName plugin) {
+    /** Starts a terminated workflow again. Its memo is passed on as it is, so that a newer worker's fields survive. */
+    public void reviveIfTerminated(
+            String type, StoredEntity<? extends EntityState> stored, @Nullable PluginName plugin) {
         if (stored.terminated()) {
-            start(type, stored.workflowId(), new Start<>(stored.state(), false, stored.terminatedAt()), plugin);
+            JsonNode memo = Descriptions.decode(stored.workflowId(), stored.memo(), JsonNode.class);
+            // A volume's memo is one field of its entity. Every other entity is its own memo.
+            Object entity = type.equals(VolumeWorkflow.TYPE) ? Map.of("state", memo) : memo;
+            start(
+                    type,
+                    options(stored.state().cluster(), stored.workflowId(), plugin),
+                    memo,
+                    new Start<>(entity, false, stored.terminatedAt()));
         }
     }
 
     /** Does nothing if the workflow is running. The memo is there from the start, with or without a worker. */
-    public void start(String type, String workflowId, Start<?> start, @Nullable PluginName plugin) {
-        Entity state = requireNonNull(start.state());
-        WorkflowOptions options = options(state.cluster(), workflowId, plugin)
-                .setMemo(Map.of(Attributes.MEMO, state.memo()))
-                .setWorkflowIdConflictPolicy(WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING)
-                .build();
-        TemporalCalls.call(() -> client.newUntypedWorkflowStub(type, options).start(start));
+    public void start(String type, String workflowId, Entity fresh, @Nullable PluginName plugin) {
+        start(type, options(fresh.memo().cluster(), workflowId, plugin), fresh.memo(), Start.fresh(fresh));
+    }
+
+    private void start(String type, WorkflowOptions.Builder options, Object memo, Start<?> input) {
+        options.setMemo(Map.of(Attributes.MEMO, memo))
+                .setWorkflowIdConflictPolicy(WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING);
+        TemporalCalls.call(
+                () -> client.newUntypedWorkflowStub(type, options.build()).start(input));
     }
 
     public WorkflowClient client() {
@@ -198,6 +210,22 @@ public final class EntityClient {
         return UpdateOptions.<R>newBuilder()
                 .setWaitForStage(WorkflowUpdateStage.COMPLETED)
                 .build();
+    }
+
+    /** Only a task that is being retried can have failed, so most reads cost no second call. */
+    private @Nullable String taskFailure(DescribeWorkflowExecutionResponse described) {
+        if (described.getPendingWorkflowTask().getAttempt() <= 1) {
+            return null;
+        }
+        GetWorkflowExecutionHistoryReverseRequest request = GetWorkflowExecutionHistoryReverseRequest.newBuilder()
+                .setNamespace(client.getOptions().getNamespace())
+                .setExecution(described.getWorkflowExecutionInfo().getExecution())
+                .setMaximumPageSize(RECENT_EVENTS)
+                .build();
+        return TemporalCalls.ifFound(() ->
+                        client.getWorkflowServiceStubs().blockingStub().getWorkflowExecutionHistoryReverse(request))
+                .flatMap(recent -> Descriptions.taskFailure(recent.getHistory().getEventsList()))
+                .orElse(null);
     }
 
     private <T> boolean isLatest(StoredEntity<T> listed, Class<T> type) {

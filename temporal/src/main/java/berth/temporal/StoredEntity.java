@@ -1,14 +1,15 @@
 package berth.temporal;
 
 import berth.workflows.progress.Observation;
+import io.temporal.api.common.v1.Payload;
 import java.time.Instant;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An entity as Temporal has it, read without a worker.
  *
  * @param terminatedAt set if someone ended its workflow, which then still has its state
+ * @param memo the state as it is stored, with what this version cannot read of it
  */
 public record StoredEntity<T>(
         String workflowId,
@@ -16,13 +17,10 @@ public record StoredEntity<T>(
         T state,
         boolean running,
         @Nullable Instant terminatedAt,
-        Observation seen) {
+        Observation seen,
+        Payload memo) {
     public boolean terminated() {
         return terminatedAt != null;
-    }
-
-    public <U> StoredEntity<U> map(Function<T, U> change) {
-        return new StoredEntity<>(workflowId, runId, change.apply(state), running, terminatedAt, seen);
     }
 
     /** Neither deleted nor ended by itself. */

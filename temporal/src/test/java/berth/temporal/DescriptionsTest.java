@@ -27,7 +27,7 @@ class DescriptionsTest {
                         .orElseThrow())
                 .getActivityTypeBuilder()
                 .setName(type);
-        assertThat(Descriptions.of(described.build(), String.class)
+        assertThat(Descriptions.of(described.build(), String.class, null)
                         .orElseThrow()
                         .seen()
                         .pending())

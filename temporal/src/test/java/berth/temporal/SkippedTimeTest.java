@@ -30,6 +30,7 @@ import berth.workflows.info.NodePlugin;
 import berth.workflows.info.PluginHealth;
 import berth.workflows.message.OwnerClaim;
 import berth.workflows.message.Stamp;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.node.NodeWorkflow;
 import berth.workflows.node.rules.NodeReport;
 import berth.workflows.node.rules.NodeState;
@@ -39,9 +40,7 @@ import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Payloads;
-import berth.workflows.protocol.Start;
 import berth.workflows.protocol.StepReports;
-import berth.workflows.protocol.WorkflowIds;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
@@ -50,7 +49,7 @@ import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.request.AttachRequest;
 import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DetachRequest;
-import berth.workflows.volume.state.Volume;
+import berth.workflows.volume.rules.Volume;
 import io.temporal.activity.Activity;
 import io.temporal.activity.DynamicActivity;
 import io.temporal.api.enums.v1.IndexedValueType;
@@ -240,7 +239,7 @@ class SkippedTimeTest {
     }
 
     private void start(String type, String workflowId, Entity state) {
-        entities.start(type, workflowId, Start.fresh(state), null);
+        entities.start(type, workflowId, state, null);
     }
 
     private TimelineEntry lastEntry() {

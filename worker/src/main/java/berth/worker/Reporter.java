@@ -3,9 +3,9 @@ package berth.worker;
 import berth.activities.plugin.PluginConnection;
 import berth.model.id.ClusterId;
 import berth.temporal.EntityClient;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
-import berth.workflows.protocol.WorkflowIds;
 import java.util.List;
 
 /** What a worker tells the workflows. While Temporal is unreachable, both methods throw a Refusal and are retried. */

@@ -6,8 +6,8 @@ import static berth.worker.InMemoryTemporal.SOON;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.io.SecretKeys;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.plugin.rules.PluginState;
-import berth.workflows.protocol.WorkflowIds;
 import berth.workflows.step.StepKind;
 import io.grpc.Status;
 import java.time.Duration;

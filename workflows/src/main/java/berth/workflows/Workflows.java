@@ -27,10 +27,13 @@ import berth.workflows.snapshot.SnapshotWorkflow;
 import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.volume.VolumeRun;
 import berth.workflows.volume.VolumeWorkflow;
-import berth.workflows.volume.state.Volume;
+import berth.workflows.volume.rules.Volume;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.common.converter.EncodedValues;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkflowImplementationOptions;
+import java.io.IOException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -61,8 +64,15 @@ public final class Workflows {
                 type, input -> run.apply(start(input, state)), WorkflowImplementationOptions.getDefaultInstance());
     }
 
-    @SuppressWarnings("unchecked") // The class token cannot carry the type argument; the Jackson type beside it does.
+    /** Rules must not act on a default in place of a constant that they do not know, so that fails the task. */
     private static <E extends Entity> Start<E> start(EncodedValues input, Class<E> state) {
-        return input.get(0, Start.class, Payloads.JSON.getTypeFactory().constructParametricType(Start.class, state));
+        try {
+            return Payloads.JSON
+                    .readerFor(Payloads.JSON.getTypeFactory().constructParametricType(Start.class, state))
+                    .without(DeserializationFeature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
+                    .readValue(input.get(0, JsonNode.class));
+        } catch (IOException e) {
+            throw new IllegalStateException("The stored state cannot be read: " + e.getMessage(), e);
+        }
     }
 }

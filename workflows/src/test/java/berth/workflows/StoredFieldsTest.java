@@ -1,6 +1,8 @@
 package berth.workflows;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import berth.model.csi.Capacity;
 import berth.model.csi.Feature;
@@ -20,12 +22,14 @@ import berth.workflows.activity.HostActivities;
 import berth.workflows.activity.NodeActivities;
 import berth.workflows.activity.StorageActivities;
 import berth.workflows.cluster.ClusterWorkflow;
+import berth.workflows.cluster.rules.ClusterState;
 import berth.workflows.externalid.ExternalIdWorkflow;
 import berth.workflows.gc.AuditWorkflow;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.inquiry.Inquiries;
+import berth.workflows.message.Message;
 import berth.workflows.message.Stamp;
 import berth.workflows.node.NodeWorkflow;
 import berth.workflows.owner.OwnerWorkflow;
@@ -38,7 +42,8 @@ import berth.workflows.step.StepKind;
 import berth.workflows.step.StepProgress;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.request.DefineRequest;
-import berth.workflows.volume.state.Volume;
+import berth.workflows.volume.rules.Volume;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import java.io.IOException;
@@ -48,6 +53,7 @@ import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +63,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -64,7 +71,11 @@ import org.junit.jupiter.api.Test;
  * keeps a list of them all, to which lines are only ever added.
  */
 class StoredFieldsTest {
-    private static final Path LIST = Path.of("src/test/resources/stored-fields.txt");
+    private static final Path FIRST_RELEASE = Path.of("src/test/resources/stored-fields.txt");
+    private static final Path ADDED_SINCE = FIRST_RELEASE.resolveSibling("stored-fields-added.txt");
+    /** A volume's schema is in its state as well, and is read from there. */
+    private static final String NEVER_READ = "Volume.schema: int";
+
     private static final List<Class<?>> INTERFACES = List.of(
             VolumeWorkflow.class,
             NodeWorkflow.class,
@@ -88,9 +99,9 @@ class StoredFieldsTest {
     private final Set<JavaType> visited = new HashSet<>();
     private final Properties listedAs = new Properties();
 
-    @Test
-    void noStoredNameIsLostAndEveryNewOneIsListed() throws IOException {
-        listedAs.load(new StringReader(Files.readString(LIST.resolveSibling("listed-as.properties"))));
+    @BeforeEach
+    void collectStoredNames() throws IOException {
+        listedAs.load(new StringReader(Files.readString(FIRST_RELEASE.resolveSibling("listed-as.properties"))));
         for (Class<?> type : INTERFACES) {
             for (Method method : type.getMethods()) {
                 names.add(type.getSimpleName() + "." + method.getName() + "()");
@@ -99,10 +110,57 @@ class StoredFieldsTest {
             }
         }
         Stream.of(StepFailure.class, StepProgress.class).forEach(this::visit);
-        List<String> listed = Files.readAllLines(LIST);
-        Files.write(Path.of("target/stored-fields.txt"), names);
-        assertThat(names).as("names that stored data has").containsAll(listed);
-        assertThat(listed).as("%s; the current list is in target", LIST).containsAll(names);
+        Stream.of(Message.class.getAnnotation(JsonSubTypes.class).value()).forEach(message -> visit(message.value()));
+    }
+
+    @Test
+    void noStoredNameIsLostAndEveryNewOneIsListed() throws IOException {
+        List<String> released = Files.readAllLines(FIRST_RELEASE);
+        List<String> added =
+                names.stream().filter(name -> !released.contains(name)).toList();
+        Files.write(Path.of("target").resolve(ADDED_SINCE.getFileName()), added);
+
+        assertThat(released)
+                .filteredOn(name -> !names.contains(name))
+                .as("names that were lost")
+                .containsExactly(NEVER_READ);
+        assertThat(Files.readAllLines(ADDED_SINCE))
+                .as("%s; the current list is in target", ADDED_SINCE)
+                .containsExactlyElementsOf(added);
+    }
+
+    @Test
+    void anEnumOfTheFirstReleaseGainsNoConstantThatIsEverWritten() throws IOException {
+        List<String> released = Files.readAllLines(FIRST_RELEASE);
+        List<String> gained = new ArrayList<>();
+        for (Class<?> type : enums()) {
+            List<String> constants = Stream.of(type.getEnumConstants())
+                    .map(each -> listedName(type) + "." + each)
+                    .toList();
+            if (constants.stream().anyMatch(released::contains)) {
+                constants.stream().filter(each -> !released.contains(each)).forEach(gained::add);
+            }
+        }
+
+        // That release throws on a constant that it does not know. These two only stand for one that was read.
+        assertThat(gained).containsExactlyInAnyOrder("StepKind.UNKNOWN", "AuditReport$Kind.UNKNOWN");
+    }
+
+    @Test
+    void aConstantOfALaterVersionReadsAsItsEnumsDefault() {
+        List<String> strict = enums().stream()
+                .filter(type -> catchThrowable(() -> Payloads.JSON.readValue("\"FROM_A_LATER_VERSION\"", type)) != null)
+                .map(Class::getSimpleName)
+                .toList();
+
+        // A guess at one of these could mount a volume in a way that nobody asked for, or lift a fence.
+        assertThat(strict).containsExactlyInAnyOrder("AccessMode", "AccessType", "Order");
+    }
+
+    @Test
+    void aStateOfANewerSchemaIsRefusedByName() {
+        assertThatThrownBy(() -> Payloads.JSON.readValue("{\"schema\":2,\"cluster\":\"c\"}", ClusterState.class))
+                .hasMessageContaining("A newer berth stored this state, in schema 2; this one reads up to schema 1.");
     }
 
     @Test
@@ -147,6 +205,13 @@ class StoredFieldsTest {
         Volume read = Payloads.JSON.readValue(stored, Volume.class);
         assertThat(Payloads.JSON.writeValueAsString(read)).isEqualTo(stored);
         assertThat(read.begin(now).orElseThrow().kind()).isEqualTo(StepKind.MODIFY);
+    }
+
+    private List<Class<?>> enums() {
+        return visited.stream()
+                .<Class<?>>map(JavaType::getRawClass)
+                .filter(Class::isEnum)
+                .toList();
     }
 
     private String listedName(Class<?> type) {

@@ -13,16 +13,17 @@ import berth.workflows.activity.ClusterActivities;
 import berth.workflows.activity.PluginRef;
 import berth.workflows.activity.StorageActivities;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Retriable;
-import berth.workflows.protocol.WorkflowIds;
 import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.request.Drift;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.view.VolumeViews;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -55,9 +56,13 @@ public final class TemporalClusterActivities implements ClusterActivities {
     }
 
     @Override
+    public boolean workflowExists(String workflowId) {
+        return entities.living(workflowId, Object.class).isPresent();
+    }
+
+    @Override
     public boolean exists(ClusterId cluster, VolumeId volume) {
-        return entities.living(WorkflowIds.volume(cluster, volume), VolumeState.class)
-                .isPresent();
+        return workflowExists(WorkflowIds.volume(cluster, volume));
     }
 
     @Override
@@ -146,7 +151,9 @@ public final class TemporalClusterActivities implements ClusterActivities {
     private boolean settles(ClusterId cluster, VolumeId id, Instant deadline) {
         do {
             if (entities.read(WorkflowIds.volume(cluster, id), VolumeState.class)
-                    .filter(volume -> volume.state().view(volume.seen()).settled())
+                    .filter(volume -> new VolumeViews(volume.state(), volume.seen())
+                            .volume()
+                            .settled())
                     .isPresent()) {
                 return true;
             }

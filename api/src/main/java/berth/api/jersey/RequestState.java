@@ -18,7 +18,7 @@ public final class RequestState {
      * @param names the path's parameters
      * @param query only the parameters that the route takes: any other might be a misplaced secret
      */
-    public record Match(ApiRoute route, Map<String, String> names, String query) {}
+    public record Match(ResourceRoute route, Map<String, String> names, String query) {}
 
     private volatile @Nullable Caller caller;
     private volatile @Nullable Match match;

@@ -14,7 +14,7 @@ final class RouteAuthorizer implements Authorizer<Caller> {
     public boolean authorize(Caller caller, String role, @Nullable ContainerRequestContext request) {
         RequestState.Match match = Objects.requireNonNull(
                 RequestState.of(Objects.requireNonNull(request)).match());
-        ApiRoute route = match.route();
+        ResourceRoute route = match.route();
         String cluster = match.names().get("cluster");
         if (cluster != null) {
             caller.requireCluster(cluster);
@@ -23,7 +23,7 @@ final class RouteAuthorizer implements Authorizer<Caller> {
             caller.requireEveryCluster(route.toString());
         }
         caller.require(Role.parse(role), route.toString());
-        for (ApiRoute.Query flag : route.query()) {
+        for (ResourceRoute.Query flag : route.query()) {
             List<String> values = request.getUriInfo().getQueryParameters().getOrDefault(flag.name(), List.of());
             if (flag.adminOnly()
                     && values.stream().anyMatch(value -> CheckedParamConverters.flag(value, flag.name()))) {

@@ -14,9 +14,9 @@ import java.util.stream.Collectors;
 
 /** Notes which route a request matched, before authorization, and checks the request against it afterwards. */
 public final class RouteFeature implements DynamicFeature {
-    private final List<ApiRoute> routes;
+    private final List<ResourceRoute> routes;
 
-    public RouteFeature(List<ApiRoute> routes) {
+    public RouteFeature(List<ResourceRoute> routes) {
         this.routes = routes;
     }
 
@@ -28,14 +28,14 @@ public final class RouteFeature implements DynamicFeature {
                         .register(new StrictRequestFilter(route), Priorities.USER));
     }
 
-    private record MatchFilter(ApiRoute route) implements ContainerRequestFilter {
+    private record MatchFilter(ResourceRoute route) implements ContainerRequestFilter {
         @Override
         public void filter(ContainerRequestContext request) {
             Map<String, String> names = new HashMap<>();
             request.getUriInfo().getPathParameters().forEach((name, values) -> names.put(name, values.get(0)));
             MultivaluedMap<String, String> encoded = request.getUriInfo().getQueryParameters(false);
             String query = route.query().stream()
-                    .map(ApiRoute.Query::name)
+                    .map(ResourceRoute.Query::name)
                     .filter(encoded::containsKey)
                     .map(name -> name + "=" + encoded.getFirst(name))
                     .collect(Collectors.joining("&"));

@@ -11,13 +11,13 @@ import java.util.List;
 
 /** Refuses what Jersey would silently ignore: an unknown or repeated parameter, a final slash, a needless body. */
 final class StrictRequestFilter implements ContainerRequestFilter {
-    private final ApiRoute route;
+    private final ResourceRoute route;
     private final List<String> known;
     private final boolean takesBody;
 
-    StrictRequestFilter(ApiRoute route) {
+    StrictRequestFilter(ResourceRoute route) {
         this.route = route;
-        known = route.query().stream().map(ApiRoute.Query::name).toList();
+        known = route.query().stream().map(ResourceRoute.Query::name).toList();
         takesBody = route.bodyType().isPresent();
     }
 

@@ -1,6 +1,6 @@
 package berth.api.pages;
 
-import berth.api.jersey.ApiRoute;
+import berth.api.jersey.ResourceRoute;
 import berth.model.rest.ProblemJson;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverters;
@@ -68,7 +68,7 @@ final class OpenApiDocument {
         ApiResponse refused = new ApiResponse()
                 .description("Refused or failed. The detail names the cause and the remedy.")
                 .content(new Content().addMediaType(ProblemJson.MEDIA_TYPE, new MediaType().schema(problem.schema)));
-        for (ApiRoute route : ApiRoute.allOf(resources)) {
+        for (ResourceRoute route : ResourceRoute.allOf(resources)) {
             Operation operation = Objects.requireNonNull(document.getPaths().get(route.path()))
                     .readOperationsMap()
                     .get(PathItem.HttpMethod.valueOf(route.verb()));
@@ -77,7 +77,7 @@ final class OpenApiDocument {
         return Json.pretty(document).getBytes(StandardCharsets.UTF_8);
     }
 
-    private static void complete(Operation operation, ApiRoute route, ApiResponse refused) {
+    private static void complete(Operation operation, ResourceRoute route, ApiResponse refused) {
         if (route.role() != null) {
             operation
                     .description("Needs the " + route.role() + " role"

@@ -1,8 +1,8 @@
 package berth.api.server;
 
 import berth.api.auth.RequestAuthenticator;
-import berth.api.jersey.ApiRoute;
 import berth.api.jersey.RequestState;
+import berth.api.jersey.ResourceRoute;
 import berth.api.problem.ProblemException;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -28,7 +28,10 @@ final class AdmissionHandler extends Handler.Wrapper {
     private final Duration idleTimeout;
 
     AdmissionHandler(
-            List<ApiRoute> routes, RequestAuthenticator authenticator, ServerLimits limits, MeterRegistry metrics) {
+            List<ResourceRoute> routes,
+            RequestAuthenticator authenticator,
+            ServerLimits limits,
+            MeterRegistry metrics) {
         this.authenticator = authenticator;
         openPaths = Pattern.compile(routes.stream()
                 .filter(route -> route.role() == null)

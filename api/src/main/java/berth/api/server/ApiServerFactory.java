@@ -1,7 +1,7 @@
 package berth.api.server;
 
 import berth.api.auth.RequestAuthenticator;
-import berth.api.jersey.ApiRoute;
+import berth.api.jersey.ResourceRoute;
 import berth.io.StartupException;
 import io.dropwizard.core.server.DefaultServerFactory;
 import io.dropwizard.core.setup.Environment;
@@ -22,7 +22,8 @@ public final class ApiServerFactory extends DefaultServerFactory {
     private final AdmissionHandler admission;
 
     /** Throws {@link StartupException} if a file in the settings cannot be used. */
-    public ApiServerFactory(ApiSettings settings, ServerLimits limits, List<ApiRoute> routes, MeterRegistry metrics) {
+    public ApiServerFactory(
+            ApiSettings settings, ServerLimits limits, List<ResourceRoute> routes, MeterRegistry metrics) {
         RequestAuthenticator authenticator =
                 RequestAuthenticator.of(settings.tokensFile(), settings.listen().getHostString());
         recorder = new RequestRecorder(metrics);

@@ -2,7 +2,7 @@ package berth.api.pages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.api.jersey.ApiRoute;
+import berth.api.jersey.ResourceRoute;
 import berth.api.testing.HttpReply;
 import berth.api.testing.RawConnection;
 import berth.api.testing.UnconnectedApi;
@@ -70,7 +70,7 @@ class OpenApiTest {
 
     @Test
     void theManualHasEveryRouteAndParameter() {
-        for (ApiRoute route : api.routes()) {
+        for (ResourceRoute route : api.routes()) {
             String path = route.path().replace("/v1/clusters/{cluster}", "");
             assertThat(manual.lines())
                     .as(route.toString())

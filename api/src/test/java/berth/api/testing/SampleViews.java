@@ -49,7 +49,7 @@ public final class SampleViews {
                     "n2",
                     State.ATTACHING,
                     8000,
-                    Progress.held(new Blocker(WaitingFor.VOLUME, "Volume assets is held by web on node n1."))),
+                    Progress.blocked(new Blocker(WaitingFor.VOLUME, "Volume assets is held by web on node n1."))),
             attachment(
                     "orders-db",
                     "pg",

@@ -1,7 +1,7 @@
 package berth.api.testing;
 
 import berth.api.ApiServer;
-import berth.api.jersey.ApiRoute;
+import berth.api.jersey.ResourceRoute;
 import berth.api.resources.ApiResources;
 import berth.api.service.Services;
 import berth.io.SecretKeys;
@@ -37,8 +37,8 @@ public final class UnconnectedApi implements AutoCloseable {
         return server.uri();
     }
 
-    public List<ApiRoute> routes() {
-        return ApiRoute.allOf(ApiResources.all(services, new HealthCheckRegistry(), () -> ""));
+    public List<ResourceRoute> routes() {
+        return ResourceRoute.allOf(ApiResources.all(services, new HealthCheckRegistry(), () -> ""));
     }
 
     @Override

@@ -3,7 +3,7 @@ package berth.cli.hosts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import berth.cli.install.Project;
+import berth.cli.install.ProjectFolder;
 import berth.testkit.os.Folders;
 import berth.testkit.rpc.Fault;
 import berth.testkit.rpc.Rpc;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 abstract class DockerScenarios extends HostsStackScenarios {
     @Test
     void aPodmanContainerWritesOnOneNodeAndAnotherReadsOnTheSecond() {
-        List.of("podman", "runc").forEach(Project::tool);
+        List.of("podman", "runc").forEach(ProjectFolder::tool);
         need(Files.exists(Podman.BUSYBOX), "busybox-static");
         assumeTrue(System.getProperty("user.name").equals("root"), "Podman needs root");
         DockerPluginProcess first = DockerPluginProcess.launch(folder, "n1", hosts.address());

@@ -3,7 +3,7 @@ package berth.cli.hosts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.cli.install.ProgramResult;
-import berth.cli.install.Project;
+import berth.cli.install.ProjectFolder;
 import berth.testkit.os.Folders;
 import berth.testkit.os.Programs;
 import berth.testkit.stack.TestVolume;
@@ -29,23 +29,23 @@ abstract class ExampleScenarios extends HostsStackScenarios {
 
     @Test
     void theCurlScriptHandsAVolumeOver() {
-        List.of("curl", "jq").forEach(Project::tool);
+        List.of("curl", "jq").forEach(ProjectFolder::tool);
 
         assertThat(example("rest.sh")).contains("is held by", "Read on n2: Written on n1.");
     }
 
     @Test
     void theScriptsPassShellcheck() {
-        List<String> command = new ArrayList<>(List.of(Project.tool("shellcheck")));
-        Project.files("examples", ".sh").forEach(script -> command.add(script.toString()));
+        List<String> command = new ArrayList<>(List.of(ProjectFolder.tool("shellcheck")));
+        ProjectFolder.files("examples", ".sh").forEach(script -> command.add(script.toString()));
 
         assertThat(ProgramResult.of(Map.of(), command).succeeded()).isEmpty();
     }
 
     @Test
     void composeAcceptsItsFile() throws IOException {
-        String file = Project.ROOT.resolve("examples/compose.yaml").toString();
-        List<String> command = List.of(Project.tool("docker-compose"), "--file", file, "config", "--format=json");
+        String file = ProjectFolder.ROOT.resolve("examples/compose.yaml").toString();
+        List<String> command = List.of(ProjectFolder.tool("docker-compose"), "--file", file, "config", "--format=json");
 
         JsonNode model = new ObjectMapper()
                 .readTree(ProgramResult.of(Map.of("POSTGRES_PASSWORD", "x"), command)
@@ -78,14 +78,24 @@ abstract class ExampleScenarios extends HostsStackScenarios {
 
     private String example(String script) {
         Map<String, String> variables = Map.of(
-                "BERTH", Project.LAUNCHER, "BERTH_API", hosts.address(), "PLUGIN", "disk", "FROM", "n1", "TO", "n2");
-        return ProgramResult.of(variables, List.of(Project.ROOT + "/examples/" + script))
+                "BERTH",
+                ProjectFolder.LAUNCHER,
+                "BERTH_API",
+                hosts.address(),
+                "PLUGIN",
+                "disk",
+                "FROM",
+                "n1",
+                "TO",
+                "n2");
+        return ProgramResult.of(variables, List.of(ProjectFolder.ROOT + "/examples/" + script))
                 .succeeded();
     }
 
     /** Runs one command of the unit, with systemd's substitutions. Its quoting is the shell's too. */
     private ProgramResult unit(String key, TestVolume volume, String node) {
-        String text = Project.read("packaging/systemd/berth-volume@.service").replace("\\\n", " ");
+        String text =
+                ProjectFolder.read("packaging/systemd/berth-volume@.service").replace("\\\n", " ");
         String command = Pattern.compile("(?m)^" + key + "=(.*)$")
                 .matcher(text)
                 .results()
@@ -97,7 +107,7 @@ abstract class ExampleScenarios extends HostsStackScenarios {
                 .replace("%t", folder.toString())
                 .replace("$$", "$");
         return ProgramResult.of(
-                Map.of("BERTH", Project.LAUNCHER, "BERTH_API", hosts.address(), "BERTH_NODE", node),
+                Map.of("BERTH", ProjectFolder.LAUNCHER, "BERTH_API", hosts.address(), "BERTH_NODE", node),
                 List.of("sh", "-c", command));
     }
 }

@@ -3,7 +3,7 @@ package berth.cli.hosts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.cli.install.ProgramResult;
-import berth.cli.install.Project;
+import berth.cli.install.ProjectFolder;
 import berth.csi.v1.NodePublishVolumeRequest;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
@@ -198,7 +198,8 @@ abstract class RunScenarios extends HostsStackScenarios {
                 + " \"$(printf 'Z\\303\\274rich\\\\n')\" '' '${env:HOME}' @file --help";
         Map<String, String> variables = Map.of("LC_ALL", "C", "BERTH_NODE", "n2", "BERTH_API", hosts.address());
 
-        ProgramResult outcome = ProgramResult.of(variables, List.of("sh", "-c", script, Project.LAUNCHER, volume.id()));
+        ProgramResult outcome =
+                ProgramResult.of(variables, List.of("sh", "-c", script, ProjectFolder.LAUNCHER, volume.id()));
 
         assertThat(outcome.succeeded()).isEqualTo("piped\n[Zürich\\n][][${env:HOME}][@file][--help]");
         assertThat(volume.calls(Rpc.NODE_PUBLISH)
@@ -212,7 +213,8 @@ abstract class RunScenarios extends HostsStackScenarios {
     @Test
     @ResourceLock(BRIEF)
     void theCommandStartsWithNoSignalBlocked() {
-        List<String> command = List.of(Project.LAUNCHER, "run", "-v", created().id(), "cat", "/proc/self/status");
+        List<String> command =
+                List.of(ProjectFolder.LAUNCHER, "run", "-v", created().id(), "cat", "/proc/self/status");
 
         assertThat(ProgramResult.of(Map.of("BERTH_NODE", "n1", "BERTH_API", hosts.address()), command)
                         .succeeded())

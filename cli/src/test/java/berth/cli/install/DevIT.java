@@ -29,7 +29,8 @@ class DevIT {
 
     @Test
     void theDemoRunsFromTheArchiveWithoutRootAndLeavesNothing() {
-        Programs.run("tar", "-xzf", Project.archive().toString(), "-C", host.root.toString(), "--strip-components=1");
+        Programs.run(
+                "tar", "-xzf", ProjectFolder.archive().toString(), "-C", host.root.toString(), "--strip-components=1");
         Path scratch = Folders.create(host.root.resolve("tmp"));
         String temporal = TemporalBinary.find().toString();
         List<String> command = new ArrayList<>(withoutRoot(temporal));
@@ -64,7 +65,8 @@ class DevIT {
         if (!Programs.run("id", "-u").strip().equals("0")) {
             return List.of();
         }
-        List<String> nobody = List.of(Project.tool("setpriv"), "--reuid=65534", "--regid=65534", "--clear-groups");
+        List<String> nobody =
+                List.of(ProjectFolder.tool("setpriv"), "--reuid=65534", "--regid=65534", "--clear-groups");
         List<String> probe = new ArrayList<>(nobody);
         probe.addAll(List.of("test", "-x", temporal));
         assumeTrue(Programs.succeeds(probe.toArray(String[]::new)), temporal + " is for root only");
@@ -81,8 +83,8 @@ class DevIT {
                 "--default-signal=INT",
                 "BERTH_TEMPORAL_BIN=" + TemporalBinary.find(),
                 "TMPDIR=" + host.root,
-                Project.tool("setsid")));
-        command.addAll(List.of(Project.LAUNCHER, "dev", "--data-dir=" + data));
+                ProjectFolder.tool("setsid")));
+        command.addAll(List.of(ProjectFolder.LAUNCHER, "dev", "--data-dir=" + data));
         command.addAll(ports);
         RawRestClient api = new RawRestClient("http://127.0.0.1:" + host.apiPort).cluster("default");
 
@@ -92,7 +94,7 @@ class DevIT {
                 .filter(line -> line.contains("curl "))
                 .findFirst()
                 .orElseThrow();
-        assertThat(host.run(curl.replace("curl", Project.tool("curl") + " --noproxy '*'"))
+        assertThat(host.run(curl.replace("curl", ProjectFolder.tool("curl") + " --noproxy '*'"))
                         .succeeded())
                 .contains("\"ready\"");
         String path = api.put("/volumes/db/attachments/a", "{'node': 'node-1'}")
@@ -118,7 +120,7 @@ class DevIT {
                 .expect(200)
                 .text("path");
         assertThat(Path.of(moved, "file")).hasContent("kept");
-        assertThat(ProgramResult.of(Project.LAUNCHER, "doctor", "--temporal=127.0.0.1:" + host.temporalPort)
+        assertThat(ProgramResult.of(ProjectFolder.LAUNCHER, "doctor", "--temporal=127.0.0.1:" + host.temporalPort)
                         .succeeded())
                 .contains("recovered for 720h");
 

@@ -37,9 +37,9 @@ class InstallIT {
 
     @BeforeAll
     void install() throws IOException {
-        Project.tool("openssl");
-        Project.tool("curl");
-        Path archive = Project.archive();
+        ProjectFolder.tool("openssl");
+        ProjectFolder.tool("curl");
+        Path archive = ProjectFolder.archive();
         Files.createSymbolicLink(host.root.resolve(archive.getFileName()), archive);
         host.run(ScratchHost.step(1)).succeeded();
         host.run(ScratchHost.step(3)).succeeded();
@@ -134,7 +134,8 @@ class InstallIT {
     @Test
     void everyMetricOfTheAlertsAndTheDocsIsExported() {
         List<String> named = Pattern.compile("berth_[a-z_]+")
-                .matcher(Project.read("packaging/prometheus/alerts.yml") + Project.read("docs/observability.md"))
+                .matcher(ProjectFolder.read("packaging/prometheus/alerts.yml")
+                        + ProjectFolder.read("docs/observability.md"))
                 .results()
                 .map(MatchResult::group)
                 .map(name -> "\n" + name)
@@ -189,8 +190,8 @@ class InstallIT {
 
     @Test
     void theComposeScriptMakesEachSecretOnce() {
-        String make =
-                "sh '" + Project.ROOT + "/packaging/compose/make-secrets.sh' compose $(id -g) >&2; cat compose/*/*";
+        String make = "sh '" + ProjectFolder.ROOT
+                + "/packaging/compose/make-secrets.sh' compose $(id -g) >&2; cat compose/*/*";
         String first = host.run("mkdir -p compose/{database,key,tokens,admin}; " + make)
                 .succeeded();
 

@@ -43,7 +43,7 @@ class LauncherTest {
             Folders.create(checkout.resolve(file).getParent());
             Folders.touch(checkout.resolve(file));
         }
-        launcher = script(checkout.resolve("berth"), Project.read("berth"));
+        launcher = script(checkout.resolve("berth"), ProjectFolder.read("berth"));
         script(folder.resolve("bin/mvn"), "#!/bin/sh\n" + MAVEN);
         script(folder.resolve("bin/java"), "#!/bin/sh\nprintf '%s\\n' \"$@\"\n");
         variables.put("JAVA_HOME", folder.toString());
@@ -87,7 +87,7 @@ class LauncherTest {
 
     @Test
     void severalAtOnceShareOneBuild() {
-        Project.tool("flock");
+        ProjectFolder.tool("flock");
         List<CompletableFuture<ProgramResult>> runs = new ArrayList<>();
         for (int i = 0; i < 4; i++) {
             runs.add(CompletableFuture.supplyAsync(this::launch, work -> new Thread(work).start()));

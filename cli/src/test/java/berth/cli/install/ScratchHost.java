@@ -44,7 +44,7 @@ final class ScratchHost implements AutoCloseable {
     /** The first shell block of a numbered step on the installation page. */
     static String step(int number) {
         Matcher block = Pattern.compile("(?s)\n### " + number + "\\. .*?```sh\n(.*?)```")
-                .matcher(Project.read("docs/install.md"));
+                .matcher(ProjectFolder.read("docs/install.md"));
         assertThat(block.find()).as("step %d has commands", number).isTrue();
         return block.group(1);
     }

@@ -75,6 +75,6 @@ class StartupErrorsIT {
                 .map(word -> word.replace("TAKEN", "127.0.0.1:" + taken.getLocalPort())
                         .replace("FREE", "127.0.0.1:" + host.apiPort)
                         .replace("DIR", host.root.toString()));
-        return Stream.concat(Stream.of(Project.LAUNCHER), words).toList();
+        return Stream.concat(Stream.of(ProjectFolder.LAUNCHER), words).toList();
     }
 }

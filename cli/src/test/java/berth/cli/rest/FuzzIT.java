@@ -85,7 +85,7 @@ class FuzzIT {
     /** Few random volumes can be attached, so some of the names start as volumes that take any number of users. */
     private static void prepareVolumes(RawRestClient api) {
         String shared = "{'plugin': 'disk', 'capabilities': [{'accessMode': 'multi-node-multi-writer'}]}";
-        for (String name : List.of("db[0]", "a..b", Values.LONGEST_NAME)) {
+        for (String name : List.of("db[0]", "a..b", FuzzValues.LONGEST_NAME)) {
             String encoded = name.replace("[", "%5B").replace("]", "%5D");
             api.put("/volumes/" + encoded, shared).expect(200);
             api.put("/volumes/" + encoded + "/attachments/" + encoded, "{'node': 'n1', 'owner': '" + name + "'}")
@@ -124,7 +124,7 @@ class FuzzIT {
     private static void check(Attempt attempt, HttpResponse<String> answer, ApiDescription api) {
         // Every process is up, so not even a 503 is right.
         assertThat(answer.statusCode()).as(answer.body()).isLessThan(500);
-        assertThat(answer.body()).doesNotContain(Values.SECRET);
+        assertThat(answer.body()).doesNotContain(FuzzValues.SECRET);
         String type = answer.headers().firstValue("Content-Type").orElse("");
         JsonNode responses = attempt.operation().description().get("responses");
         JsonNode described = responses.get(answer.statusCode() < 400 ? String.valueOf(answer.statusCode()) : "default");
@@ -155,7 +155,7 @@ class FuzzIT {
             for (Path log : logs.toList()) {
                 assertThat(Files.readAllLines(log))
                         .as(log.getFileName().toString())
-                        .noneMatch(line -> line.contains(Values.SECRET) || line.startsWith("\tat berth."));
+                        .noneMatch(line -> line.contains(FuzzValues.SECRET) || line.startsWith("\tat berth."));
             }
         }
     }

@@ -34,12 +34,12 @@ final class Fuzzer {
     }
 
     private final Random random;
-    private final Values values;
+    private final FuzzValues values;
     private final List<Operation> weighted = new ArrayList<>();
 
     Fuzzer(long seed, ApiDescription api, String cluster, String plugin, String node) {
         random = new Random(seed);
-        values = new Values(random, api, cluster, plugin, node);
+        values = new FuzzValues(random, api, cluster, plugin, node);
         for (Operation operation : api.operations()) {
             weighted.addAll(Collections.nCopies(weightOf(operation), operation));
         }

@@ -1,8 +1,11 @@
 package berth.model.csi;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+
 /** The gRPC status codes of a failed call. */
 public enum Code {
     CANCELLED,
+    @JsonEnumDefaultValue
     UNKNOWN,
     INVALID_ARGUMENT,
     DEADLINE_EXCEEDED,

@@ -1,5 +1,6 @@
 package berth.model.problem;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import org.jspecify.annotations.Nullable;
 
 /** Each way to turn a request down, with its HTTP status. Users see the name in kebab case. */
@@ -33,6 +34,7 @@ public enum ProblemCode {
     TOO_MANY(429),
     /** The request was overtaken or took too long to arrive. Its sender, if still there, may send it afresh. */
     STALE_REQUEST(503),
+    @JsonEnumDefaultValue
     UNAVAILABLE(503);
 
     private final int status;

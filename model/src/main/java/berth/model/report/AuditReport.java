@@ -2,6 +2,7 @@ package berth.model.report;
 
 import berth.model.id.CsiNodeId;
 import berth.model.id.VolumeId;
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,10 @@ public record AuditReport(List<Finding> findings, List<String> warnings) {
     public enum Kind {
         MISSING,
         STRAY,
-        TERMINATED
+        TERMINATED,
+        /** How a finding of a newer berth reads. It is never written. */
+        @JsonEnumDefaultValue
+        UNKNOWN
     }
 
     public record Finding(

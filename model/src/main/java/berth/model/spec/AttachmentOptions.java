@@ -8,7 +8,7 @@ import berth.model.text.InvalidInputException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** A user's words for an attachment. What is absent is chosen to fit the volume. */
+/** What a user asked an attachment to be. What is absent is chosen to fit the volume. */
 public record AttachmentOptions(
         NodeId node,
         @Nullable Boolean readOnly,

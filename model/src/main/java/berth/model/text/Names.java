@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The one rule for names. They become paths and workflow IDs, so none has a slash or starts with a dot. */
@@ -11,6 +12,8 @@ public final class Names {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._\\[\\]-]{0,127}");
     private static final int HASH_LENGTH = 12;
     private static final int LONGEST_OPAQUE_ID = 4096;
+    // Within the limits of the drivers that have one, with room for the suffix.
+    private static final int LONGEST_STEM = 40;
 
     private Names() {}
 
@@ -43,6 +46,13 @@ public final class Names {
             return name;
         }
         return name.substring(0, length - HASH_LENGTH - 1) + "~" + sha256(name).substring(0, HASH_LENGTH);
+    }
+
+    /** A name to create something under: lower case letters, digits and hyphens, which every driver accepts. */
+    public static String forDriver(String name, String uid) {
+        String stem = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+        return stem.substring(0, Math.min(stem.length(), LONGEST_STEM)) + "-"
+                + sha256(uid).substring(0, HASH_LENGTH);
     }
 
     public static String sha256(String text) {

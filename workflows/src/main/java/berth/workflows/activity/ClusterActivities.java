@@ -22,7 +22,11 @@ public interface ClusterActivities {
     @ActivityMethod(name = "ReleaseExternalId")
     Reply.Done release(Call.Reservation call);
 
-    /** False if the volume was deleted, true if its workflow runs or can be recovered. */
+    /** Whether the workflow runs, or was terminated and can be started again. */
+    @ActivityMethod(name = "FindWorkflow")
+    boolean workflowExists(String workflowId);
+
+    /** The same for a volume, as runs under the first rules ask it. */
     @ActivityMethod(name = "FindVolume")
     boolean exists(ClusterId cluster, VolumeId volume);
 

@@ -10,7 +10,7 @@ public final class ClusterRun implements ClusterWorkflow {
     private final EntityLoop<ClusterState> loop;
 
     public ClusterRun(Start<ClusterState> start) {
-        loop = new EntityLoop<>(start, finished -> {});
+        loop = new EntityLoop<>(start);
     }
 
     @Override

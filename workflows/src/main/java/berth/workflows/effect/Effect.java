@@ -1,19 +1,18 @@
 package berth.workflows.effect;
 
+import berth.workflows.step.StepFailure;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** One thing that a call does and its opposite undoes: what is known of it, and what stands in the way. */
+/** One thing that a call does and its opposite undoes: what is known of it, and how its calls have been failing. */
 public final class Effect {
     private Fact fact = Fact.NO;
-    /** While a call is out: what a clean refusal goes back to. */
+    /** While a call is running: the fact that holds again if the driver refuses without acting. */
     private @Nullable Fact before;
 
-    private @Nullable RetryState trouble;
-
-    public Fact fact() {
-        return fact;
-    }
+    @JsonProperty("trouble")
+    private @Nullable RetryState retry;
 
     public boolean done() {
         return fact == Fact.YES;
@@ -23,29 +22,29 @@ public final class Effect {
         return fact != Fact.NO;
     }
 
-    public @Nullable RetryState trouble() {
-        return trouble;
+    public boolean failing() {
+        return retry != null;
     }
 
-    /** The trouble with calls in one direction. What refused a publish says nothing about an unpublish. */
-    public @Nullable RetryState trouble(boolean undoing) {
-        return trouble != null && trouble.undoing() == undoing ? trouble : null;
+    /** For calls in one direction. What refused a publish says nothing about an unpublish. */
+    public @Nullable RetryState retry(boolean undoing) {
+        return retry != null && retry.undoing() == undoing ? retry : null;
     }
 
     /** A call is about to be scheduled, in either direction. */
     public void begin(boolean undoing) {
         before = fact;
         fact = Fact.MAYBE;
-        trouble = trouble(undoing);
+        retry = retry(undoing);
     }
 
     public void set(Fact known) {
         fact = known;
         before = null;
-        trouble = null;
+        retry = null;
     }
 
-    /** The call has ended without success. An earlier doubt survives a clean refusal. */
+    /** The call has ended without success. If it cannot have acted, what was known before holds again. */
     public void end(boolean mayHaveActed) {
         if (!mayHaveActed && before != null) {
             fact = before;
@@ -53,17 +52,27 @@ public final class Effect {
         before = null;
     }
 
-    /** News such as a reboot: what was done may have come undone. */
+    /** Something such as a reboot may have undone it. */
     public void doubt() {
         fact = fact == Fact.YES ? Fact.MAYBE : fact;
         before = before == Fact.YES ? Fact.MAYBE : before;
     }
 
-    public void troubled(@Nullable RetryState latest) {
-        trouble = latest;
+    /** Counts a failed round. A parked call gets no timer. */
+    public void roundFailed(RunningStep step, StepFailure failure, boolean park, Instant now) {
+        retry = step.retryAfter(retry, failure, park, now);
     }
 
-    public void wake(RetryTrigger wake, Instant now) {
-        trouble = trouble == null ? null : trouble.woken(wake, now);
+    public void forgetFailures() {
+        retry = null;
+    }
+
+    /** The node has shown that the path of the failing undo call is not mounted. */
+    public void seenUnmounted() {
+        retry = retry != null && retry.undoing() ? retry.withNothingMounted() : retry;
+    }
+
+    public void retryNow(RetryTrigger trigger, Instant now) {
+        retry = retry == null ? null : retry.triggered(trigger, now);
     }
 }

@@ -1,8 +1,11 @@
 package berth.workflows.effect;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+
 /** Whether something has been done to the storage. */
 public enum Fact {
     NO,
+    @JsonEnumDefaultValue
     MAYBE,
     YES
 }

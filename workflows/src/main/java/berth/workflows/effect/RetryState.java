@@ -47,9 +47,9 @@ public record RetryState(
         return retryAt != null && !retryAt.isAfter(now);
     }
 
-    /** Cuts the wait short, if the news can have mended this. */
-    public RetryState woken(RetryTrigger wake, Instant now) {
-        if (retryAt == null && wake == RetryTrigger.RETURNED) {
+    /** Cuts the wait short, unless the call is parked and the trigger cannot have mended it. */
+    public RetryState triggered(RetryTrigger trigger, Instant now) {
+        if (retryAt == null && trigger == RetryTrigger.RETURNED) {
             return this;
         }
         return new RetryState(undoing, cause, error, nothingMounted, 0, attempts, since, now);

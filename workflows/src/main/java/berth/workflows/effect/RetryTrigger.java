@@ -1,10 +1,12 @@
 package berth.workflows.effect;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import org.jspecify.annotations.Nullable;
 
-/** News that cuts a wait short. */
+/** An event that makes a waiting call due at once. */
 public enum RetryTrigger {
     /** A worker or plugin is back. Parked calls stay parked. */
+    @JsonEnumDefaultValue
     RETURNED,
     /** The plugin restarted, the secrets changed or an operator asked. Parked calls are tried too. */
     RENEWED;

@@ -3,6 +3,7 @@ package berth.workflows.effect;
 import berth.workflows.step.SendWindow;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -10,25 +11,26 @@ import org.jspecify.annotations.Nullable;
  * A step that is scheduled and has not ended.
  *
  * @param uid of the attachment that it is for
- * @param woken news that came meanwhile, which its failure may predate
+ * @param trigger one that came while the step ran; if the step fails, it is retried at once
  */
 public record RunningStep(
         StepKind kind,
         @Nullable String uid,
         Instant startedAt,
         SendWindow window,
-        @Nullable RetryTrigger woken) {
-    public RunningStep woken(RetryTrigger wake) {
-        return new RunningStep(kind, uid, startedAt, window, wake.or(woken));
+        @JsonProperty("woken") @Nullable RetryTrigger trigger) {
+    /** Only a trigger from the side that the step calls can have mended it. */
+    public RunningStep triggered(StepKind.Side side, RetryTrigger latest) {
+        return kind.side() == side ? new RunningStep(kind, uid, startedAt, window, latest.or(trigger)) : this;
     }
 
-    /** Records a failed round against the effect of the call that failed. */
-    public void blame(Effect effect, StepFailure failure, boolean park, Instant now) {
-        effect.troubled(troubleAfter(effect.trouble(), failure, park, now));
+    public RetryState retryAfter(@Nullable RetryState earlier, StepFailure failure, boolean park, Instant now) {
+        RetryState retry = RetryState.after(earlier, kind, failure, park, now);
+        return trigger == null ? retry : retry.triggered(trigger, now);
     }
 
-    public RetryState troubleAfter(@Nullable RetryState earlier, StepFailure failure, boolean park, Instant now) {
-        RetryState trouble = RetryState.after(earlier, kind, failure, park, now);
-        return woken == null ? trouble : trouble.woken(woken, now);
+    /** When its opposite may follow it, if nobody answers for it. */
+    public Instant quietAt() {
+        return window.quietAt(kind.side());
     }
 }

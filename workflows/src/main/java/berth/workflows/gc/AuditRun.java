@@ -2,13 +2,13 @@ package berth.workflows.gc;
 
 import berth.model.csi.CsiRpc;
 import berth.model.report.AuditReport;
+import berth.workflows.activity.ActivityPolicies;
 import berth.workflows.activity.ClusterActivities;
 import berth.workflows.activity.PluginRef;
 import berth.workflows.activity.StorageActivities;
 import berth.workflows.inquiry.InquiryRuns;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.protocol.Attributes;
-import berth.workflows.protocol.WorkflowIds;
-import berth.workflows.runtime.ActivityPolicies;
 import berth.workflows.runtime.EntityLoop;
 import berth.workflows.step.TaskQueues;
 import io.temporal.activity.ActivityOptions;

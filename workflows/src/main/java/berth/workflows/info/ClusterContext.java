@@ -15,8 +15,8 @@ public record ClusterContext(ClusterSettings settings, ControllerInfo controller
                 other.controller.version() > controller.version() ? other.controller : controller);
     }
 
-    public ClusterContext with(ControllerInfo news) {
-        return merge(new ClusterContext(settings, news));
+    public ClusterContext with(ControllerInfo latest) {
+        return merge(new ClusterContext(settings, latest));
     }
 
     public SendWindow windowAt(Instant now) {

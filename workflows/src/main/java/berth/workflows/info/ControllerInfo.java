@@ -7,6 +7,7 @@ import berth.model.problem.ProblemCode;
 import berth.workflows.effect.RetryTrigger;
 import berth.workflows.progress.Blocker;
 import berth.workflows.progress.WaitingFor;
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ public record ControllerInfo(
 
     public enum Mode {
         /** Not known yet, or advertised and not served. That means wait, never skip. */
+        @JsonEnumDefaultValue
         AWAITED,
         /** The driver has none, or is used without it. */
         ABSENT,
@@ -37,6 +39,10 @@ public record ControllerInfo(
         return fingerprint != null && fingerprint.has(feature);
     }
 
+    public boolean growsOnlyOffline() {
+        return has(Feature.OFFLINE) && !has(Feature.ONLINE);
+    }
+
     /** Refuses what the controller is known to lack. */
     public void require(Feature feature, PluginName plugin, String purpose) {
         if (known() && !has(feature)) {
@@ -45,7 +51,7 @@ public record ControllerInfo(
         }
     }
 
-    public RetryTrigger wakeSince(ControllerInfo before) {
+    public RetryTrigger triggerSince(ControllerInfo before) {
         return renewedAt > before.version ? RetryTrigger.RENEWED : RetryTrigger.RETURNED;
     }
 

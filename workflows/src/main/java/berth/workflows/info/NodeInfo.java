@@ -5,6 +5,7 @@ import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.problem.ProblemCode;
 import berth.workflows.effect.RetryTrigger;
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ public record NodeInfo(
         @Nullable NodePlugin plugin) {
     public enum Standing {
         OPEN,
+        @JsonEnumDefaultValue
         DRAINING,
         FENCED
     }
@@ -50,12 +52,12 @@ public record NodeInfo(
     }
 
     /** What the change from {@code before} means for calls that wait. */
-    public Optional<RetryTrigger> wakeSince(NodeInfo before) {
+    public Optional<RetryTrigger> triggerSince(NodeInfo before) {
         if (plugin == null) {
             return Optional.empty();
         }
         return plugin.health()
-                .wakeSince(before.plugin == null ? null : before.plugin.health())
+                .triggerSince(before.plugin == null ? null : before.plugin.health())
                 .or(() -> presentSince.equals(before.presentSince)
                         ? Optional.empty()
                         : Optional.of(RetryTrigger.RETURNED));

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record PluginHealth(
         boolean healthy, @Nullable String message, @Nullable Fingerprint fingerprint, long start) {
     /** What a change from {@code before} to this means for calls that wait. */
-    public Optional<RetryTrigger> wakeSince(@Nullable PluginHealth before) {
+    public Optional<RetryTrigger> triggerSince(@Nullable PluginHealth before) {
         if (!healthy) {
             return Optional.empty();
         }
@@ -24,12 +24,12 @@ public record PluginHealth(
         return before.healthy ? Optional.empty() : Optional.of(RetryTrigger.RETURNED);
     }
 
-    /** A complaint whose details change, as with a time in it, is still the same complaint. */
+    /** Messages count as alike up to their first colon, since their details may hold a time. */
     public boolean sameKindAs(PluginHealth other) {
         return healthy == other.healthy && start == other.start && headline().equals(other.headline());
     }
 
-    /** {@code reported} if this is no news beside it. */
+    /** Returns {@code reported} if this differs from it only in detail, so that nothing is reported again. */
     public PluginHealth unlessLike(@Nullable PluginHealth reported) {
         return reported != null && sameKindAs(reported) ? reported : this;
     }

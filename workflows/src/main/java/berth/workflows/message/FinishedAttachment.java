@@ -8,8 +8,7 @@ import java.time.Duration;
 
 /** For the worker's log and metrics: an attach or a detach has ended. */
 public record FinishedAttachment(
-        VolumeId volume, PluginName plugin, AttachmentName name, NodeId node, Outcome outcome, Duration took)
-        implements Message {
+        VolumeId volume, PluginName plugin, AttachmentName name, NodeId node, Outcome outcome, Duration took) {
     public enum Outcome {
         ATTACHED,
         DETACHED,

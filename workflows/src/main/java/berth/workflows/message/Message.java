@@ -1,42 +1,127 @@
 package berth.workflows.message;
 
+import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.OwnerName;
 import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
 import org.jspecify.annotations.Nullable;
 
-/** A message from one entity to another. Those to one addressee arrive in order. */
-public interface Message {
-    record ClaimNode(NodeId node, NodeClaim claim) implements Message {}
+/** What one entity tells another, by a Signal. Unsent ones are stored under their record's name. */
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Message.ClaimNode.class, name = "ClaimNode"),
+    @JsonSubTypes.Type(value = Message.LeaveNode.class, name = "LeaveNode"),
+    @JsonSubTypes.Type(value = Message.DeferCleanup.class, name = "DeferCleanup"),
+    @JsonSubTypes.Type(value = Message.CleanupDone.class, name = "CleanupDone"),
+    @JsonSubTypes.Type(value = Message.NodeChanged.class, name = "NodeChanged"),
+    @JsonSubTypes.Type(value = Message.Release.class, name = "Release"),
+    @JsonSubTypes.Type(value = Message.NodeReported.class, name = "NodeReported"),
+    @JsonSubTypes.Type(value = Message.AwaitController.class, name = "AwaitController"),
+    @JsonSubTypes.Type(value = Message.ControllerChanged.class, name = "ControllerChanged"),
+    @JsonSubTypes.Type(value = Message.LeaveOwner.class, name = "LeaveOwner"),
+    @JsonSubTypes.Type(value = Message.RemindOwner.class, name = "RemindOwner")
+})
+public sealed interface Message {
+    /** The addressee. */
+    String workflowId(ClusterId cluster);
+
+    /** Whether it does no harm to deliver this again, long after the first time. */
+    default boolean repeatable() {
+        return true;
+    }
+
+    record ClaimNode(NodeId node, NodeClaim claim) implements ToNode {}
 
     /** {@code forced} if the controller never confirmed that the node has lost the volume. */
-    record LeaveNode(NodeId node, VolumeId volume, boolean forced) implements Message {}
+    record LeaveNode(NodeId node, VolumeId volume, boolean forced) implements ToNode {}
 
-    /** A fenced node takes over the calls that were skipped there. */
-    record HandOverDebt(NodeId node, DeferredCleanup debt) implements Message {}
+    /** A fenced node takes over the undo calls that were skipped there. */
+    record DeferCleanup(NodeId node, DeferredCleanup cleanup) implements ToNode {
+        /** Once the fence is lifted, a repeat could unmount a new attachment. */
+        @Override
+        public boolean repeatable() {
+            return false;
+        }
+    }
 
-    /** The node has unmounted the volume, which a controller that refused to detach it may have been waiting for. */
-    record DebtPaid(VolumeId volume) implements Message {}
+    /** The node has unmounted the volume. A controller that refused to detach it may now agree. */
+    record CleanupDone(VolumeId volume) implements ToVolume {}
 
-    record TellVolume(VolumeId volume, NodeUpdate news) implements Message {}
+    /** The {@link NodeUpdate} is made when this is sent, so that a node does not store a copy for each volume. */
+    record NodeChanged(VolumeId volume, PluginName plugin) implements ToVolume {}
+
+    /** An owner releases an attachment. */
+    record Release(OwnerName owner, OwnerClaim claim, String by) implements ToVolume {
+        @Override
+        public VolumeId volume() {
+            return claim.volume();
+        }
+    }
 
     /** {@code presence} is absent when the node no longer has the plugin. */
-    record TellPlugin(
-            PluginName plugin, NodeId node, @Nullable NodePlugin presence) implements Message {}
+    record NodeReported(
+            PluginName plugin, NodeId node, @Nullable NodePlugin presence) implements ToPlugin {}
 
-    record AwaitController(PluginName plugin, long seenVersion) implements Message {}
+    record AwaitController(PluginName plugin, long seenVersion) implements ToPlugin {}
 
-    record ControllerNews(String workflowId, ControllerInfo info) implements Message {}
-
-    /** An owner lets go of an attachment. */
-    record Release(OwnerName owner, OwnerClaim claim, String by) implements Message {}
+    /** The {@link ControllerInfo} is read when this is sent, so that a plugin does not store a copy for each waiter. */
+    record ControllerChanged(String waiter) implements Message {
+        @Override
+        public String workflowId(ClusterId cluster) {
+            return waiter;
+        }
+    }
 
     /** An attachment is gone, or never came to be. */
-    record LeaveOwner(OwnerName owner, String uid) implements Message {}
+    record LeaveOwner(OwnerName owner, String uid) implements ToOwner {}
 
     /** A recovered volume asks whether it missed a release. */
-    record RemindOwner(OwnerName owner, String uid) implements Message {}
+    record RemindOwner(OwnerName owner, String uid) implements ToOwner {}
+
+    /** How a stored message of a newer berth reads. */
+    record Unknown() implements Message {
+        @Override
+        public String workflowId(ClusterId cluster) {
+            throw new IllegalStateException("an unknown message is never sent");
+        }
+    }
+
+    sealed interface ToNode extends Message {
+        NodeId node();
+
+        @Override
+        default String workflowId(ClusterId cluster) {
+            return WorkflowIds.node(cluster, node());
+        }
+    }
+
+    sealed interface ToVolume extends Message {
+        VolumeId volume();
+
+        @Override
+        default String workflowId(ClusterId cluster) {
+            return WorkflowIds.volume(cluster, volume());
+        }
+    }
+
+    sealed interface ToPlugin extends Message {
+        PluginName plugin();
+
+        @Override
+        default String workflowId(ClusterId cluster) {
+            return WorkflowIds.plugin(cluster, plugin());
+        }
+    }
+
+    sealed interface ToOwner extends Message {
+        OwnerName owner();
+
+        @Override
+        default String workflowId(ClusterId cluster) {
+            return WorkflowIds.owner(cluster, owner());
+        }
+    }
 }

@@ -2,5 +2,5 @@ package berth.workflows.message;
 
 import berth.workflows.info.NodeInfo;
 
-/** A node's message to a volume that claims it. {@code slotFor} is the serial of the claim that has a slot, or 0. */
+/** What a node tells a volume that claims it. {@code slotFor} is the serial of the claim that has a slot, or 0. */
 public record NodeUpdate(NodeInfo info, long slotFor) {}

@@ -1,6 +1,7 @@
 package berth.workflows.node;
 
 import berth.model.problem.ProblemCode;
+import berth.workflows.activity.ActivityPolicies;
 import berth.workflows.activity.PingActivity;
 import berth.workflows.message.DeferredCleanup;
 import berth.workflows.message.Message;
@@ -10,10 +11,13 @@ import berth.workflows.node.rules.NodeReport;
 import berth.workflows.node.rules.NodeState;
 import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
-import berth.workflows.runtime.ActivityPolicies;
+import berth.workflows.protocol.VolumeSignals;
 import berth.workflows.runtime.EntityLoop;
+import berth.workflows.runtime.Signals;
 import berth.workflows.step.TaskQueues;
 import io.temporal.failure.ActivityFailure;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.Promise;
 import io.temporal.workflow.Workflow;
 
 /** One run of a node's workflow. */
@@ -22,7 +26,7 @@ public final class NodeRun implements NodeWorkflow {
     private final NodeState node;
 
     public NodeRun(Start<NodeState> start) {
-        loop = new EntityLoop<>(start, finished -> {});
+        loop = new EntityLoop<>(start, this::signal);
         node = loop.entity();
     }
 
@@ -65,18 +69,24 @@ public final class NodeRun implements NodeWorkflow {
     }
 
     @Override
-    public void leave(Message.LeaveNode notice) {
-        loop.apply(now -> node.left(notice.volume(), notice.forced()));
+    public void leave(Message.LeaveNode message) {
+        loop.apply(now -> node.left(message.volume(), message.forced()));
     }
 
     @Override
-    public void owe(DeferredCleanup debt) {
-        loop.apply(now -> node.owe(debt));
+    public void owe(DeferredCleanup cleanup) {
+        loop.apply(now -> node.defer(cleanup));
     }
 
     @Override
     public void retryNow() {
         loop.apply(node::retryNow);
+    }
+
+    private Promise<Void> signal(String to, Message message) {
+        return message instanceof Message.NodeChanged m
+                ? Async.procedure(Signals.stub(VolumeSignals.class, to)::nodeChanged, node.updateFor(m))
+                : Signals.standard(to, message);
     }
 
     private boolean answersPing() {

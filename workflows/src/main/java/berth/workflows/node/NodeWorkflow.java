@@ -1,11 +1,9 @@
 package berth.workflows.node;
 
-import berth.workflows.message.DeferredCleanup;
-import berth.workflows.message.Message;
-import berth.workflows.message.NodeClaim;
 import berth.workflows.message.Stamp;
 import berth.workflows.node.rules.NodeReport;
 import berth.workflows.node.rules.NodeState;
+import berth.workflows.protocol.NodeSignals;
 import berth.workflows.protocol.Retriable;
 import berth.workflows.protocol.Start;
 import io.temporal.workflow.SignalMethod;
@@ -16,7 +14,7 @@ import io.temporal.workflow.WorkflowMethod;
 
 /** A host: its plugins and boot ID, its drain and fence, and the volumes that claim it. */
 @WorkflowInterface
-public interface NodeWorkflow {
+public interface NodeWorkflow extends NodeSignals {
     String TYPE = "Node";
 
     @WorkflowMethod(name = TYPE)
@@ -40,15 +38,6 @@ public interface NodeWorkflow {
 
     @SignalMethod
     void report(NodeReport report);
-
-    @SignalMethod
-    void claim(NodeClaim claim);
-
-    @SignalMethod
-    void leave(Message.LeaveNode notice);
-
-    @SignalMethod
-    void owe(DeferredCleanup debt);
 
     @SignalMethod(name = Retriable.SIGNAL)
     void retryNow();

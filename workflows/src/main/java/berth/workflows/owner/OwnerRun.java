@@ -16,7 +16,7 @@ public final class OwnerRun implements OwnerWorkflow {
     private final OwnerState owner;
 
     public OwnerRun(Start<OwnerState> start) {
-        loop = new EntityLoop<>(start, finished -> {});
+        loop = new EntityLoop<>(start);
         owner = loop.entity();
     }
 

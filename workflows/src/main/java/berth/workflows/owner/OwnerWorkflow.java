@@ -4,6 +4,7 @@ import berth.workflows.message.OwnerClaim;
 import berth.workflows.message.Stamp;
 import berth.workflows.owner.rules.OwnerState;
 import berth.workflows.owner.rules.OwnerView;
+import berth.workflows.protocol.OwnerSignals;
 import berth.workflows.protocol.Start;
 import io.temporal.workflow.SignalMethod;
 import io.temporal.workflow.UpdateMethod;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An owner's claims and lease. Renewals end here, and stay out of the histories of its volumes. */
 @WorkflowInterface
-public interface OwnerWorkflow {
+public interface OwnerWorkflow extends OwnerSignals {
     String TYPE = "Owner";
 
     @WorkflowMethod(name = TYPE)
@@ -36,10 +37,4 @@ public interface OwnerWorkflow {
 
     @SignalMethod
     void release(Stamp stamp);
-
-    @SignalMethod
-    void left(String uid);
-
-    @SignalMethod
-    void remind(String uid);
 }

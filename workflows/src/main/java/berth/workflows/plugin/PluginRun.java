@@ -2,15 +2,19 @@ package berth.workflows.plugin;
 
 import berth.workflows.message.Message;
 import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.ControllerListener;
 import berth.workflows.protocol.Start;
 import berth.workflows.runtime.EntityLoop;
+import berth.workflows.runtime.Signals;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.Promise;
 
 /** One run of a plugin's workflow. */
 public final class PluginRun implements PluginWorkflow {
     private final EntityLoop<PluginState> loop;
 
     public PluginRun(Start<PluginState> start) {
-        loop = new EntityLoop<>(start, finished -> {});
+        loop = new EntityLoop<>(start, this::signal);
     }
 
     @Override
@@ -24,12 +28,20 @@ public final class PluginRun implements PluginWorkflow {
     }
 
     @Override
-    public void nodeReported(Message.TellPlugin notice) {
-        loop.apply(now -> loop.entity().nodeReported(notice.node(), notice.presence(), now));
+    public void nodeReported(Message.NodeReported message) {
+        loop.apply(now -> loop.entity().nodeReported(message.node(), message.presence(), now));
     }
 
     @Override
     public void await(String workflowId, long seenVersion) {
         loop.apply(now -> loop.entity().await(workflowId, seenVersion));
+    }
+
+    private Promise<Void> signal(String to, Message message) {
+        return message instanceof Message.ControllerChanged
+                ? Async.procedure(
+                        Signals.stub(ControllerListener.class, to)::controllerChanged,
+                        loop.entity().info())
+                : Signals.standard(to, message);
     }
 }

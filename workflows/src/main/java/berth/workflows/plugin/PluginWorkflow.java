@@ -1,7 +1,7 @@
 package berth.workflows.plugin;
 
-import berth.workflows.message.Message;
 import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.protocol.PluginSignals;
 import berth.workflows.protocol.Start;
 import io.temporal.workflow.SignalMethod;
 import io.temporal.workflow.WorkflowInterface;
@@ -9,7 +9,7 @@ import io.temporal.workflow.WorkflowMethod;
 
 /** A plugin: its controller's fingerprint and health, its nodes, and who waits for the controller. */
 @WorkflowInterface
-public interface PluginWorkflow {
+public interface PluginWorkflow extends PluginSignals {
     String TYPE = "Plugin";
 
     @WorkflowMethod(name = TYPE)
@@ -17,10 +17,4 @@ public interface PluginWorkflow {
 
     @SignalMethod
     void controllerReported(PluginState.ControllerReport report);
-
-    @SignalMethod
-    void nodeReported(Message.TellPlugin notice);
-
-    @SignalMethod
-    void await(String workflowId, long seenVersion);
 }

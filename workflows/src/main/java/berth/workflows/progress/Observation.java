@@ -1,6 +1,5 @@
 package berth.workflows.progress;
 
-import berth.workflows.step.Callee;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -10,13 +9,15 @@ import org.jspecify.annotations.Nullable;
  * What Temporal knows of a workflow beyond its memo.
  *
  * @param unattendedSince since when it has had something to do that no cluster worker has taken
+ * @param taskFailure why the cluster workers cannot run it, as when its history does not replay
  */
 public record Observation(
         Instant now,
         List<PendingActivity> pending,
-        @Nullable Instant unattendedSince) {
+        @Nullable Instant unattendedSince,
+        @Nullable String taskFailure) {
     public static Observation at(Instant now) {
-        return new Observation(now, List.of(), null);
+        return new Observation(now, List.of(), null, null);
     }
 
     public Optional<PendingActivity> on(String queue) {
@@ -25,12 +26,25 @@ public record Observation(
                 .findFirst();
     }
 
-    /** Nothing unfinished moves without a cluster worker, whatever else it waits for. */
+    /** Nothing unfinished moves unless a cluster worker runs the workflow, whatever else it waits for. */
     public Progress overrule(Progress progress) {
-        boolean unattended = unattendedSince != null
-                && unattendedSince.plus(Progress.PATIENCE.multipliedBy(2)).isBefore(now);
-        return unattended && unattendedSince != null
-                ? progress.heldBy(Callee.noClusterWorker(unattendedSince))
-                : progress;
+        if (taskFailure != null) {
+            return progress.blockedBy(new Blocker(
+                    WaitingFor.OPERATOR,
+                    "The cluster worker cannot run this workflow, so nothing that was asked of it since has been done. Run every cluster worker on the newest berth that this cluster has used. Its error: "
+                            + taskFailure));
+        }
+        if (unattendedSince != null
+                && unattendedSince.plus(Progress.PATIENCE.multipliedBy(2)).isBefore(now)) {
+            return progress.blockedBy(Blocker.noClusterWorker(unattendedSince));
+        }
+        return progress;
+    }
+
+    /** A workflow that cannot run may have requests that its memo does not show, so it never counts as finished. */
+    public Optional<Progress> overrule(Optional<Progress> unfinished) {
+        return unfinished
+                .or(() -> Optional.ofNullable(taskFailure).map(failure -> Progress.NONE))
+                .map(this::overrule);
     }
 }

@@ -22,48 +22,48 @@ public record Progress(
     /** How long a call may take before that is worth a reason. */
     public static final Duration PATIENCE = Duration.ofSeconds(2);
 
-    public static Progress held(Blocker hold) {
-        return NONE.heldBy(hold);
+    public static Progress blocked(Blocker blocker) {
+        return NONE.blockedBy(blocker);
     }
 
     /** A step that is owed and not running. */
-    public static Progress waiting(StepKind kind, Callee callee, @Nullable RetryState trouble) {
-        if (trouble == null) {
+    public static Progress waiting(StepKind kind, Callee callee, @Nullable RetryState retry) {
+        if (retry == null) {
             return new Progress(kind.callName(0), 0, null, null, null, null);
         }
-        Blocker hold = callee.holdFor(trouble);
+        Blocker blocker = Blocker.retrying(callee, retry);
         return new Progress(
-                trouble.error().rpc(),
-                trouble.attempts(),
-                hold.waitingFor(),
-                hold.reason(),
-                trouble.error(),
-                trouble.retryAt());
+                retry.error().rpc(),
+                retry.attempts(),
+                blocker.waitingFor(),
+                blocker.reason(),
+                retry.error(),
+                retry.retryAt());
     }
 
-    /** A step that is scheduled. The trouble of earlier rounds stands until this one has news. */
-    public static Progress running(PendingActivity pending, Callee callee, @Nullable RetryState trouble, Instant now) {
+    /** A step that is scheduled. The failure of the last round shows until this round has one of its own. */
+    public static Progress running(PendingActivity pending, Callee callee, @Nullable RetryState retry, Instant now) {
         String call = pending.kind().callName(pending.finished());
         StepFailure failure = pending.lastFailure();
         boolean slow = pending.since().plus(PATIENCE).isBefore(now);
-        CallError error = trouble == null ? null : trouble.error();
-        Blocker hold = trouble == null ? null : callee.holdFor(trouble);
+        CallError error = retry == null ? null : retry.error();
+        Blocker blocker = retry == null ? null : Blocker.retrying(callee, retry);
         if (failure != null) {
             error = failure.error();
-            hold = callee.holdFor(failure.cause(), error, error.at());
+            blocker = Blocker.failed(callee, failure.cause(), error, error.at());
         }
         if (slow && pending.running()) {
-            hold = callee.stillRunning(call, pending.since());
-        } else if (slow && failure == null && (trouble == null || trouble.cause() != StepFailure.Cause.NO_WORKER)) {
-            hold = callee.workerAway(pending.since());
+            blocker = Blocker.stillRunning(callee, call, pending.since());
+        } else if (slow && failure == null && (retry == null || retry.cause() != StepFailure.Cause.NO_WORKER)) {
+            blocker = Blocker.workerAway(callee, pending.since());
         }
-        Progress progress = new Progress(
-                call, pending.attempt() + (trouble == null ? 0 : trouble.attempts()), null, null, error, null);
-        return hold == null ? progress : progress.heldBy(hold);
+        Progress progress =
+                new Progress(call, pending.attempt() + (retry == null ? 0 : retry.attempts()), null, null, error, null);
+        return blocker == null ? progress : progress.blockedBy(blocker);
     }
 
-    public Progress heldBy(Blocker hold) {
-        return new Progress(step, attempts, hold.waitingFor(), hold.reason(), lastError, nextRetryAt);
+    public Progress blockedBy(Blocker blocker) {
+        return new Progress(step, attempts, blocker.waitingFor(), blocker.reason(), lastError, nextRetryAt);
     }
 
     /** Puts a sentence before the reason, and supplies an error if there is no later one. */

@@ -1,5 +1,7 @@
 package berth.workflows.progress;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+
 /** What holds something up. */
 public enum WaitingFor {
     VOLUME,
@@ -8,6 +10,7 @@ public enum WaitingFor {
     NODE,
     PLUGIN,
     CREATION,
+    @JsonEnumDefaultValue
     RETRY,
     EARLIER_CALL,
     OPERATOR

@@ -20,8 +20,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * How state and messages are stored: as their fields, by name. Reading is lenient, so that adding a field breaks
- * neither old histories nor old workers, and an absent collection is an empty one.
+ * How state and messages are stored: as their fields, by name. Reading is lenient, so that a newer berth's data
+ * breaks no older process: an unknown field is skipped, an unknown enum constant reads as its type's default, and an
+ * absent collection is an empty one.
  */
 public final class Payloads {
     public static final ObjectMapper JSON = JsonMapper.builder()
@@ -36,6 +37,7 @@ public final class Payloads {
             .withConfigOverride(Set.class, Payloads::omitWhenEmpty)
             .withConfigOverride(Map.class, Payloads::omitWhenEmpty)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(DeserializationFeature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
             .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
             .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)

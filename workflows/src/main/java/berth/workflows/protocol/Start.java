@@ -1,6 +1,5 @@
 package berth.workflows.protocol;
 
-import berth.workflows.entity.Entity;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -11,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param continued the run before this one handed the state over, with the memo already written
  * @param terminatedAt set when the state comes from the memo of a run that someone terminated
  */
-public record Start<T extends Entity>(
+public record Start<T>(
         @Nullable T state, boolean continued, @Nullable Instant terminatedAt) {
-    public static <T extends Entity> Start<T> fresh(@Nullable T state) {
+    public static <T> Start<T> fresh(@Nullable T state) {
         return new Start<>(state, false, null);
     }
 }

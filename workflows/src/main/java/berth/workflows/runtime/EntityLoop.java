@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import berth.model.text.Kebab;
 import berth.model.text.Times;
+import berth.workflows.entity.Change;
 import berth.workflows.entity.Entity;
-import berth.workflows.message.FinishedAttachment;
+import berth.workflows.entity.EntityState;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Start;
 import io.temporal.workflow.ContinueAsNewOptions;
@@ -13,39 +14,48 @@ import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one loop behind every long-lived workflow: apply events, start the steps that are due, send notices, publish
- * the memo, wait. All decisions are the entity's; this only turns them into Temporal's commands.
+ * The one loop behind every long-lived workflow: apply events, start the steps that are due, send messages, write the
+ * memo, wait. All decisions are the entity's; this only turns them into Temporal's commands.
  */
 public final class EntityLoop<E extends Entity> {
-    /** A cold replay of this many events takes some 75 ms. The run ends at the next moment when nothing is out. */
+    /** A cold replay of this many events takes some 75 ms. The run continues as new once nothing is in flight. */
     private static final int LONG_HISTORY = 500;
-    /** A run that is never idle stops starting steps here, and hands over those that do not end soon as lost. */
+    /** A run that is never idle starts nothing more from here, and hands over steps that do not end soon as lost. */
     private static final int LONGEST_HISTORY = 2000;
 
     private static final long LARGE_HISTORY_BYTES = 2 << 20;
     private static final Duration DRAIN = Duration.ofSeconds(3);
 
     private final E entity;
+    private final EntityState state;
+    private final RulesUpgrade rules;
     private final StepRunner steps;
-    private final Outbox outbox;
+    private final SignalSender signals;
     private final Duration quiet = QuietPeriod.after(Workflow.getInfo().getWorkflowId());
-    private final WakeTimer alarm = new WakeTimer(this::poke);
+    private final WakeTimer timer = new WakeTimer(this::wake);
     private @Nullable Instant lastEventAt;
     private @Nullable Instant drainUntil;
-    private boolean poked;
+    private boolean woken;
 
-    public EntityLoop(Start<E> start, Consumer<FinishedAttachment> observer) {
+    public EntityLoop(Start<E> start) {
+        this(start, Signals::standard);
+    }
+
+    public EntityLoop(Start<E> start, Signals signalFor) {
         entity = requireNonNull(start.state());
+        state = entity.memo();
+        rules = new RulesUpgrade(state);
         steps = new StepRunner(entity, this::apply);
-        outbox = new Outbox(entity, observer, this::apply);
+        signals = new SignalSender(entity, signalFor, rules, this::apply);
         if (start.continued()) {
-            entity.takeChanged();
+            state.takeChanged();
+        } else {
+            rules.current();
         }
         Instant terminatedAt = start.terminatedAt();
         if (terminatedAt != null) {
@@ -64,10 +74,11 @@ public final class EntityLoop<E extends Entity> {
     /** Records an event. The loop acts on it within the same workflow task. */
     public void apply(Consumer<Instant> event) {
         Instant now = now();
+        rules.current();
         event.accept(now);
         entity.settle(now);
         lastEventAt = now;
-        poke();
+        woken = true;
     }
 
     /** Returns when the entity has ended. A cancellation from the web UI is ignored: it would strand what is attached. */
@@ -79,33 +90,35 @@ public final class EntityLoop<E extends Entity> {
         Workflow.setCurrentDetails(entity.details(now()));
         while (true) {
             Instant now = now();
-            poked = false;
+            woken = false;
             entity.settle(now);
             if (drainUntil == null && exceeds(LONGEST_HISTORY, 4 * LARGE_HISTORY_BYTES)) {
                 drainUntil = now.plus(DRAIN);
             }
             steps.advance(now, drainUntil == null);
-            outbox.send(entity.takeNotices());
-            publish(now);
-            boolean atRest = outbox.idle() && Workflow.isEveryHandlerFinished();
-            if (atRest && steps.idle() && entity.ended()) {
+            if (drainUntil == null || !state.rules().has(Change.RETRY_SIGNALS)) {
+                signals.sendDue(now);
+            }
+            writeMemo(now);
+            boolean mayClose = !state.outbox().anyInFlight() && Workflow.isEveryHandlerFinished();
+            if (mayClose && steps.idle() && state.outbox().isEmpty() && entity.ended()) {
                 return;
             }
-            if (atRest && mustContinue(now)) {
+            if (mayClose && mustContinue(now)) {
                 continueAsNew(now);
             }
-            setAlarm(now);
+            setTimer(now);
             boolean handlersWereRunning = !Workflow.isEveryHandlerFinished();
-            Workflow.await(() -> poked || (handlersWereRunning && Workflow.isEveryHandlerFinished()));
+            Workflow.await(() -> woken || (handlersWereRunning && Workflow.isEveryHandlerFinished()));
         }
     }
 
-    private void publish(Instant now) {
-        if (!entity.takeChanged()) {
+    private void writeMemo(Instant now) {
+        if (!state.takeChanged()) {
             return;
         }
         lastEventAt = now;
-        Workflow.upsertMemo(Map.of(Attributes.MEMO, entity.memo()));
+        Workflow.upsertMemo(Map.of(Attributes.MEMO, state));
         Workflow.setCurrentDetails(entity.details(now));
         String status = Kebab.of(entity.status());
         if (!status.equals(Workflow.getTypedSearchAttributes().get(Attributes.STATE))) {
@@ -128,31 +141,31 @@ public final class EntityLoop<E extends Entity> {
 
     private void continueAsNew(Instant now) {
         steps.abandon(now);
-        // Neither the memo nor the attributes cross over by themselves.
+        // Temporal carries neither the memo nor the search attributes into the new run.
         ContinueAsNewOptions options = ContinueAsNewOptions.newBuilder()
-                .setMemo(Map.of(Attributes.MEMO, entity.memo()))
+                .setMemo(Map.of(Attributes.MEMO, state))
                 .setTypedSearchAttributes(Workflow.getTypedSearchAttributes())
                 .build();
         Workflow.continueAsNew(options, new Start<>(entity, true, null));
     }
 
-    private void setAlarm(Instant now) {
-        Optional<Instant> own = entity.nextWake(now);
-        Times.earliestAfter(
-                        now,
-                        Stream.of(
-                                own.orElse(null),
-                                drainUntil,
-                                lastEventAt == null || !steps.idle() ? null : lastEventAt.plus(quiet)))
-                .ifPresent(at -> alarm.ringBy(
-                        at,
-                        now,
-                        () -> own.filter(at::equals).isPresent()
-                                ? entity.wakeSummary(at, now)
-                                : "Start a fresh history if all is quiet"));
+    private void setTimer(Instant now) {
+        Instant own = entity.nextWake(now).orElse(null);
+        Instant signal = state.outbox().nextRetry(now).orElse(null);
+        Instant quietAt = lastEventAt == null || !steps.idle() ? null : lastEventAt.plus(quiet);
+        Times.earliestAfter(now, Stream.of(own, signal, drainUntil, quietAt))
+                .ifPresent(at -> timer.fireBy(at, now, () -> {
+                    if (at.equals(own)) {
+                        return entity.wakeSummary(at, now);
+                    }
+                    return at.equals(signal)
+                            ? "Retry a Signal to a workflow that is not running"
+                            : "Start a fresh history if all is quiet";
+                }));
     }
 
-    private void poke() {
-        poked = true;
+    private void wake() {
+        rules.current();
+        woken = true;
     }
 }

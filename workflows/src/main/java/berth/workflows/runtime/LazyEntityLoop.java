@@ -1,9 +1,10 @@
 package berth.workflows.runtime;
 
 import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
 import berth.workflows.entity.Entity;
-import berth.workflows.message.FinishedAttachment;
 import berth.workflows.message.Stamp;
+import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
 import berth.workflows.step.SendWindow;
 import io.temporal.workflow.CancellationScope;
@@ -14,27 +15,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The loop of an entity whose workflow is started by its first request, which may then be refused or never arrive. */
 public final class LazyEntityLoop<E extends Entity> {
-    private final Consumer<FinishedAttachment> observer;
     private @Nullable EntityLoop<E> loop;
     private boolean deleted;
 
-    public LazyEntityLoop(Start<E> start, Consumer<FinishedAttachment> observer) {
-        this.observer = observer;
-        this.loop = start.state() == null ? null : new EntityLoop<>(start, observer);
+    public LazyEntityLoop(Start<E> start) {
+        this.loop = start.state() == null ? null : new EntityLoop<>(start);
     }
 
     public void run() {
         // The request comes in the first workflow task as a rule, just after this method has begun.
-        CancellationScope patience = Workflow.newCancellationScope(
+        CancellationScope firstRequest = Workflow.newCancellationScope(
                 () -> Workflow.await(Stamp.LIFETIME.plus(SendWindow.CLOCK_SKEW), () -> loop != null || deleted));
         if (loop == null) {
-            patience.run();
-            patience.cancel();
+            firstRequest.run();
+            firstRequest.cancel();
         }
         if (loop != null) {
             loop.run();
@@ -65,7 +63,7 @@ public final class LazyEntityLoop<E extends Entity> {
     }
 
     public void create(E entity) {
-        loop = new EntityLoop<>(Start.fresh(entity), observer);
+        loop = new EntityLoop<>(Start.fresh(entity));
     }
 
     /** Does nothing before the first request. */
@@ -79,7 +77,12 @@ public final class LazyEntityLoop<E extends Entity> {
     /** Applies an event that a validator has let through, and returns its result. */
     public <R> R answer(BiFunction<E, Instant, R> event) {
         List<R> result = new ArrayList<>();
-        apply((entity, now) -> result.add(event.apply(entity, now)));
+        try {
+            apply((entity, now) -> result.add(event.apply(entity, now)));
+        } catch (Refusal refusal) {
+            // A validator runs under the run's old rules if this event is the one that upgrades them.
+            throw RefusalFailures.toFailure(refusal);
+        }
         return result.get(0);
     }
 }

@@ -4,7 +4,7 @@ import com.google.common.hash.Hashing;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 
-/** When a quiet workflow starts a resting run. That has no commands in its history, and so replays under any later code. */
+/** How long a workflow is quiet before it continues as new into a run with no commands, which any later code replays. */
 final class QuietPeriod {
     private static final Duration SOONEST = Duration.ofMinutes(10);
     /** Thousands that were busy together would otherwise all start over together, and crowd out requests. */

@@ -2,10 +2,11 @@ package berth.workflows.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.workflows.activity.ActivityPolicies;
 import berth.workflows.activity.PingActivity;
+import berth.workflows.activity.Step;
 import berth.workflows.entity.Entity;
 import berth.workflows.protocol.StepReports;
-import berth.workflows.step.Step;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.TaskQueues;
@@ -72,9 +73,8 @@ final class StepRunner {
     private void start(Step step) {
         Running entry = new Running(step);
         running.add(entry);
-        entry.scope = Workflow.newCancellationScope(() -> Workflow.newUntypedActivityStub(
-                        ActivityPolicies.forStep(entity.cluster(), step))
-                .executeAsync(step.kind().activityType(), step.kind().replyType(), step.call())
+        entry.scope = Workflow.newCancellationScope(() -> step.activity()
+                .apply(ActivityPolicies.forStep(entity.memo().cluster(), step))
                 .handle((reply, failure) -> {
                     running.remove(entry);
                     events.accept(now -> {
@@ -95,7 +95,7 @@ final class StepRunner {
      */
     private void cancel(Running entry) {
         entry.cancelling = true;
-        String queue = TaskQueues.of(entity.cluster(), entry.step.callee());
+        String queue = TaskQueues.of(entity.memo().cluster(), entry.step.callee());
         PingActivity worker = Workflow.newActivityStub(
                 PingActivity.class, ActivityPolicies.forPing(queue, "Before cancelling " + entry.step));
         Async.procedure(worker::ping).handle((answered, silence) -> {

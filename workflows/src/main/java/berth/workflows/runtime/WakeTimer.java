@@ -8,37 +8,37 @@ import java.time.Instant;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A workflow's one timer. One that rings too early is left to, since a needless look costs less than a new timer. */
+/** A workflow's one timer. It is never moved later, since a needless wake-up costs less than a new timer. */
 final class WakeTimer {
-    private final Runnable onRing;
-    private @Nullable Instant ringsAt;
+    private final Runnable onFire;
+    private @Nullable Instant firesAt;
     private @Nullable CancellationScope timer;
 
-    WakeTimer(Runnable onRing) {
-        this.onRing = onRing;
+    WakeTimer(Runnable onFire) {
+        this.onFire = onFire;
     }
 
-    void ringBy(Instant at, Instant now, Supplier<String> summary) {
-        if (ringsAt != null && !ringsAt.isAfter(at)) {
+    void fireBy(Instant at, Instant now, Supplier<String> summary) {
+        if (firesAt != null && !firesAt.isAfter(at)) {
             return;
         }
         if (timer != null) {
             timer.cancel();
         }
-        // Workflow time has whole milliseconds, and must have reached the instant when the timer fires.
+        // Rounded up: workflow time has whole milliseconds, and must have reached the instant when the timer fires.
         Duration delay =
                 Duration.ofMillis(Duration.between(now, at).plusNanos(999_999).toMillis());
-        ringsAt = at;
+        firesAt = at;
         timer = Workflow.newDetachedCancellationScope(() -> Workflow.newTimer(
                         delay,
                         TimerOptions.newBuilder().setSummary(summary.get()).build())
                 .handle((fired, cancelled) -> {
-                    if (cancelled == null && at.equals(ringsAt)) {
-                        ringsAt = null;
+                    if (cancelled == null && at.equals(firesAt)) {
+                        firesAt = null;
                         timer = null;
                     }
                     if (cancelled == null) {
-                        onRing.run();
+                        onFire.run();
                     }
                     return true;
                 }));

@@ -15,7 +15,7 @@ public final class SnapshotRun implements SnapshotWorkflow {
     private final LazyEntityLoop<SnapshotState> snapshot;
 
     public SnapshotRun(Start<SnapshotState> start) {
-        snapshot = new LazyEntityLoop<>(start, finished -> {});
+        snapshot = new LazyEntityLoop<>(start);
     }
 
     @Override

@@ -3,6 +3,7 @@ package berth.workflows.step;
 import berth.model.csi.CallError;
 import berth.model.csi.Code;
 import berth.workflows.retry.RetryTable;
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ public record StepFailure(
         /** The driver answered with an error, or the mount table contradicts its answer. */
         ANSWERED,
         /** Something on the worker's host kept the call from being sent. */
+        @JsonEnumDefaultValue
         NOT_SENT,
         /** The plugin is not connected or not ready. */
         PLUGIN_AWAY,

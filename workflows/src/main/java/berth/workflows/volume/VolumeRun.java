@@ -7,6 +7,7 @@ import berth.model.problem.Refusal;
 import berth.model.report.AuditReport;
 import berth.model.report.TimelineEntry;
 import berth.model.secret.Sealed;
+import berth.workflows.activity.ActivityPolicies;
 import berth.workflows.activity.HostActivities;
 import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.ControllerInfo;
@@ -15,7 +16,6 @@ import berth.workflows.message.Message;
 import berth.workflows.message.NodeUpdate;
 import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
-import berth.workflows.runtime.ActivityPolicies;
 import berth.workflows.runtime.EntityLoop;
 import berth.workflows.runtime.LazyEntityLoop;
 import berth.workflows.step.MountStatus;
@@ -26,11 +26,12 @@ import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
 import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.request.Drift;
-import berth.workflows.volume.state.Volume;
+import berth.workflows.volume.rules.Volume;
 import berth.workflows.volume.view.AttachmentView;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.workflow.Workflow;
+import io.temporal.workflow.unsafe.WorkflowUnsafe;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,9 +40,16 @@ import java.util.function.Consumer;
 /** One run of a volume's workflow. Handlers record intent and return; {@link EntityLoop} does the work. */
 public final class VolumeRun implements VolumeWorkflow {
     private final LazyEntityLoop<Volume> volume;
+    private final Consumer<FinishedAttachment> observer;
 
     public VolumeRun(Start<Volume> start, Consumer<FinishedAttachment> observer) {
-        volume = new LazyEntityLoop<>(start, observer);
+        this.observer = finished -> {
+            if (!WorkflowUnsafe.isReplaying()) {
+                observer.accept(finished);
+            }
+        };
+        volume = new LazyEntityLoop<>(start);
+        volume.entity().ifPresent(v -> v.reportTo(this.observer));
     }
 
     @Override
@@ -63,7 +71,9 @@ public final class VolumeRun implements VolumeWorkflow {
     @Override
     public Defined define(DefineRequest request) {
         if (volume.entity().isEmpty()) {
-            volume.create(Volume.create(request, EntityLoop.now()));
+            Volume created = Volume.create(request, EntityLoop.now());
+            created.reportTo(observer);
+            volume.create(created);
             return new Defined(request.uid(), 0);
         }
         return volume.answer(
@@ -106,8 +116,8 @@ public final class VolumeRun implements VolumeWorkflow {
     public void force(DetachRequest request) {
         MountStatus seen = volume.entity()
                 .flatMap(v -> v.requests(EntityLoop.now())
-                        .inspectionFor(request)
-                        .flatMap(target -> inspect(v.cluster(), target)))
+                        .targetToInspect(request)
+                        .flatMap(target -> inspect(v.memo().cluster(), target)))
                 .orElse(null);
         try {
             volume.apply((v, now) -> v.requests(now).force(request, seen));
@@ -121,7 +131,7 @@ public final class VolumeRun implements VolumeWorkflow {
         return new AuditReport(
                 volume.entity().isEmpty()
                         ? List.of()
-                        : volume.answer((v, now) -> v.news(now).drifted(drift)),
+                        : volume.answer((v, now) -> v.events(now).drifted(drift)),
                 List.of());
     }
 
@@ -136,28 +146,28 @@ public final class VolumeRun implements VolumeWorkflow {
     }
 
     @Override
-    public void nodeChanged(NodeUpdate news) {
-        volume.apply((v, now) -> v.news(now).nodeChanged(news));
+    public void nodeChanged(NodeUpdate update) {
+        volume.apply((v, now) -> v.events(now).nodeChanged(update));
     }
 
     @Override
     public void mountLost(NodeId node, AttachmentName name) {
-        volume.apply((v, now) -> v.news(now).mountLost(node, name));
+        volume.apply((v, now) -> v.events(now).mountLost(node, name));
     }
 
     @Override
     public void controllerChanged(ControllerInfo info) {
-        volume.apply((v, now) -> v.news(now).controllerChanged(info));
+        volume.apply((v, now) -> v.events(now).controllerChanged(info));
     }
 
     @Override
     public void settingsChanged(ClusterSettings settings) {
-        volume.apply((v, now) -> v.news(now).settingsChanged(settings));
+        volume.apply((v, now) -> v.events(now).settingsChanged(settings));
     }
 
     @Override
     public void retryNow() {
-        volume.apply((v, now) -> v.news(now).retryNow());
+        volume.apply((v, now) -> v.events(now).retryNow());
     }
 
     @Override

@@ -6,18 +6,16 @@ import berth.model.report.AuditReport;
 import berth.model.report.TimelineEntry;
 import berth.model.secret.Sealed;
 import berth.workflows.info.ClusterSettings;
-import berth.workflows.message.Message;
-import berth.workflows.message.NodeUpdate;
 import berth.workflows.protocol.ControllerListener;
 import berth.workflows.protocol.RefusalFailures;
-import berth.workflows.protocol.Retriable;
 import berth.workflows.protocol.Start;
+import berth.workflows.protocol.VolumeSignals;
 import berth.workflows.volume.request.AttachRequest;
 import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
 import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.request.Drift;
-import berth.workflows.volume.state.Volume;
+import berth.workflows.volume.rules.Volume;
 import berth.workflows.volume.view.AttachmentView;
 import io.temporal.workflow.QueryMethod;
 import io.temporal.workflow.SignalMethod;
@@ -30,7 +28,7 @@ import java.util.Map;
 
 /** A volume and its attachments, for as long as berth knows it. Updates throw what {@link RefusalFailures} can read. */
 @WorkflowInterface
-public interface VolumeWorkflow extends ControllerListener {
+public interface VolumeWorkflow extends VolumeSignals, ControllerListener {
     String TYPE = "Volume";
 
     @WorkflowMethod(name = TYPE)
@@ -75,19 +73,10 @@ public interface VolumeWorkflow extends ControllerListener {
     void reseal(Map<String, Sealed> replacements);
 
     @SignalMethod
-    void release(Message.Release request);
-
-    @SignalMethod
-    void nodeChanged(NodeUpdate news);
-
-    @SignalMethod
     void mountLost(NodeId node, AttachmentName name);
 
     @SignalMethod
     void settingsChanged(ClusterSettings settings);
-
-    @SignalMethod(name = Retriable.SIGNAL)
-    void retryNow();
 
     @QueryMethod
     List<TimelineEntry> timeline();

@@ -19,13 +19,14 @@ import berth.temporal.Page;
 import berth.temporal.StoredEntity;
 import berth.temporal.TemporalCalls;
 import berth.workflows.message.OwnerClaim;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.progress.Progress;
-import berth.workflows.protocol.WorkflowIds;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.request.AttachRequest;
 import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.AttachmentView;
+import berth.workflows.volume.view.VolumeViews;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
@@ -101,7 +102,8 @@ public final class AttachmentOperations {
                     evaluateAttach(accepted),
                     read -> {
                         StoredEntity<VolumeState> stored = StoredVolumes.require(change.cluster(), volume, read);
-                        Optional<AttachmentView> current = stored.state().attachment(accepted.uid(), stored.seen());
+                        Optional<AttachmentView> current =
+                                new VolumeViews(stored.state(), stored.seen()).attachment(accepted.uid());
                         // A failed attachment is gone at once if another PUT of its name has come meanwhile.
                         return evaluateAttach(lastSeen.updateAndGet(last -> current.orElse(
                                 last.failing()
@@ -203,7 +205,7 @@ public final class AttachmentOperations {
         ChangeResult<Optional<AttachmentView>> evaluate(Optional<StoredEntity<VolumeState>> read) {
             Optional<StoredEntity<VolumeState>> volume = StoredVolumes.present(read);
             Optional<AttachmentView> left = volume.flatMap(found -> uids.stream()
-                    .flatMap(uid -> found.state().attachment(uid, found.seen()).stream())
+                    .flatMap(uid -> new VolumeViews(found.state(), found.seen()).attachment(uid).stream())
                     .findFirst());
             if (left.isEmpty()) {
                 return new ChangeResult<>(

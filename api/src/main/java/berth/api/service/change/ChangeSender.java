@@ -4,7 +4,7 @@ import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.temporal.TemporalCalls;
 import berth.temporal.Threads;
-import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.message.WorkflowIds;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;

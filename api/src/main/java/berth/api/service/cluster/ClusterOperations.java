@@ -16,8 +16,8 @@ import berth.temporal.TemporalCalls;
 import berth.workflows.cluster.ClusterWorkflow;
 import berth.workflows.cluster.rules.ClusterState;
 import berth.workflows.gc.AuditWorkflow;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.protocol.Attributes;
-import berth.workflows.protocol.WorkflowIds;
 import berth.workflows.snapshot.SnapshotWorkflow;
 import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.volume.VolumeWorkflow;
@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -66,7 +67,7 @@ public final class ClusterOperations {
     /** Retries all that is stuck, and compares with the storage. */
     public CompletableFuture<ChangeResult<AuditReport>> collectGarbage(ChangeContext change, boolean detachStrays) {
         ClusterId cluster = change.cluster();
-        String workflowId = WorkflowIds.inquiry(cluster);
+        String workflowId = WorkflowIds.inquiry(cluster, UUID.randomUUID());
         return sender.submit(() -> {
             lookup.requireCluster(cluster);
             TemporalCalls.run(() -> {

@@ -13,14 +13,15 @@ import berth.workflows.activity.PluginRef;
 import berth.workflows.cluster.rules.ClusterState;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.node.rules.NodeState;
 import berth.workflows.plugin.rules.PluginState;
-import berth.workflows.protocol.WorkflowIds;
 import berth.workflows.volume.state.VolumeState;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.temporal.client.WorkflowOptions;
 import java.time.Duration;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -101,7 +102,7 @@ public final class EntityLookup {
     /** Runs a short workflow that puts one question to a plugin, and returns its answer. */
     public <W, R> R inquire(Class<W> type, PluginRef subject, Function<W, R> question) {
         WorkflowOptions options = EntityClient.options(
-                        subject.cluster(), WorkflowIds.inquiry(subject.cluster()), subject.plugin())
+                        subject.cluster(), WorkflowIds.inquiry(subject.cluster(), UUID.randomUUID()), subject.plugin())
                 .setWorkflowExecutionTimeout(subject.rpcTimeout().plusSeconds(1))
                 .build();
         return TemporalCalls.within(

@@ -15,6 +15,7 @@ import berth.workflows.progress.Progress;
 import berth.workflows.progress.WaitingFor;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.VolumeView;
+import berth.workflows.volume.view.VolumeViews;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +28,7 @@ public final class StoredVolumes {
     public static StoredEntity<VolumeState> require(
             ClusterId cluster, VolumeId id, Optional<StoredEntity<VolumeState>> read) {
         return present(read)
-                .orElseThrow(() -> read.flatMap(ended -> ended.state().refusalSince(0))
+                .orElseThrow(() -> read.flatMap(ended -> ended.state().storage().refusalSince(0))
                         .map(refusal -> ProblemCode.UNKNOWN_VOLUME.refusal(
                                 "Volume %s does not exist, because it was refused. %s", id, refusal.detail()))
                         .orElseGet(() -> ProblemCode.UNKNOWN_VOLUME.refusal(
@@ -46,9 +47,9 @@ public final class StoredVolumes {
     }
 
     public static VolumeView view(StoredEntity<VolumeState> volume) {
-        VolumeView view = volume.state().view(volume.seen());
+        VolumeView view = new VolumeViews(volume.state(), volume.seen()).volume();
         return volume.terminated()
-                ? view.withProgress(Progress.held(new Blocker(
+                ? view.withProgress(Progress.blocked(new Blocker(
                         WaitingFor.OPERATOR, terminated(volume).problem().detail())))
                 : view;
     }

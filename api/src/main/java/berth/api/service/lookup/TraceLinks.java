@@ -6,7 +6,7 @@ import berth.model.id.OwnerName;
 import berth.model.id.PluginName;
 import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
-import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.message.WorkflowIds;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

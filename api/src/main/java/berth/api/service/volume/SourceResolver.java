@@ -12,7 +12,7 @@ import berth.model.text.Sizes;
 import berth.temporal.EntityClient;
 import berth.temporal.StoredEntity;
 import berth.workflows.entity.Phase;
-import berth.workflows.protocol.WorkflowIds;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.snapshot.rules.SnapshotView;
 import berth.workflows.volume.state.VolumeState;

@@ -24,14 +24,14 @@ import berth.workflows.entity.Phase;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.inquiry.Inquiries;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Start;
-import berth.workflows.protocol.WorkflowIds;
 import berth.workflows.step.NodeTarget;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
-import berth.workflows.volume.state.Volume;
+import berth.workflows.volume.rules.Volume;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.VolumeView;
 import io.temporal.client.WithStartWorkflowOperation;
@@ -168,9 +168,7 @@ public final class VolumeOperations {
                     .filter(StoredEntity::terminated)
                     .ifPresent(ended -> {
                         entities.reviveIfTerminated(
-                                VolumeWorkflow.TYPE,
-                                ended.map(Volume::new),
-                                ended.state().plugin());
+                                VolumeWorkflow.TYPE, ended, ended.state().plugin());
                         // An Update that changes nothing: its answer shows that a worker has taken the new run up.
                         sender.command(
                                 workflowId,
@@ -203,7 +201,7 @@ public final class VolumeOperations {
         Optional<StoredEntity<VolumeState>> same =
                 read.filter(each -> each.state().uid().equals(defined.uid()));
         Optional<StoredEntity<VolumeState>> present = StoredVolumes.present(same);
-        Optional<Problem> refusal = same.flatMap(each -> each.state().refusalSince(defined.change()));
+        Optional<Problem> refusal = same.flatMap(each -> each.state().storage().refusalSince(defined.change()));
         // A refused creation is answered once nothing is left of it.
         if (refusal.isPresent() && (present.isEmpty() || defined.change() > 0)) {
             throw new Refusal(refusal.get());

@@ -6,6 +6,8 @@ import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.VolumeId;
 import berth.model.text.Times;
+import berth.workflows.activity.ActivityLink;
+import berth.workflows.activity.Step;
 import berth.workflows.effect.LateCalls;
 import berth.workflows.effect.RetryState;
 import berth.workflows.effect.RetryTrigger;
@@ -15,12 +17,13 @@ import berth.workflows.progress.Blocker;
 import berth.workflows.progress.Observation;
 import berth.workflows.progress.Progress;
 import berth.workflows.retry.RetryTable;
+import berth.workflows.step.Call;
 import berth.workflows.step.Callee;
 import berth.workflows.step.SendWindow;
-import berth.workflows.step.Step;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.TaskQueues;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,18 +33,27 @@ import org.jspecify.annotations.Nullable;
 
 /** The undo calls that a fence skipped on one node. They are made one at a time, once its worker is back. */
 final class DeferredCleanups {
+    private static final ActivityLink<?, Call.NodeUnpublish, ?> UNPUBLISH =
+            ActivityLink.onNode(StepKind.UNPUBLISH, node -> node::unpublish);
+    private static final ActivityLink<?, Call.NodeUnstage, ?> UNSTAGE =
+            ActivityLink.onNode(StepKind.UNSTAGE, node -> node::unstage);
+
     private final List<DeferredCleanup> owed = new ArrayList<>();
     private final LateCalls late = new LateCalls();
     private boolean due;
-    private @Nullable RunningStep flight;
-    /** The index in {@code owed} of the debt that the flight is for. */
-    private int paying;
 
-    void add(DeferredCleanup debt) {
-        owed.add(debt);
+    @JsonProperty("flight")
+    private @Nullable RunningStep current;
+
+    /** The index in {@code owed} of the clean-up that the running step is for. */
+    @JsonProperty("paying")
+    private int currentIndex;
+
+    void add(DeferredCleanup cleanup) {
+        owed.add(cleanup);
     }
 
-    void fallDue() {
+    void resume() {
         due = true;
     }
 
@@ -50,11 +62,11 @@ final class DeferredCleanups {
     }
 
     boolean running() {
-        return flight != null;
+        return current != null;
     }
 
-    boolean troubled() {
-        return owed.stream().anyMatch(debt -> debt.trouble() != null);
+    boolean failing() {
+        return owed.stream().anyMatch(cleanup -> cleanup.retry() != null);
     }
 
     /** Not while an unanswered unmount could still land on a new attachment. */
@@ -62,24 +74,23 @@ final class DeferredCleanups {
         return owed.isEmpty() && late.any(now).isEmpty();
     }
 
-    void wake(Instant now) {
-        owed.replaceAll(
-                debt -> debt.trouble() == null ? debt : debt.with(debt.trouble().woken(RetryTrigger.RENEWED, now)));
-        flight = flight == null ? null : flight.woken(RetryTrigger.RENEWED);
+    void retryNow(Instant now) {
+        owed.replaceAll(cleanup ->
+                cleanup.retry() == null ? cleanup : cleanup.with(cleanup.retry().triggered(RetryTrigger.RENEWED, now)));
+        current = current == null ? null : current.triggered(StepKind.Side.NODE, RetryTrigger.RENEWED);
     }
 
     Optional<Step> begin(NodeId node, Instant now) {
-        // If the worker is away for one debt it is away for all, and one timer is enough.
+        // If the worker is away for one cleanup it is away for all, and one timer is enough.
         boolean workerAway = owed.stream()
-                .map(DeferredCleanup::trouble)
-                .anyMatch(trouble ->
-                        trouble != null && trouble.cause() == StepFailure.Cause.NO_WORKER && !trouble.due(now));
-        for (int i = 0; due && !workerAway && flight == null && i < owed.size(); i++) {
-            RetryState trouble = owed.get(i).trouble();
-            if (trouble == null || trouble.due(now)) {
-                Step step = owed.get(i).nextStep(node, now);
-                flight = new RunningStep(step.kind(), null, now, step.call().window(), null);
-                paying = i;
+                .map(DeferredCleanup::retry)
+                .anyMatch(retry -> retry != null && retry.cause() == StepFailure.Cause.NO_WORKER && !retry.due(now));
+        for (int i = 0; due && !workerAway && current == null && i < owed.size(); i++) {
+            RetryState retry = owed.get(i).retry();
+            if (retry == null || retry.due(now)) {
+                Step step = nextStep(owed.get(i), node, now);
+                current = new RunningStep(step.kind(), null, now, step.call().window(), null);
+                currentIndex = i;
                 return Optional.of(step);
             }
         }
@@ -87,75 +98,85 @@ final class DeferredCleanups {
     }
 
     /** Returns the volume, if that was the last call owed for it. */
-    Optional<VolumeId> paid() {
-        flight = null;
-        DeferredCleanup debt = owed.remove(paying);
-        Optional<DeferredCleanup> rest = debt.remainder();
-        rest.ifPresent(remainder -> owed.add(paying, remainder));
-        return rest.isPresent() ? Optional.empty() : Optional.of(debt.site().volume());
+    Optional<VolumeId> succeeded() {
+        current = null;
+        DeferredCleanup cleanup = owed.remove(currentIndex);
+        Optional<DeferredCleanup> rest = cleanup.remainder();
+        rest.ifPresent(remainder -> owed.add(currentIndex, remainder));
+        return rest.isPresent() ? Optional.empty() : Optional.of(cleanup.site().volume());
     }
 
     void notCutOff(VolumeId volume) {
-        owed.replaceAll(debt -> debt.site().volume().equals(volume) ? debt.notCutOff() : debt);
+        owed.replaceAll(cleanup -> cleanup.site().volume().equals(volume) ? cleanup.notCutOff() : cleanup);
     }
 
     void failed(StepFailure failure, Instant now) {
-        RunningStep ended = requireNonNull(flight);
-        flight = null;
+        RunningStep ended = requireNonNull(current);
+        current = null;
         if (failure.cause() == StepFailure.Cause.LOST) {
-            late.expect(true, ended.window().quietAt(StepKind.Side.NODE));
+            late.expect(true, ended.quietAt());
         }
         if (!failure.blameless()) {
-            DeferredCleanup debt = owed.get(paying);
+            DeferredCleanup cleanup = owed.get(currentIndex);
             owed.set(
-                    paying,
-                    debt.with(ended.troubleAfter(
-                            debt.trouble(), failure, failure.action(ended.kind()) == RetryTable.Action.PARK, now)));
+                    currentIndex,
+                    cleanup.with(ended.retryAfter(
+                            cleanup.retry(), failure, failure.action(ended.kind()) == RetryTable.Action.PARK, now)));
         }
     }
 
     void recover(Instant endedAt) {
-        if (flight != null) {
+        if (current != null) {
             late.expect(true, endedAt.plus(SendWindow.LENGTH).plus(SendWindow.CLOCK_SKEW));
-            flight = null;
+            current = null;
         }
     }
 
     Optional<Instant> nextWake(Instant now) {
         Stream<@Nullable Instant> retries = owed.stream()
-                .map(debt -> debt.trouble() == null ? null : debt.trouble().retryAt());
+                .map(cleanup -> cleanup.retry() == null ? null : cleanup.retry().retryAt());
         return Times.earliestAfter(now, Stream.concat(retries, late.any(now).stream()));
     }
 
     Progress progress(ClusterId cluster, NodeId node, Observation seen) {
         if (owed.isEmpty()) {
             return late.any(seen.now())
-                    .map(Blocker::forLateCall)
-                    .map(Progress::held)
+                    .map(Blocker::lateCall)
+                    .map(Progress::blocked)
                     .orElse(Progress.NONE);
         }
-        DeferredCleanup debt = flight == null
-                ? owed.stream()
-                        .filter(each -> each.trouble() != null)
-                        .findFirst()
-                        .orElse(owed.get(0))
-                : owed.get(paying);
-        Callee callee = new Callee(StepKind.Side.NODE, debt.plugin(), node);
+        DeferredCleanup cleanup = current == null
+                ? owed.stream().filter(each -> each.retry() != null).findFirst().orElse(owed.get(0))
+                : owed.get(currentIndex);
+        Callee callee = new Callee(StepKind.Side.NODE, cleanup.plugin(), node);
         return seen.on(TaskQueues.of(cluster, callee))
-                .map(pending -> Progress.running(pending, callee, debt.trouble(), seen.now()))
-                .orElseGet(() -> Progress.waiting(debt.nextKind(), callee, debt.trouble()))
+                .map(pending -> Progress.running(pending, callee, cleanup.retry(), seen.now()))
+                .orElseGet(() -> Progress.waiting(
+                        (cleanup.targets().isEmpty() ? UNSTAGE : UNPUBLISH).kind(), callee, cleanup.retry()))
                 .prefaced(
                         "The fence stays until the mounts of volume "
-                                + debt.site().volume() + " are cleaned up.",
+                                + cleanup.site().volume() + " are cleaned up.",
                         null);
     }
 
     List<String> warnings(NodeId node) {
         return owed.stream()
-                .filter(debt -> !debt.cutOff())
-                .map(debt ->
+                .filter(cleanup -> !cleanup.cutOff())
+                .map(cleanup ->
                         "Nothing cut node %s off from volume %s: plugin %s is node-only, or its controller did not detach it. If the host is still running, it can still write."
-                                .formatted(node, debt.site().volume(), debt.plugin()))
+                                .formatted(node, cleanup.site().volume(), cleanup.plugin()))
                 .toList();
+    }
+
+    private static Step nextStep(DeferredCleanup cleanup, NodeId node, Instant now) {
+        SendWindow window = SendWindow.opening(now, cleanup.rpcTimeout());
+        return cleanup.targets().isEmpty()
+                ? UNSTAGE.step(new Call.NodeUnstage(window, cleanup.site()), cleanup.plugin(), node, cleanup.retry())
+                : UNPUBLISH.step(
+                        new Call.NodeUnpublish(
+                                window, cleanup.site(), cleanup.targets().get(0)),
+                        cleanup.plugin(),
+                        node,
+                        cleanup.retry());
     }
 }

@@ -2,6 +2,7 @@ package berth.workflows.node.rules;
 
 import berth.model.id.VolumeId;
 import berth.workflows.message.NodeClaim;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
@@ -12,7 +13,8 @@ final class NodeClaims {
     /** In the order of their latest claims, which is the order in which slots are granted. */
     private final List<NodeClaim> claims = new ArrayList<>();
     /** Volumes whose workflows were terminated, and that hear nothing until they are recovered. */
-    private final SortedSet<VolumeId> unheard = new TreeSet<>();
+    @JsonProperty("unheard")
+    private final SortedSet<VolumeId> terminated = new TreeSet<>();
 
     List<NodeClaim> all() {
         return List.copyOf(claims);
@@ -20,6 +22,15 @@ final class NodeClaims {
 
     List<VolumeId> volumes() {
         return claims.stream().map(NodeClaim::volume).sorted().toList();
+    }
+
+    /** The serial of the volume's claim if that has a slot, else 0. */
+    long slotFor(VolumeId volume) {
+        return claims.stream()
+                .filter(claim -> claim.volume().equals(volume) && claim.slot() == NodeClaim.Slot.HELD)
+                .mapToLong(NodeClaim::serial)
+                .findFirst()
+                .orElse(0);
     }
 
     boolean isEmpty() {
@@ -33,23 +44,23 @@ final class NodeClaims {
 
     void remove(VolumeId volume) {
         claims.removeIf(claim -> claim.volume().equals(volume));
-        unheard.remove(volume);
+        terminated.remove(volume);
     }
 
-    void unheard(VolumeId volume, boolean giveUp) {
+    void notDelivered(VolumeId volume, boolean giveUp) {
         if (giveUp) {
             remove(volume);
         } else if (volumes().contains(volume)) {
-            unheard.add(volume);
+            terminated.add(volume);
         }
     }
 
-    boolean isUnheard(VolumeId volume) {
-        return unheard.contains(volume);
+    boolean isTerminated(VolumeId volume) {
+        return terminated.contains(volume);
     }
 
-    boolean anyUnheard() {
-        return !unheard.isEmpty();
+    boolean anyTerminated() {
+        return !terminated.isEmpty();
     }
 
     /** Returns the claims that have just got a slot. */

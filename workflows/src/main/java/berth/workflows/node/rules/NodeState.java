@@ -6,41 +6,46 @@ import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
+import berth.workflows.activity.Step;
 import berth.workflows.entity.Entity;
+import berth.workflows.entity.EntityState;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.info.NodePlugin;
 import berth.workflows.message.DeferredCleanup;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.message.NodeUpdate;
 import berth.workflows.progress.Observation;
 import berth.workflows.step.Reply;
-import berth.workflows.step.Step;
 import berth.workflows.step.StepFailure;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.grpc.Status;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One host: what its worker reported, whether it takes volumes, and the volumes that claim it. */
-public final class NodeState extends Entity {
+public final class NodeState extends EntityState implements Entity {
     private final ClusterId cluster;
     private final NodeId name;
 
-    @Nullable
-    NodeReport report;
+    private @Nullable NodeReport report;
 
     private long version;
-    boolean draining;
-    boolean retiring;
+    private boolean draining;
+    private boolean retiring;
     private boolean deleted;
     private @Nullable Instant fencedAt;
-    boolean lifting;
-    final NodeClaims claims = new NodeClaims();
-    final DeferredCleanups debts = new DeferredCleanups();
+    private boolean lifting;
+    private final NodeClaims claims = new NodeClaims();
+
+    @JsonProperty("debts")
+    private final DeferredCleanups cleanups = new DeferredCleanups();
 
     @JsonCreator
     public NodeState(@JsonProperty("cluster") ClusterId cluster, @JsonProperty("name") NodeId name) {
@@ -68,9 +73,8 @@ public final class NodeState extends Entity {
     /** For a node that has a {@link #report}. */
     public NodeInfo infoFor(PluginName plugin) {
         NodeReport known = requireNonNull(report);
-        NodeInfo.Standing standing = fenced()
-                ? NodeInfo.Standing.FENCED
-                : draining || retiring ? NodeInfo.Standing.DRAINING : NodeInfo.Standing.OPEN;
+        NodeInfo.Standing standing =
+                fenced() ? NodeInfo.Standing.FENCED : draining() ? NodeInfo.Standing.DRAINING : NodeInfo.Standing.OPEN;
         return new NodeInfo(
                 name,
                 version,
@@ -79,6 +83,24 @@ public final class NodeState extends Entity {
                 known.bootId(),
                 known.presentSince(),
                 known.plugins().get(plugin));
+    }
+
+    public NodeUpdate updateFor(Message.NodeChanged message) {
+        return new NodeUpdate(infoFor(message.plugin()), claims.slotFor(message.volume()));
+    }
+
+    /** As last reported, even after deletion. */
+    Map<PluginName, NodePlugin> plugins() {
+        return report == null ? Map.of() : report.plugins();
+    }
+
+    boolean draining() {
+        return draining || retiring;
+    }
+
+    /** Whether the end of a fence, or the node's deletion, waits for the deferred clean-ups. */
+    boolean awaitsCleanups() {
+        return lifting || (retiring && !deleted);
     }
 
     public void reported(NodeReport latest, Instant now) {
@@ -90,18 +112,18 @@ public final class NodeState extends Entity {
         Set<PluginName> plugins = new TreeSet<>(latest.plugins().keySet());
         plugins.addAll(before == null ? Set.of() : before.plugins().keySet());
         plugins.forEach(plugin ->
-                send(new Message.TellPlugin(plugin, name, latest.plugins().get(plugin))));
+                send(new Message.NodeReported(plugin, name, latest.plugins().get(plugin))));
         if (fenced() && before != null && !before.presentSince().equals(latest.presentSince())) {
-            debts.fallDue();
+            cleanups.resume();
         }
-        debts.wake(now);
+        cleanups.retryNow(now);
         announce(now);
     }
 
     public void claimed(NodeClaim claim) {
         claims.put(claim);
         changed();
-        // A claim made on stale facts, as when it crossed a drain, is answered with the news that it missed.
+        // The volume read this node before its last change, such as a drain. Tell it what it missed.
         if (claim.seenVersion() != version) {
             tell(claim);
         }
@@ -110,13 +132,13 @@ public final class NodeState extends Entity {
     public void left(VolumeId volume, boolean forced) {
         claims.remove(volume);
         if (forced) {
-            debts.notCutOff(volume);
+            cleanups.notCutOff(volume);
         }
         changed();
     }
 
-    public void owe(DeferredCleanup debt) {
-        debts.add(debt);
+    public void defer(DeferredCleanup cleanup) {
+        cleanups.add(cleanup);
         changed();
     }
 
@@ -127,34 +149,37 @@ public final class NodeState extends Entity {
 
     public void fence(Instant now) {
         if (fencedAt == null || lifting) {
-            debts.suspend();
+            cleanups.suspend();
         }
         fencedAt = fencedAt == null ? now : fencedAt;
         lifting = false;
         announce(now);
     }
 
-    /** The fence stands until every volume has left and every debt is paid. */
+    /** The fence stands until every volume has left and every deferred clean-up is done. */
     public void liftFence(Instant now) {
         lifting = fenced();
-        debts.fallDue();
-        debts.wake(now);
+        cleanups.resume();
+        cleanups.retryNow(now);
         changed();
     }
 
-    /** Sends the last volumes away and ends. The debts of a fenced host go with it. */
+    /** Sends the last volumes away and ends. The deferred clean-ups of a fenced host are dropped. */
     public void retire(Instant now) {
         retiring = true;
         announce(now);
     }
 
     public void retryNow(Instant now) {
-        debts.wake(now);
-        claims.all().stream().filter(claim -> claims.isUnheard(claim.volume())).forEach(this::tell);
+        outbox().retryNow(now);
+        cleanups.retryNow(now);
+        claims.all().stream()
+                .filter(claim -> claims.isTerminated(claim.volume()))
+                .forEach(this::tell);
     }
 
     public NodeView view(boolean reachable, Observation seen) {
-        return new NodeViews(this, seen).view(reachable);
+        return new NodeViews(this, claims, cleanups, seen).view(reachable);
     }
 
     @Override
@@ -165,14 +190,14 @@ public final class NodeState extends Entity {
                 changed();
             });
         }
-        if (lifting && claims.isEmpty() && debts.cleared(now)) {
+        if (lifting && claims.isEmpty() && cleanups.cleared(now)) {
             lifting = false;
             fencedAt = null;
             announce(now);
         }
-        if (retiring && !deleted && claims.isEmpty() && !debts.running()) {
+        if (retiring && !deleted && claims.isEmpty() && !cleanups.running()) {
             report().ifPresent(last ->
-                    last.plugins().keySet().forEach(plugin -> send(new Message.TellPlugin(plugin, name, null))));
+                    last.plugins().keySet().forEach(plugin -> send(new Message.NodeReported(plugin, name, null))));
             deleted = true;
             changed();
         }
@@ -180,40 +205,42 @@ public final class NodeState extends Entity {
 
     @Override
     public Optional<Step> begin(Instant now) {
-        Optional<Step> step = retiring ? Optional.empty() : debts.begin(name, now);
+        Optional<Step> step = retiring ? Optional.empty() : cleanups.begin(name, now);
         step.ifPresent(begun -> changed());
         return step;
     }
 
     @Override
     public void succeeded(Step step, Reply reply, Instant now) {
-        debts.paid().filter(claims.volumes()::contains).ifPresent(volume -> send(new Message.DebtPaid(volume)));
+        cleanups.succeeded()
+                .filter(claims.volumes()::contains)
+                .ifPresent(volume -> send(new Message.CleanupDone(volume)));
         changed();
     }
 
     @Override
     public void failed(Step step, StepFailure failure, Instant now) {
-        debts.failed(failure, now);
+        cleanups.failed(failure, now);
         changed();
     }
 
     @Override
-    public void undeliverable(Message notice, boolean forGood, Instant now) {
-        if (notice instanceof Message.TellVolume unheard) {
-            claims.unheard(unheard.volume(), forGood || retiring);
+    public void undeliverable(Message message, boolean forGood, Instant now) {
+        if (message instanceof Message.NodeChanged lost) {
+            claims.notDelivered(lost.volume(), forGood || retiring);
             changed();
         }
     }
 
     @Override
     public void recover(Instant endedAt, Instant now) {
-        debts.recover(endedAt);
+        cleanups.recover(endedAt);
         announce(now);
     }
 
     @Override
     public Optional<Instant> nextWake(Instant now) {
-        return debts.nextWake(now);
+        return cleanups.nextWake(now);
     }
 
     @Override
@@ -223,7 +250,12 @@ public final class NodeState extends Entity {
 
     @Override
     public Status status() {
-        return debts.troubled() || claims.anyUnheard() ? Status.STUCK : Status.READY;
+        return cleanups.failing() || claims.anyTerminated() ? Status.STUCK : Status.READY;
+    }
+
+    @Override
+    public NodeState memo() {
+        return this;
     }
 
     @Override
@@ -233,7 +265,7 @@ public final class NodeState extends Entity {
 
     @Override
     public String details(Instant now) {
-        return new NodeViews(this, Observation.at(now)).details();
+        return new NodeViews(this, claims, cleanups, Observation.at(now)).details();
     }
 
     /** Versions follow the clock, so that they also grow across a node's deletion and return. */
@@ -245,9 +277,7 @@ public final class NodeState extends Entity {
 
     private void tell(NodeClaim claim) {
         if (report != null) {
-            send(new Message.TellVolume(
-                    claim.volume(),
-                    new NodeUpdate(infoFor(claim.plugin()), claim.slot() == NodeClaim.Slot.HELD ? claim.serial() : 0)));
+            send(new Message.NodeChanged(claim.volume(), claim.plugin()));
         }
     }
 }

@@ -8,7 +8,6 @@ import berth.workflows.progress.Observation;
 import berth.workflows.progress.Progress;
 import berth.workflows.progress.WaitingFor;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -17,27 +16,31 @@ final class NodeViews {
     private static final int MOST_NAMED = 5;
 
     private final NodeState node;
+    private final NodeClaims claims;
+    private final DeferredCleanups cleanups;
     private final Observation seen;
 
-    NodeViews(NodeState node, Observation seen) {
+    NodeViews(NodeState node, NodeClaims claims, DeferredCleanups cleanups, Observation seen) {
         this.node = node;
+        this.claims = claims;
+        this.cleanups = cleanups;
         this.seen = seen;
     }
 
     NodeView view(boolean reachable) {
-        Optional<Progress> progress = unfinished().map(seen::overrule);
-        Progress resting = reachable || node.ended()
+        Optional<Progress> progress = seen.overrule(unfinished());
+        Progress otherwise = reachable || node.ended()
                 ? Progress.NONE
-                : Progress.held(new Blocker(
+                : Progress.blocked(new Blocker(
                         WaitingFor.NODE, "The worker of node " + node.name() + " has stopped sending heartbeats."));
         return new NodeView(
                 node.name(),
                 state(reachable),
-                node.report == null ? Map.of() : node.report.plugins(),
-                node.claims.volumes(),
+                node.plugins(),
+                claims.volumes(),
                 progress.isEmpty(),
-                progress.orElse(resting),
-                node.debts.warnings(node.name()));
+                progress.orElse(otherwise),
+                cleanups.warnings(node.name()));
     }
 
     String details() {
@@ -57,31 +60,32 @@ final class NodeViews {
         if (node.fenced()) {
             return NodeView.State.FENCED;
         }
-        if (node.draining || node.retiring) {
+        if (node.draining()) {
             return NodeView.State.DRAINING;
         }
         return reachable ? NodeView.State.READY : NodeView.State.UNREACHABLE;
     }
 
     private Optional<Progress> unfinished() {
-        if (!node.claims.isEmpty() && (node.fenced() || node.draining || node.retiring)) {
-            return Optional.of(Progress.held(volumesToLeave()));
+        if (!claims.isEmpty() && (node.fenced() || node.draining())) {
+            return Optional.of(Progress.blocked(volumesToLeave()));
         }
-        return node.lifting || (node.retiring && !node.ended())
-                ? Optional.of(node.debts.progress(node.cluster(), node.name(), seen))
+        return node.awaitsCleanups()
+                ? Optional.of(cleanups.progress(node.cluster(), node.name(), seen))
                 : Optional.empty();
     }
 
     private Blocker volumesToLeave() {
-        List<VolumeId> volumes = node.claims.volumes();
-        List<VolumeId> unheard = volumes.stream().filter(node.claims::isUnheard).toList();
-        return unheard.isEmpty()
+        List<VolumeId> volumes = claims.volumes();
+        List<VolumeId> terminated =
+                volumes.stream().filter(claims::isTerminated).toList();
+        return terminated.isEmpty()
                 ? new Blocker(
                         WaitingFor.VOLUME,
                         "Volumes that have yet to leave node " + node.name() + ": " + named(volumes) + ".")
                 : new Blocker(
                         WaitingFor.OPERATOR,
-                        "The workflows of these volumes were terminated: " + named(unheard)
+                        "The workflows of these volumes were terminated: " + named(terminated)
                                 + ". For each, run: berth volume recover ID");
     }
 

@@ -6,6 +6,7 @@ import berth.model.problem.ProblemCode;
 import berth.model.text.Kebab;
 import berth.model.text.Times;
 import berth.workflows.entity.Entity;
+import berth.workflows.entity.EntityState;
 import berth.workflows.entity.Markdown;
 import berth.workflows.message.Message;
 import berth.workflows.message.OwnerClaim;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Something that holds attachments: its claims on them, and its lease. */
-public final class OwnerState extends Entity {
+public final class OwnerState extends EntityState implements Entity {
     public static final Duration SHORTEST_LEASE = Duration.ofSeconds(5);
     static final Duration GRACE = Duration.ofSeconds(10);
     static final int MOST_CLAIMS = 1000;
@@ -37,8 +38,9 @@ public final class OwnerState extends Entity {
     private final ClusterId cluster;
     private final OwnerName name;
     private final List<OwnerClaim> claims = new ArrayList<>();
-    /** The uids of the claims that were let go, and by whom. A later claim under the same name is not among them. */
-    private final SortedMap<String, String> letGo = new TreeMap<>();
+    /** The uids of the claims that were released, and by whom. A later claim under the same name is not among them. */
+    @JsonProperty("letGo")
+    private final SortedMap<String, String> released = new TreeMap<>();
 
     private @Nullable Duration lease;
     private @Nullable Instant expiresAt;
@@ -92,40 +94,40 @@ public final class OwnerState extends Entity {
 
     public void release(Stamp stamp) {
         releasedAt = Times.latest(releasedAt, stamp.sentAt());
-        letGoOfAll(stamp.by());
+        releaseAll(stamp.by());
     }
 
     public void left(String uid) {
         claims.removeIf(claim -> claim.uid().equals(uid));
-        letGo.remove(uid);
+        released.remove(uid);
         changed();
     }
 
-    /** Repeats the release of one claim, or with no uid of all that were let go. */
+    /** Repeats the release of one claim, or with no uid of all that were released. */
     public void remind(@Nullable String uid) {
         for (OwnerClaim claim : claims) {
-            String by = letGo.get(claim.uid());
+            String by = released.get(claim.uid());
             if (by != null && (uid == null || uid.equals(claim.uid()))) {
                 send(new Message.Release(name, claim, by));
             }
         }
     }
 
-    /** Whether a DELETE sent then has been heard, and all that it let go of is detached. */
+    /** Whether a DELETE sent then has been heard, and all that it released is detached. */
     public boolean releasedSince(Instant sentAt) {
-        return ended || (releasedAt != null && !releasedAt.isBefore(sentAt) && letGo.isEmpty());
+        return ended || (releasedAt != null && !releasedAt.isBefore(sentAt) && released.isEmpty());
     }
 
     public OwnerView view() {
-        OwnerView.State state = !letGo.isEmpty()
+        OwnerView.State state = !released.isEmpty()
                 ? OwnerView.State.RELEASING
                 : active && !ended ? OwnerView.State.ACTIVE : OwnerView.State.RELEASED;
         String reason = claims.stream()
-                .filter(claim -> letGo.containsKey(claim.uid()))
+                .filter(claim -> released.containsKey(claim.uid()))
                 .findFirst()
                 .map(first ->
                         "Attachments still detaching: %d. The first is %s of volume %s on node %s; see: berth explain %s"
-                                .formatted(letGo.size(), first.name(), first.volume(), first.node(), first.volume()))
+                                .formatted(released.size(), first.name(), first.volume(), first.node(), first.volume()))
                 .orElse(
                         graceEndsAt == null
                                 ? null
@@ -136,25 +138,25 @@ public final class OwnerState extends Entity {
 
     @Override
     public void settle(Instant now) {
-        // The grace counts from when the expiry is seen, and only while renewals could have got through.
+        // A late timer shows an outage, during which no renewal could arrive. The grace then starts again.
         boolean graceUnwatched = graceEndsAt == null || now.isAfter(graceEndsAt.plus(LATE));
         if (expiresAt != null && !expiresAt.isAfter(now) && graceUnwatched) {
             graceEndsAt = now.plus(GRACE);
             changed();
         } else if (graceEndsAt != null && !graceEndsAt.isAfter(now)) {
-            letGoOfAll("the end of the lease of " + name);
+            releaseAll("the end of the lease of " + name);
         }
         boolean idle = claims.isEmpty() && lease == null;
         idleSince = !idle ? null : idleSince == null ? now : idleSince;
-        if (!ended && idleSince != null && !idleSince.plus(lingering()).isAfter(now)) {
+        if (!ended && idleSince != null && !idleSince.plus(lifetimeWhenIdle()).isAfter(now)) {
             ended = true;
             changed();
         }
     }
 
     @Override
-    public void undeliverable(Message notice, boolean forGood, Instant now) {
-        if (forGood && notice instanceof Message.Release release) {
+    public void undeliverable(Message message, boolean forGood, Instant now) {
+        if (forGood && message instanceof Message.Release release) {
             left(release.claim().uid());
         }
     }
@@ -167,7 +169,7 @@ public final class OwnerState extends Entity {
     @Override
     public Optional<Instant> nextWake(Instant now) {
         return Times.earliestAfter(
-                now, Stream.of(expiresAt, graceEndsAt, idleSince == null ? null : idleSince.plus(lingering())));
+                now, Stream.of(expiresAt, graceEndsAt, idleSince == null ? null : idleSince.plus(lifetimeWhenIdle())));
     }
 
     @Override
@@ -180,6 +182,11 @@ public final class OwnerState extends Entity {
     @Override
     public boolean ended() {
         return ended;
+    }
+
+    @Override
+    public OwnerState memo() {
+        return this;
     }
 
     @Override
@@ -200,12 +207,12 @@ public final class OwnerState extends Entity {
     }
 
     /** A released owner stays for as long as a request sent before its release could still be delivered. */
-    private Duration lingering() {
+    private Duration lifetimeWhenIdle() {
         return active ? IDLE : Stamp.LIFETIME.plus(SendWindow.CLOCK_SKEW);
     }
 
-    private void letGoOfAll(String by) {
-        claims.forEach(claim -> letGo.put(claim.uid(), by));
+    private void releaseAll(String by) {
+        claims.forEach(claim -> released.put(claim.uid(), by));
         remind(null);
         lease = null;
         expiresAt = null;

@@ -2,6 +2,7 @@ package berth.workflows.owner.rules;
 
 import berth.model.id.OwnerName;
 import berth.workflows.message.OwnerClaim;
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -16,6 +17,7 @@ public record OwnerView(
         List<OwnerClaim> attachments,
         @Nullable String reason) {
     public enum State {
+        @JsonEnumDefaultValue
         ACTIVE,
         RELEASING,
         RELEASED

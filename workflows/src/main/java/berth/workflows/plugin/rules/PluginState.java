@@ -8,6 +8,7 @@ import berth.model.id.PluginName;
 import berth.model.text.Kebab;
 import berth.workflows.effect.RetryTrigger;
 import berth.workflows.entity.Entity;
+import berth.workflows.entity.EntityState;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.info.PluginHealth;
@@ -26,20 +27,20 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A plugin's controllers and nodes, as their workers reported them, and who waits for a controller. */
-public final class PluginState extends Entity {
+public final class PluginState extends EntityState implements Entity {
     private static final int MOST_CONTROLLERS = 16;
 
     /** One cluster worker's view of its controller socket. */
     public record ControllerReport(String worker, PluginHealth health) {}
 
-    private record Presence(boolean healthy, boolean fingerprinted, boolean wantsController) {}
+    private record NodeHealth(boolean healthy, boolean fingerprinted, boolean wantsController) {}
 
     private final ClusterId cluster;
     private final PluginName name;
     /** Oldest first. */
     private final List<ControllerReport> controllers = new ArrayList<>();
 
-    private final SortedMap<NodeId, Presence> nodes = new TreeMap<>();
+    private final SortedMap<NodeId, NodeHealth> nodes = new TreeMap<>();
     private final SortedSet<String> waiters = new TreeSet<>();
     private @Nullable Fingerprint nodeFingerprint;
     private ControllerInfo info = ControllerInfo.UNKNOWN;
@@ -48,6 +49,11 @@ public final class PluginState extends Entity {
     public PluginState(@JsonProperty("cluster") ClusterId cluster, @JsonProperty("name") PluginName name) {
         this.cluster = cluster;
         this.name = name;
+    }
+
+    @Override
+    public PluginState memo() {
+        return this;
     }
 
     @Override
@@ -75,9 +81,9 @@ public final class PluginState extends Entity {
             controllers.remove(0);
         }
         // A worker also reports on its return from an absence, with nothing changed.
-        RetryTrigger wake =
-                report.health().healthy() ? report.health().wakeSince(before).orElse(RetryTrigger.RETURNED) : null;
-        refresh(report.health().fingerprint(), wake, now);
+        RetryTrigger trigger =
+                report.health().healthy() ? report.health().triggerSince(before).orElse(RetryTrigger.RETURNED) : null;
+        refresh(report.health().fingerprint(), trigger, now);
     }
 
     /** {@code plugin} is absent when the node no longer has it. */
@@ -87,12 +93,12 @@ public final class PluginState extends Entity {
         } else {
             Fingerprint fingerprint = plugin.health().fingerprint();
             nodeFingerprint = fingerprint == null ? nodeFingerprint : fingerprint;
-            Presence before = nodes.get(node);
+            NodeHealth before = nodes.get(node);
             nodes.put(
                     node,
                     fingerprint == null && before != null
-                            ? new Presence(false, before.fingerprinted(), before.wantsController())
-                            : new Presence(plugin.health().healthy(), fingerprint != null, plugin.wantsController()));
+                            ? new NodeHealth(false, before.fingerprinted(), before.wantsController())
+                            : new NodeHealth(plugin.health().healthy(), fingerprint != null, plugin.wantsController()));
         }
         refresh(null, null, now);
     }
@@ -100,7 +106,7 @@ public final class PluginState extends Entity {
     /** The waiter hears of the next change, or at once if there has been one since the version that it saw. */
     public void await(String workflowId, long seenVersion) {
         if (seenVersion < info.version()) {
-            send(new Message.ControllerNews(workflowId, info));
+            send(new Message.ControllerChanged(workflowId));
         } else {
             waiters.add(workflowId);
         }
@@ -143,20 +149,20 @@ public final class PluginState extends Entity {
                         : ControllerInfo.awaited(name).reason());
     }
 
-    private void refresh(@Nullable Fingerprint reported, @Nullable RetryTrigger wake, Instant now) {
+    private void refresh(@Nullable Fingerprint reported, @Nullable RetryTrigger trigger, Instant now) {
         Fingerprint fingerprint = reported == null ? info.fingerprint() : reported;
         boolean nodesExpand = nodeFingerprint != null && nodeFingerprint.has(Feature.EXPAND_VOLUME);
         ControllerInfo next =
                 new ControllerInfo(info.version(), info.renewedAt(), modeWith(fingerprint), fingerprint, nodesExpand);
-        if (wake != null || !next.equals(info)) {
+        if (trigger != null || !next.equals(info)) {
             long version = Math.max(info.version() + 1, now.toEpochMilli());
             info = new ControllerInfo(
                     version,
-                    wake == RetryTrigger.RENEWED ? version : info.renewedAt(),
+                    trigger == RetryTrigger.RENEWED ? version : info.renewedAt(),
                     next.mode(),
                     fingerprint,
                     nodesExpand);
-            waiters.forEach(waiter -> send(new Message.ControllerNews(waiter, info)));
+            waiters.forEach(waiter -> send(new Message.ControllerChanged(waiter)));
             waiters.clear();
         }
         changed();
@@ -167,8 +173,8 @@ public final class PluginState extends Entity {
             return controller.has(Feature.CONTROLLER_SERVICE) ? ControllerInfo.Mode.SERVED : ControllerInfo.Mode.ABSENT;
         }
         boolean absent = controllers.isEmpty()
-                && nodes.values().stream().anyMatch(Presence::fingerprinted)
-                && nodes.values().stream().noneMatch(Presence::wantsController);
+                && nodes.values().stream().anyMatch(NodeHealth::fingerprinted)
+                && nodes.values().stream().noneMatch(NodeHealth::wantsController);
         return absent ? ControllerInfo.Mode.ABSENT : ControllerInfo.Mode.AWAITED;
     }
 }

@@ -9,6 +9,7 @@ import berth.model.id.VolumeId;
 import berth.model.secret.Credentials;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.message.Stamp;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Map;
 
 /** A PUT of a snapshot, with all that it needs of its volume, which it outlives. */
@@ -21,7 +22,7 @@ public record SnapshotRequest(
         ExternalVolumeId source,
         Map<String, String> parameters,
         Credentials credentials,
-        ClusterContext surroundings,
+        @JsonProperty("surroundings") ClusterContext context,
         Stamp stamp) {
     public SnapshotRequest {
         parameters = Ordered.copy(parameters);

@@ -8,7 +8,11 @@ import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
 import berth.model.problem.Problem;
 import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
 import berth.model.secret.Credentials;
+import berth.model.text.Names;
+import berth.workflows.activity.ActivityLink;
+import berth.workflows.activity.Step;
 import berth.workflows.effect.Effect;
 import berth.workflows.effect.Fact;
 import berth.workflows.effect.LateCalls;
@@ -16,6 +20,7 @@ import berth.workflows.effect.RetryState;
 import berth.workflows.effect.RetryTrigger;
 import berth.workflows.effect.RunningStep;
 import berth.workflows.entity.Entity;
+import berth.workflows.entity.EntityState;
 import berth.workflows.entity.Phase;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.ControllerInfo;
@@ -28,12 +33,11 @@ import berth.workflows.step.Call;
 import berth.workflows.step.Callee;
 import berth.workflows.step.Reply;
 import berth.workflows.step.SendWindow;
-import berth.workflows.step.Step;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
-import berth.workflows.volume.state.VolumeState;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.grpc.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -41,17 +45,27 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One snapshot: asked for until the driver calls it ready, and deleted even if its creation went unanswered. */
-public final class SnapshotState extends Entity {
+public final class SnapshotState extends EntityState implements Entity {
     private static final Duration SLOWEST_POLL = Duration.ofSeconds(30);
+    private static final ActivityLink<?, Call.CreateSnapshot, ?> CREATE =
+            ActivityLink.atController(StepKind.CREATE_SNAPSHOT, controller -> controller::createSnapshot);
+    private static final ActivityLink<?, Call.DeleteSnapshot, ?> DELETE =
+            ActivityLink.atController(StepKind.DELETE_SNAPSHOT, controller -> controller::deleteSnapshot);
 
     private final SnapshotRequest request;
     private Credentials credentials;
-    private ClusterContext surroundings;
-    Phase phase = Phase.CREATING;
-    final Effect exists = new Effect();
+
+    @JsonProperty("surroundings")
+    private ClusterContext context;
+
+    private Phase phase = Phase.CREATING;
+    private final Effect exists = new Effect();
     private final LateCalls late = new LateCalls();
-    private @Nullable RunningStep flight;
-    Reply.@Nullable Snapshotted answer;
+
+    @JsonProperty("flight")
+    private @Nullable RunningStep running;
+
+    private Reply.@Nullable Snapshotted answer;
     private int polls;
     private @Nullable Instant pollAt;
     private @Nullable Problem refusal;
@@ -62,14 +76,12 @@ public final class SnapshotState extends Entity {
     public SnapshotState(@JsonProperty("request") SnapshotRequest request) {
         this.request = request;
         this.credentials = request.credentials();
-        this.surroundings = request.surroundings();
+        this.context = request.context();
     }
 
     public static void checkCreate(SnapshotRequest request, Instant now) {
         request.stamp().requireFresh(now);
-        request.surroundings()
-                .controller()
-                .require(Feature.CREATE_DELETE_SNAPSHOT, request.plugin(), "take a snapshot");
+        request.context().controller().require(Feature.CREATE_DELETE_SNAPSHOT, request.plugin(), "take a snapshot");
     }
 
     /** Throws {@link Refusal} unless a PUT with these values repeats the one that made this snapshot. */
@@ -109,14 +121,15 @@ public final class SnapshotState extends Entity {
     }
 
     public void controllerChanged(ControllerInfo info, Instant now) {
-        ControllerInfo before = surroundings.controller();
+        ControllerInfo before = context.controller();
         awaitingController = false;
-        surroundings = surroundings.with(info);
-        wake(info.wakeSince(before), now);
+        context = context.with(info);
+        retryNow(info.triggerSince(before), now);
     }
 
     public void retryNow(Instant now) {
-        wake(RetryTrigger.RENEWED, now);
+        outbox().retryNow(now);
+        retryNow(RetryTrigger.RENEWED, now);
     }
 
     public SnapshotView view(Observation seen) {
@@ -125,8 +138,8 @@ public final class SnapshotState extends Entity {
 
     @Override
     public void settle(Instant now) {
-        ControllerInfo controller = surroundings.controller();
-        if (flight != null) {
+        ControllerInfo controller = context.controller();
+        if (running != null) {
             return;
         }
         if (phase == Phase.CREATING && controller.known() && !controller.has(Feature.CREATE_DELETE_SNAPSHOT)) {
@@ -136,10 +149,10 @@ public final class SnapshotState extends Entity {
         }
         // CSI forbids deleting one member of a group by itself.
         boolean notOurs = answer != null && answer.inGroup();
-        if (phase == Phase.DELETING && (!exists.needsUndo() || notOurs || (forced && exists.trouble() != null))) {
+        if (phase == Phase.DELETING && (!exists.needsUndo() || notOurs || (forced && exists.failing()))) {
             phase = Phase.DELETED;
             changed();
-        } else if (!awaitingController && (!controller.known() || exists.trouble() != null)) {
+        } else if (!awaitingController && (!controller.known() || exists.failing())) {
             awaitingController = true;
             send(new Message.AwaitController(request.plugin(), controller.version()));
         }
@@ -148,34 +161,28 @@ public final class SnapshotState extends Entity {
     @Override
     public Optional<Step> begin(Instant now) {
         StepKind kind = owed();
-        if (kind == null || flight != null || hold(kind, now).isPresent()) {
+        if (kind == null || running != null || blocker(kind, now).isPresent()) {
             return Optional.empty();
         }
-        SendWindow window = surroundings.windowAt(now);
+        SendWindow window = context.windowAt(now);
         exists.begin(kind.undoes());
-        flight = new RunningStep(kind, null, now, window, null);
+        running = new RunningStep(kind, null, now, window, null);
         changed();
-        Call call = kind.undoes()
-                ? new Call.DeleteSnapshot(
-                        window, request.volume(), requireNonNull(answer).snapshotId(), credentials)
-                : new Call.CreateSnapshot(
-                        window,
-                        request.volume(),
-                        request.source(),
-                        VolumeState.generatedName(request.name(), request.uid()),
-                        request.parameters(),
-                        credentials);
-        return Optional.of(new Step(
-                kind,
-                request.plugin(),
-                null,
-                exists.trouble() == null ? 1 : requireNonNull(exists.trouble()).rounds() + 1,
-                call));
+        RetryState retry = retry(kind);
+        if (kind.undoes()) {
+            Call.DeleteSnapshot call = new Call.DeleteSnapshot(
+                    window, request.volume(), requireNonNull(answer).snapshotId(), credentials);
+            return Optional.of(DELETE.step(call, request.plugin(), null, retry));
+        }
+        String name = Names.forDriver(request.name().value(), request.uid());
+        Call.CreateSnapshot call = new Call.CreateSnapshot(
+                window, request.volume(), request.source(), name, request.parameters(), credentials);
+        return Optional.of(CREATE.step(call, request.plugin(), null, retry));
     }
 
     @Override
     public void succeeded(Step step, Reply reply, Instant now) {
-        flight = null;
+        running = null;
         exists.set(step.kind().undoes() ? Fact.NO : Fact.YES);
         if (reply instanceof Reply.Snapshotted made) {
             answer = made;
@@ -188,17 +195,16 @@ public final class SnapshotState extends Entity {
 
     @Override
     public void failed(Step step, StepFailure failure, Instant now) {
-        RunningStep ended = requireNonNull(flight);
-        flight = null;
+        RunningStep ended = requireNonNull(running);
+        running = null;
         exists.end(failure.touched() > 0);
         changed();
         if (failure.cause() == StepFailure.Cause.LOST) {
-            late.expect(step.kind().undoes(), ended.window().quietAt(StepKind.Side.CONTROLLER));
+            late.expect(step.kind().undoes(), ended.quietAt());
         }
         RetryTable.Action action = failure.action(step.kind());
         if (action == RetryTable.Action.FAIL) {
-            // A refusal that may have left something is followed by one replay, which finds it or shows that it is not
-            // there.
+            // A refusal may leave a snapshot behind. The create is sent once more, to find it or rule it out.
             boolean conclusive = phase == Phase.DELETING
                     || !RetryTable.rule(CsiRpc.CREATE_SNAPSHOT, failure.error().code())
                             .mayHaveActed();
@@ -209,26 +215,26 @@ public final class SnapshotState extends Entity {
                             CsiRpc.CREATE_SNAPSHOT, failure.error().code())) {
                 exists.set(Fact.NO);
             }
-            refuse(new Problem(ProblemCode.DRIVER_REFUSED, callee().refusal(failure, "volume " + request.volume())));
+            refuse(callee().refusal(failure, "volume " + request.volume()));
         }
         if (!failure.blameless()) {
-            ended.blame(exists, failure, action == RetryTable.Action.PARK, now);
+            exists.roundFailed(ended, failure, action == RetryTable.Action.PARK, now);
         }
     }
 
     @Override
     public void recover(Instant endedAt, Instant now) {
-        if (flight != null) {
-            late.expect(flight.kind().undoes(), surroundings.windowAt(endedAt).quietAt(StepKind.Side.CONTROLLER));
+        if (running != null) {
+            late.expect(running.kind().undoes(), context.windowAt(endedAt).quietAt(StepKind.Side.CONTROLLER));
             exists.end(true);
-            flight = null;
+            running = null;
         }
         awaitingController = false;
     }
 
     @Override
     public Optional<Instant> nextWake(Instant now) {
-        return Optional.ofNullable(owed()).flatMap(kind -> hold(kind, now)).map(Blocker::until);
+        return Optional.ofNullable(owed()).flatMap(kind -> blocker(kind, now)).map(Blocker::until);
     }
 
     @Override
@@ -238,7 +244,12 @@ public final class SnapshotState extends Entity {
 
     @Override
     public Status status() {
-        return Status.of(phase, exists.trouble() != null);
+        return Status.of(phase, exists.failing());
+    }
+
+    @Override
+    public SnapshotState memo() {
+        return this;
     }
 
     @Override
@@ -251,6 +262,19 @@ public final class SnapshotState extends Entity {
         return new SnapshotViews(this, Observation.at(now)).details();
     }
 
+    Phase phase() {
+        return phase;
+    }
+
+    Reply.@Nullable Snapshotted answer() {
+        return answer;
+    }
+
+    @Nullable
+    RetryState retry(StepKind kind) {
+        return exists.retry(kind.undoes());
+    }
+
     @Nullable
     StepKind owed() {
         return switch (phase) {
@@ -260,13 +284,13 @@ public final class SnapshotState extends Entity {
         };
     }
 
-    Optional<Blocker> hold(StepKind kind, Instant now) {
-        RetryState trouble = exists.trouble(kind.undoes());
-        if (!surroundings.controller().known()) {
+    Optional<Blocker> blocker(StepKind kind, Instant now) {
+        RetryState retry = retry(kind);
+        if (!context.controller().known()) {
             return Optional.of(ControllerInfo.awaited(request.plugin()));
         }
-        if (trouble != null && !trouble.due(now)) {
-            return Optional.of(callee().holdFor(trouble));
+        if (retry != null && !retry.due(now)) {
+            return Optional.of(Blocker.retrying(callee(), retry));
         }
         if (phase == Phase.CREATING && pollAt != null && pollAt.isAfter(now)) {
             return Optional.of(new Blocker(
@@ -274,7 +298,7 @@ public final class SnapshotState extends Entity {
                     "Plugin " + request.plugin() + " has cut the snapshot, and does not call it ready to use yet.",
                     pollAt));
         }
-        return late.opposing(kind.undoes(), now).map(Blocker::forLateCall);
+        return late.opposing(kind.undoes(), now).map(Blocker::lateCall);
     }
 
     private void refuse(Problem why) {
@@ -284,9 +308,9 @@ public final class SnapshotState extends Entity {
         }
     }
 
-    private void wake(RetryTrigger wake, Instant now) {
-        exists.wake(wake, now);
-        flight = flight == null ? null : flight.woken(wake);
+    private void retryNow(RetryTrigger trigger, Instant now) {
+        exists.retryNow(trigger, now);
+        running = running == null ? null : running.triggered(StepKind.Side.CONTROLLER, trigger);
         changed();
     }
 

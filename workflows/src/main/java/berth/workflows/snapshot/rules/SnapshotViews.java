@@ -10,6 +10,7 @@ import berth.workflows.step.Reply;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.TaskQueues;
 import java.util.Objects;
+import java.util.Optional;
 
 /** A snapshot as users see it. */
 final class SnapshotViews {
@@ -24,14 +25,14 @@ final class SnapshotViews {
     }
 
     SnapshotView view() {
-        Reply.Snapshotted answer = snapshot.answer;
+        Reply.Snapshotted answer = snapshot.answer();
         Progress progress = progress();
         return new SnapshotView(
                 request.name(),
                 request.volume(),
                 request.plugin(),
                 answer == null ? null : answer.snapshotId(),
-                snapshot.phase,
+                snapshot.phase(),
                 answer == null ? 0 : answer.sizeBytes(),
                 answer == null ? null : answer.createdAt(),
                 snapshot.refusal()
@@ -44,21 +45,22 @@ final class SnapshotViews {
                 .formatted(
                         request.name(),
                         request.volume(),
-                        Kebab.of(snapshot.phase),
+                        Kebab.of(snapshot.phase()),
                         Objects.toString(view().progress().reason(), "")));
     }
 
     private Progress progress() {
         StepKind kind = snapshot.owed();
         if (kind == null) {
-            return Progress.NONE;
+            return seen.overrule(Optional.empty()).orElse(Progress.NONE);
         }
         Callee callee = snapshot.callee();
-        RetryState trouble = snapshot.exists.trouble(kind.undoes());
-        Progress waiting = Progress.waiting(kind, callee, trouble);
+        RetryState retry = snapshot.retry(kind);
+        Progress waiting = Progress.waiting(kind, callee, retry);
         return seen.overrule(seen.on(TaskQueues.of(request.cluster(), callee))
-                .map(pending -> Progress.running(pending, callee, trouble, seen.now()))
-                .orElseGet(() ->
-                        snapshot.hold(kind, seen.now()).map(waiting::heldBy).orElse(waiting)));
+                .map(pending -> Progress.running(pending, callee, retry, seen.now()))
+                .orElseGet(() -> snapshot.blocker(kind, seen.now())
+                        .map(waiting::blockedBy)
+                        .orElse(waiting)));
     }
 }

@@ -6,13 +6,14 @@ import berth.model.spec.AttachmentOptions;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.message.Stamp;
+import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** A PUT of an attachment. {@code uid} becomes the attachment's, if this makes one; {@code node} speaks of {@code plugin}. */
+/** A PUT of an attachment. {@code uid} becomes the attachment's, if this makes one; {@code node} was read for {@code plugin}. */
 public record AttachRequest(
         AttachmentName name,
         String uid,
-        AttachmentOptions wish,
+        @JsonProperty("wish") AttachmentOptions options,
         PluginName plugin,
         NodeInfo node,
-        ClusterContext surroundings,
+        @JsonProperty("surroundings") ClusterContext context,
         Stamp stamp) {}

@@ -5,6 +5,7 @@ import berth.model.id.VolumeId;
 import berth.model.spec.VolumeSpec;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.message.Stamp;
+import com.fasterxml.jackson.annotation.JsonProperty;
 
 /**
  * A PUT of a volume.
@@ -20,5 +21,5 @@ public record DefineRequest(
         VolumeSpec spec,
         boolean keepSecrets,
         boolean keepFlags,
-        ClusterContext surroundings,
+        @JsonProperty("surroundings") ClusterContext context,
         Stamp stamp) {}

@@ -2,16 +2,21 @@ package berth.workflows.volume.state;
 
 import berth.model.csi.CallError;
 import berth.model.id.AttachmentName;
+import berth.model.id.NodeId;
 import berth.model.spec.AttachmentSpec;
 import berth.workflows.effect.Effect;
+import berth.workflows.effect.Fact;
+import berth.workflows.entity.Tracked;
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** One wanted use of a volume, from its request until its last undo call. */
-final class Attachment {
-    enum Intent {
+/** One use of a volume, from its request until its last undo call. */
+public final class Attachment extends Tracked {
+    public enum Intent {
+        @JsonEnumDefaultValue
         WANTED,
         /** Its attach failed, and is being undone. */
         ABANDONED,
@@ -19,34 +24,23 @@ final class Attachment {
         RELEASED
     }
 
-    final String uid;
-    final AttachmentName name;
-    final AttachmentSpec spec;
-    final Instant sentAt;
-    final Effect target = new Effect();
-
-    Intent intent = Intent.WANTED;
-    Instant since;
-    /** Its turn has come. Until then it has no effect on the storage. */
-    boolean admitted;
-    /** A workload may be using it, so it is restored and never rolled back. */
-    boolean everReady;
-    /** What users were last told. */
-    boolean ready;
-
+    private final String uid;
+    private final AttachmentName name;
+    private final AttachmentSpec spec;
+    private final Instant sentAt;
+    private final Effect target = new Effect();
+    private Intent intent = Intent.WANTED;
+    private Instant since;
+    private boolean admitted;
+    private boolean everReady;
+    private boolean ready;
     /** It was published again after its mount was lost. */
-    boolean restored;
+    private boolean restored;
 
-    boolean forced;
-
-    @Nullable
-    String path;
-
-    @Nullable
-    String whyFailed;
-
-    @Nullable
-    CallError error;
+    private boolean forced;
+    private @Nullable String path;
+    private @Nullable String whyFailed;
+    private @Nullable CallError error;
 
     @JsonCreator
     Attachment(
@@ -62,34 +56,146 @@ final class Attachment {
         this.since = since;
     }
 
-    boolean wanted() {
+    public String uid() {
+        return uid;
+    }
+
+    public AttachmentName name() {
+        return name;
+    }
+
+    public AttachmentSpec spec() {
+        return spec;
+    }
+
+    public NodeId node() {
+        return spec.node();
+    }
+
+    /** Whether it is published at its target path. */
+    public Effect target() {
+        return target;
+    }
+
+    public Intent intent() {
+        return intent;
+    }
+
+    public Instant since() {
+        return since;
+    }
+
+    /** Its turn has come. Until then it has no effect on the storage. */
+    public boolean admitted() {
+        return admitted;
+    }
+
+    /** A workload may be using it, so it is restored and never rolled back. */
+    public boolean everReady() {
+        return everReady;
+    }
+
+    /** Users are told that it is attached. */
+    public boolean ready() {
+        return ready;
+    }
+
+    public boolean forced() {
+        return forced;
+    }
+
+    public @Nullable String path() {
+        return everReady ? path : null;
+    }
+
+    public @Nullable String whyFailed() {
+        return whyFailed;
+    }
+
+    public @Nullable CallError error() {
+        return error;
+    }
+
+    public boolean wanted() {
         return intent == Intent.WANTED;
     }
 
-    boolean leaving() {
+    /** Wanted and never yet ready, so a refusal or a timeout rolls it back. */
+    public boolean onFirstAttach() {
+        return wanted() && !everReady;
+    }
+
+    public boolean leaving() {
         return intent == Intent.ABANDONED || intent == Intent.RELEASED;
     }
 
-    boolean matches(AttachmentName otherName, @Nullable String otherUid) {
-        return name.equals(otherName) && (otherUid == null || uid.equals(otherUid));
+    public boolean failed() {
+        return intent == Intent.FAILED;
     }
 
     /** When a first attach is given up. */
-    @Nullable
-    Instant deadline() {
-        return wanted() && !everReady && spec.timeout() != null ? since.plus(spec.timeout()) : null;
+    public @Nullable Instant deadline() {
+        return onFirstAttach() && spec.timeout() != null ? since.plus(spec.timeout()) : null;
     }
 
-    void become(Intent next, Instant now) {
-        intent = next;
+    boolean sentBefore(Instant bound) {
+        return sentAt.isBefore(bound);
+    }
+
+    public void admit() {
+        admitted = true;
+        changed();
+    }
+
+    public void publishedAt(String targetPath) {
+        path = targetPath;
+        restored = everReady;
+        changed();
+    }
+
+    public void becameReady(boolean isReady, Instant now) {
+        everReady |= isReady;
+        ready = isReady;
         since = now;
-        ready = false;
+        changed();
+    }
+
+    /** Some drivers count publishes, and refuse to unstage until each, a restore included, has had its unpublish. */
+    public void unstageRefused() {
+        if (restored && leaving()) {
+            target.set(Fact.MAYBE);
+            changed();
+        }
+    }
+
+    public void force() {
+        forced = true;
+        changed();
+    }
+
+    /** The undo of a failed attach is complete. It stays, to tell users why. */
+    public void rolledBack(Instant now) {
+        admitted = false;
+        target.set(Fact.NO);
+        path = null;
+        become(Intent.FAILED, now);
+    }
+
+    void release(Instant now) {
+        become(Intent.RELEASED, now);
     }
 
     void abandon(String why, @Nullable CallError cause, Instant now) {
-        become(Intent.ABANDONED, now);
         whyFailed = why;
         error = cause;
+        become(Intent.ABANDONED, now);
+    }
+
+    private void become(Intent next, Instant now) {
+        intent = next;
+        since = now;
+        ready = false;
+        changed();
     }
 
     @Override

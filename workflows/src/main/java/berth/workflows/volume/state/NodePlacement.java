@@ -1,9 +1,14 @@
 package berth.workflows.volume.state;
 
+import berth.model.Ordered;
+import berth.model.csi.Feature;
+import berth.model.id.CsiNodeId;
 import berth.model.id.NodeId;
 import berth.workflows.effect.Effect;
+import berth.workflows.effect.Fact;
 import berth.workflows.effect.LateCalls;
 import berth.workflows.effect.RunningStep;
+import berth.workflows.entity.Tracked;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.step.StepKind;
@@ -14,44 +19,35 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What has been done to a volume on one node. Lanes progress independently, one call at a time in each. */
-final class NodePlacement {
-    NodeInfo info;
-    /** The boot that the mounts belong to. A worker's refusal can bring news of it before the node's report does. */
-    String bootId;
+/**
+ * What has been done to a volume on one node. Nodes progress independently, one call at a time on each. A transition
+ * that notes no change is either derived from the rest, or reaches the memo with the step that follows it.
+ */
+public final class NodePlacement extends Tracked {
+    private NodeInfo info;
+    /** The boot that the mounts belong to. A worker's refusal can tell of a reboot before the node's report does. */
+    private String bootId;
 
-    @Nullable
-    PlacementTerms placement;
+    @JsonProperty("placement")
+    private @Nullable PlacementTerms terms;
 
-    @Nullable
-    RunningStep flight;
+    @JsonProperty("flight")
+    private @Nullable RunningStep running;
 
-    final Effect controller = new Effect();
-    final Effect stage = new Effect();
-    /** Present while the file system here has yet to grow. */
-    @Nullable
-    Effect growth;
-
-    Map<String, String> publishContext = Map.of();
-    /** When the controller last finished a call for this node. */
-    @Nullable
-    Instant controllerCalledAt;
-
-    final LateCalls lateAtController = new LateCalls();
-    final LateCalls lateAtNode = new LateCalls();
-    /** The host came back as another machine, so all is undone and done again. */
-    boolean rebuilding;
+    private final Effect controller = new Effect();
+    private final Effect stage = new Effect();
+    private @Nullable Effect growth;
+    private Map<String, String> publishContext = Map.of();
+    private @Nullable Instant controllerCalledAt;
+    private final LateCalls lateAtController = new LateCalls();
+    private final LateCalls lateAtNode = new LateCalls();
+    private boolean rebuilding;
     /** An operator gave up on an undo call here. */
-    boolean forced;
+    private boolean forced;
 
-    /** What the node was last told. */
-    @Nullable
-    NodeClaim claim;
-
-    boolean hasSlot;
-
-    @Nullable
-    Instant idleSince;
+    private @Nullable NodeClaim claim;
+    private boolean hasSlot;
+    private @Nullable Instant idleSince;
 
     @JsonCreator
     NodePlacement(@JsonProperty("info") NodeInfo info) {
@@ -59,23 +55,180 @@ final class NodePlacement {
         this.bootId = info.bootId();
     }
 
-    NodeId node() {
+    public NodeInfo info() {
+        return info;
+    }
+
+    public NodeId node() {
         return info.node();
     }
 
-    boolean fenced() {
-        return info.standing() == NodeInfo.Standing.FENCED;
+    public String bootId() {
+        return bootId;
     }
 
-    long maxVolumes() {
-        return info.plugin() == null ? 0 : info.plugin().maxVolumes();
+    /** Absent while nothing is done or wanted here. */
+    public @Nullable PlacementTerms terms() {
+        return terms;
     }
 
-    LateCalls late(StepKind.Side side) {
+    /** The ID that the controller is, or was, told to publish to. */
+    public @Nullable CsiNodeId publishedAs() {
+        return terms == null ? null : terms.csiNodeId();
+    }
+
+    public @Nullable RunningStep running() {
+        return running;
+    }
+
+    /** Whether the controller has published the volume to the node. */
+    public Effect controller() {
+        return controller;
+    }
+
+    /** Whether it is staged there. */
+    public Effect stage() {
+        return stage;
+    }
+
+    /** Present while the file system here has yet to grow. */
+    public @Nullable Effect growth() {
+        return growth;
+    }
+
+    public Map<String, String> publishContext() {
+        return publishContext;
+    }
+
+    public boolean controllerCalledAfter(Instant time) {
+        return controllerCalledAt != null && controllerCalledAt.isAfter(time);
+    }
+
+    public LateCalls late(StepKind.Side side) {
         return side == StepKind.Side.NODE ? lateAtNode : lateAtController;
     }
 
-    Optional<Instant> lateUntil(Instant now) {
+    public Optional<Instant> lateUntil(Instant now) {
         return lateAtController.any(now).or(() -> lateAtNode.any(now));
+    }
+
+    /** The host came back as another machine, so all is undone and done again. */
+    public boolean rebuilding() {
+        return rebuilding;
+    }
+
+    /** What the node was last told. */
+    public @Nullable NodeClaim claim() {
+        return claim;
+    }
+
+    public boolean hasSlot() {
+        return hasSlot;
+    }
+
+    public @Nullable Instant idleSince() {
+        return idleSince;
+    }
+
+    public boolean fenced() {
+        return info.standing() == NodeInfo.Standing.FENCED;
+    }
+
+    public long maxVolumes() {
+        return info.plugin() == null ? 0 : info.plugin().maxVolumes();
+    }
+
+    public void nodeChanged(NodeInfo latest) {
+        info = latest;
+        changed();
+    }
+
+    public void freeze(PlacementTerms frozen) {
+        terms = frozen;
+    }
+
+    /** Nothing is left to undo, so the next call may use what is known by then. */
+    public void unfreeze() {
+        terms = null;
+        growth = null;
+        publishContext = Map.of();
+        rebuilding = false;
+    }
+
+    public void controllerPublished(Map<String, String> context) {
+        publishContext = Ordered.copy(context);
+    }
+
+    /** A stray becomes an effect that nobody wants, so that the usual rule undoes it. */
+    public void adoptStray(PlacementTerms stray) {
+        terms = stray;
+        controller.set(Fact.MAYBE);
+        changed();
+    }
+
+    public void rebuild() {
+        rebuilding = true;
+        changed();
+    }
+
+    public void oweGrowth() {
+        if (growth == null && info.plugin() != null && info.plugin().has(Feature.EXPAND_VOLUME)) {
+            growth = new Effect();
+        }
+    }
+
+    public void growthEnded(boolean owedAgain) {
+        growth = owedAgain ? new Effect() : null;
+        changed();
+    }
+
+    /** An operator has given up on the call that would undo {@code effect}. */
+    public void forcePast(Effect effect) {
+        effect.set(Fact.NO);
+        forced = true;
+        changed();
+    }
+
+    public void slotGranted(long serial) {
+        hasSlot |= claim != null && claim.serial() == serial;
+    }
+
+    public void used(boolean inUse, Instant now) {
+        idleSince = inUse ? null : idleSince == null ? now : idleSince;
+    }
+
+    /** After a recovery it is not known what the node has heard. */
+    public void forgetClaim() {
+        claim = null;
+        idleSince = null;
+        changed();
+    }
+
+    void claimed(NodeClaim sent) {
+        claim = sent;
+        hasSlot = sent.slot() == NodeClaim.Slot.HELD;
+        changed();
+    }
+
+    /** Returns whether an undo call was forced since the claim. */
+    boolean left() {
+        boolean wasForced = forced;
+        claim = null;
+        forced = false;
+        hasSlot = false;
+        changed();
+        return wasForced;
+    }
+
+    void booted(String newBootId) {
+        bootId = newBootId;
+    }
+
+    void run(@Nullable RunningStep step) {
+        running = step;
+    }
+
+    void controllerAnswered(Instant now) {
+        controllerCalledAt = now;
     }
 }

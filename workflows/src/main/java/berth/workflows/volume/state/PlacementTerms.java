@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param controllerCapability as the controller is told it
  * @param readOnly the controller is asked for read-only access
  */
-record PlacementTerms(
+public record PlacementTerms(
         @Nullable CsiNodeId csiNodeId,
         String dataDir,
         boolean stages,

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Objects;
 
 /** A volume's last transitions. They are kept in its state, so that a new run still shows them. */
-final class Timeline {
+public final class Timeline {
     private static final int LENGTH = 40;
 
     private final List<TimelineEntry> entries = new ArrayList<>();
 
-    /** A call that keeps failing alike takes two places, its first and its latest, so that it crowds nothing out. */
+    /** Of failures that repeat, only the first and the latest are kept, so that they crowd nothing out. */
     void add(TimelineEntry entry) {
         int size = entries.size();
         if (size >= 2 && alike(entries.get(size - 2), entry) && alike(entries.get(size - 1), entry)) {
@@ -23,7 +23,7 @@ final class Timeline {
         }
     }
 
-    List<TimelineEntry> entries() {
+    public List<TimelineEntry> entries() {
         return List.copyOf(entries);
     }
 

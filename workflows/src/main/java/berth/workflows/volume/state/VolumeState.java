@@ -1,37 +1,50 @@
 package berth.workflows.volume.state;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import berth.model.csi.CallError;
+import berth.model.csi.Capacity;
 import berth.model.id.ClusterId;
 import berth.model.id.CsiNodeId;
 import berth.model.id.ExternalVolumeId;
-import berth.model.id.Id;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
 import berth.model.problem.Problem;
+import berth.model.problem.ProblemCode;
+import berth.model.report.TimelineEntry;
+import berth.model.spec.AttachmentSpec;
 import berth.model.spec.VolumeSpec;
 import berth.model.text.Names;
+import berth.model.text.Sizes;
 import berth.workflows.effect.Effect;
+import berth.workflows.effect.RetryTrigger;
 import berth.workflows.effect.RunningStep;
+import berth.workflows.entity.EntityState;
 import berth.workflows.entity.Phase;
+import berth.workflows.entity.Tracked;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.ControllerInfo;
-import berth.workflows.progress.Observation;
-import berth.workflows.step.Callee;
+import berth.workflows.info.NodeInfo;
+import berth.workflows.message.Message;
+import berth.workflows.message.NodeClaim;
 import berth.workflows.step.NodeTarget;
 import berth.workflows.step.SendWindow;
+import berth.workflows.step.StepKind;
 import berth.workflows.step.VolumeOnNode;
+import berth.workflows.volume.request.AttachRequest;
+import berth.workflows.volume.request.DefineRequest;
+import berth.workflows.volume.request.DeleteRequest;
 import berth.workflows.volume.request.DetachRequest;
-import berth.workflows.volume.view.AttachmentView;
-import berth.workflows.volume.view.VolumeView;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -42,209 +55,420 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that decides what happens to a volume next. It is the workflow's memo, from which reads are answered. */
-public final class VolumeState {
-    // Within the limits of the drivers that have one, with room for the suffix.
-    private static final int LONGEST_NAME_STEM = 40;
+public final class VolumeState extends EntityState {
+    private final ClusterId cluster;
+    private final VolumeId id;
+    private final String uid;
+    private final StorageState storage;
 
-    /** For a later version to migrate by. */
-    @SuppressWarnings("UnusedVariable")
-    private int schema = 1;
+    @JsonProperty("surroundings")
+    private ClusterContext context;
 
-    final ClusterId cluster;
-    final VolumeId id;
-    /** Tells this record from an earlier or later one with the same ID. */
-    final String uid;
+    private final List<Attachment> attachments = new ArrayList<>();
 
-    final StorageState storage;
-    ClusterContext surroundings;
-    /** In the order of their requests. */
-    final List<Attachment> attachments = new ArrayList<>();
+    @JsonProperty("lanes")
+    private final SortedMap<NodeId, NodePlacement> placements = new TreeMap<>();
 
-    final SortedMap<NodeId, NodePlacement> lanes = new TreeMap<>();
-    long claims;
-    boolean awaitingController;
+    /** The serial of the last claim on any node. */
+    private long claims;
+
+    private boolean awaitingController;
+
+    /** Stored beside this state and not in it, to keep the memo small. */
+    private transient Timeline timeline = new Timeline();
+    /** The node whose step has just succeeded. If its next step starts at once, neither is written to the memo. */
+    private transient @Nullable NodeId betweenSteps;
 
     @JsonCreator
-    VolumeState(
+    private VolumeState(
             @JsonProperty("cluster") ClusterId cluster,
             @JsonProperty("id") VolumeId id,
             @JsonProperty("uid") String uid,
             @JsonProperty("storage") StorageState storage,
-            @JsonProperty("surroundings") ClusterContext surroundings) {
+            @JsonProperty("surroundings") ClusterContext context) {
         this.cluster = cluster;
         this.id = id;
         this.uid = uid;
         this.storage = storage;
-        this.surroundings = surroundings;
+        this.context = context;
+    }
+
+    public static VolumeState askedFor(DefineRequest request) {
+        return new VolumeState(
+                request.cluster(),
+                request.id(),
+                request.uid(),
+                StorageState.askedFor(request.spec()),
+                request.context());
+    }
+
+    @Override
+    public ClusterId cluster() {
+        return cluster;
     }
 
     public VolumeId id() {
         return id;
     }
 
+    /** Tells this record from an earlier or later one with the same ID. */
     public String uid() {
         return uid;
     }
 
+    public StorageState storage() {
+        return storage;
+    }
+
     public VolumeSpec spec() {
-        return storage.spec;
+        return storage.spec();
     }
 
     public PluginName plugin() {
-        return storage.spec.plugin();
+        return spec().plugin();
     }
 
     public Phase phase() {
-        return storage.phase;
+        return storage.phase();
     }
 
     public @Nullable ExternalVolumeId externalId() {
-        return storage.externalId;
+        return storage.externalId();
     }
 
-    public VolumeView view(Observation seen) {
-        return new VolumeViews(this, seen).volume();
+    public ClusterContext context() {
+        return context;
     }
 
-    public Optional<AttachmentView> attachment(String attachmentUid, Observation seen) {
-        return withUid(attachmentUid).map(new VolumeViews(this, seen)::attachment);
+    public ControllerInfo controller() {
+        return context.controller();
     }
 
-    /** Why the creation (change 0), or a change no older than {@code change}, was refused. */
-    public Optional<Problem> refusalSince(long change) {
-        return storage.refusedChange >= change ? Optional.ofNullable(storage.refusal) : Optional.empty();
+    /** Unique to this record unless the user chose it, so that a create never adopts old data by accident. */
+    public String createName() {
+        return requireNonNullElse(spec().name(), Names.forDriver(id.value(), uid));
+    }
+
+    /** In the order of their requests. */
+    public List<Attachment> attachments() {
+        return Collections.unmodifiableList(attachments);
+    }
+
+    public Optional<Attachment> withUid(@Nullable String attachmentUid) {
+        return attachments.stream()
+                .filter(each -> each.uid().equals(attachmentUid))
+                .findFirst();
+    }
+
+    public List<Attachment> matching(DetachRequest request) {
+        return attachments.stream()
+                .filter(each -> each.name().equals(request.name())
+                        && (request.uid() == null || each.uid().equals(request.uid())))
+                .toList();
     }
 
     /** The uids of the attachments that a DELETE covers: not those asked for after it. */
     public List<String> coveredBy(DetachRequest request) {
         Instant bound = request.stamp().sentAt().plus(SendWindow.CLOCK_SKEW);
-        return attachments.stream()
-                .filter(each -> each.matches(request.name(), request.uid()) && each.sentAt.isBefore(bound))
-                .map(each -> each.uid)
+        return matching(request).stream()
+                .filter(each -> each.sentBefore(bound))
+                .map(Attachment::uid)
                 .toList();
+    }
+
+    public Collection<NodePlacement> placements() {
+        return Collections.unmodifiableCollection(placements.values());
+    }
+
+    public Optional<NodePlacement> placementOn(@Nullable NodeId node) {
+        return Optional.ofNullable(node).map(placements::get);
+    }
+
+    public NodePlacement placementOf(Attachment attachment) {
+        return requireNonNull(placements.get(attachment.node()));
+    }
+
+    public List<Attachment> admittedOn(NodePlacement placement) {
+        return attachments.stream()
+                .filter(each -> each.admitted() && each.node().equals(placement.node()))
+                .toList();
+    }
+
+    /** Those for which the volume should be published there. */
+    public List<Attachment> wantedOn(NodePlacement placement) {
+        return placement.rebuilding()
+                ? List.of()
+                : admittedOn(placement).stream().filter(Attachment::wanted).toList();
+    }
+
+    public Stream<Effect> mountEffects(NodePlacement placement) {
+        return Stream.concat(
+                Stream.of(placement.stage()), admittedOn(placement).stream().map(Attachment::target));
+    }
+
+    public Stream<Effect> controllerEffects() {
+        return Stream.concat(storage.effects(), placements.values().stream().map(NodePlacement::controller));
+    }
+
+    public boolean hasEffects(NodePlacement placement) {
+        return placement.running() != null
+                || placement.controller().needsUndo()
+                || mountEffects(placement).anyMatch(Effect::needsUndo);
+    }
+
+    public boolean anyCallFailing() {
+        return Stream.concat(controllerEffects(), placements.values().stream().flatMap(this::nodeEffects))
+                .anyMatch(Effect::failing);
+    }
+
+    public Stream<RunningStep> runningSteps() {
+        return Stream.concat(
+                Stream.ofNullable(storage.running()),
+                placements.values().stream().flatMap(each -> Stream.ofNullable(each.running())));
+    }
+
+    public boolean usesNode(NodeId node) {
+        return placementOn(node).filter(this::hasEffects).isPresent()
+                || attachments.stream().anyMatch(each -> each.node().equals(node) && !each.failed());
     }
 
     /** The hosts that the controller has published to, or may have. */
     public Set<CsiNodeId> publishedTo() {
-        return lanes.values().stream()
-                .filter(lane -> lane.controller.needsUndo())
-                .map(lane -> requireNonNull(requireNonNull(lane.placement).csiNodeId()))
+        return placements.values().stream()
+                .filter(each -> each.controller().needsUndo())
+                .map(each -> requireNonNull(each.publishedAs()))
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** One mounted target on each node that has any. */
     public List<NodeTarget> mounts() {
-        Map<NodeId, NodeTarget> mounts = new TreeMap<>();
-        attachments.stream()
-                .filter(each -> each.ready)
-                .forEach(each -> mounts.putIfAbsent(
-                        each.spec.node(), new NodeTarget(each.spec.node(), site(laneOf(each)), each.name)));
-        return List.copyOf(mounts.values());
-    }
-
-    public boolean usesNode(NodeId node) {
-        NodePlacement lane = lanes.get(node);
-        return lane != null
-                && (hasEffects(lane)
-                        || attachments.stream()
-                                .anyMatch(each ->
-                                        each.spec.node().equals(node) && each.intent != Attachment.Intent.FAILED));
-    }
-
-    public boolean troubled() {
-        return Stream.concat(controllerEffects(), lanes.values().stream().flatMap(this::nodeEffects))
-                .anyMatch(effect -> effect.trouble() != null);
-    }
-
-    ControllerInfo controller() {
-        return surroundings.controller();
-    }
-
-    /** Unique to this record unless the user chose it, so that a create never adopts old data by accident. */
-    String createName() {
-        String chosen = storage.spec.name();
-        if (chosen != null) {
-            return chosen;
-        }
-        return generatedName(id, uid);
-    }
-
-    /** Lower case letters, digits and hyphens, which every driver accepts. */
-    public static String generatedName(Id id, String uid) {
-        String stem = id.value().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
-        return stem.substring(0, Math.min(stem.length(), LONGEST_NAME_STEM)) + "-"
-                + Names.sha256(uid).substring(0, 12);
-    }
-
-    NodePlacement laneOf(Attachment attachment) {
-        return requireNonNull(lanes.get(attachment.spec.node()));
-    }
-
-    Optional<Attachment> withUid(@Nullable String attachmentUid) {
-        return attachments.stream()
-                .filter(each -> each.uid.equals(attachmentUid))
-                .findFirst();
-    }
-
-    List<Attachment> admittedOn(NodePlacement lane) {
-        return attachments.stream()
-                .filter(each -> each.admitted && each.spec.node().equals(lane.node()))
+        return placements.values().stream()
+                .flatMap(placement ->
+                        admittedOn(placement).stream().filter(Attachment::ready).limit(1))
+                .map(this::targetOf)
                 .toList();
     }
 
-    /** Those that the lane should be up for. */
-    List<Attachment> wantedOn(NodePlacement lane) {
-        return lane.rebuilding
-                ? List.of()
-                : admittedOn(lane).stream().filter(Attachment::wanted).toList();
+    public NodeTarget targetOf(Attachment attachment) {
+        return new NodeTarget(attachment.node(), on(placementOf(attachment)), attachment.name());
     }
 
-    Stream<Effect> mountEffects(NodePlacement lane) {
-        return Stream.concat(Stream.of(lane.stage), admittedOn(lane).stream().map(each -> each.target));
-    }
-
-    Stream<Effect> nodeEffects(NodePlacement lane) {
-        return Stream.concat(mountEffects(lane), Stream.ofNullable(lane.growth));
-    }
-
-    Stream<Effect> controllerEffects() {
-        return Stream.concat(storage.effects(), lanes.values().stream().map(lane -> lane.controller));
-    }
-
-    boolean hasEffects(NodePlacement lane) {
-        return lane.flight != null
-                || lane.controller.needsUndo()
-                || mountEffects(lane).anyMatch(Effect::needsUndo);
-    }
-
-    VolumeOnNode site(NodePlacement lane) {
-        PlacementTerms placement = requireNonNull(lane.placement);
+    public VolumeOnNode on(NodePlacement placement) {
+        PlacementTerms terms = requireNonNull(placement.terms());
         return new VolumeOnNode(
                 id,
-                requireNonNull(storage.externalId),
-                placement.dataDir(),
-                lane.bootId,
-                placement.stages(),
+                requireNonNull(externalId()),
+                terms.dataDir(),
+                placement.bootId(),
+                terms.stages(),
                 spec().mount(),
                 spec().credentials());
     }
 
-    /** The running step of a lane, or of the volume itself. */
-    Optional<Task> running(@Nullable NodePlacement lane) {
-        RunningStep flight = lane == null ? storage.flight : lane.flight;
-        return flight == null
-                ? Optional.empty()
-                : Optional.of(
-                        new Task(flight.kind(), lane, withUid(flight.uid()).orElse(null)));
+    public void requireAlive() {
+        if (phase() == Phase.DELETING || phase() == Phase.DELETED) {
+            throw ProblemCode.VOLUME_DELETING.refusal("Volume %s is being deleted. Wait until it is gone.", id);
+        }
     }
 
-    Stream<RunningStep> flights() {
-        return Stream.concat(
-                Stream.ofNullable(storage.flight),
-                lanes.values().stream().flatMap(lane -> Stream.ofNullable(lane.flight)));
+    public void recordIn(Timeline kept) {
+        timeline = kept;
     }
 
-    Callee callee(Task task) {
-        return new Callee(task.kind().side(), plugin(), task.node());
+    public void note(String what, @Nullable NodeId node, @Nullable String by, Instant now) {
+        timeline.add(new TimelineEntry(now, what, node, null, null, by));
+        changed();
+    }
+
+    public void learn(ClusterContext latest, Instant now) {
+        ControllerInfo before = controller();
+        context = context.merge(latest);
+        if (controller().version() > before.version()) {
+            retryAtController(controller().triggerSince(before), now);
+            changed();
+        }
+    }
+
+    /** Asks the plugin's workflow to tell of its controller's next change, unless it has been asked. */
+    public void awaitController() {
+        if (!awaitingController) {
+            awaitingController = true;
+            send(new Message.AwaitController(plugin(), controller().version()));
+        }
+    }
+
+    public void stopAwaitingController() {
+        awaitingController = false;
+    }
+
+    /** Undoes what a creation did. Does nothing once the creation has ended. */
+    public void refuseCreation(Problem why, Instant now) {
+        if (phase() == Phase.CREATING) {
+            storage.creationRefused(why);
+            attachments.forEach(each -> each.release(now));
+            note("Refused: " + why.detail(), null, null, now);
+        }
+    }
+
+    public void delete(DeleteRequest request, Instant now) {
+        storage.askedToDelete(request.destroy(), request.force());
+        attachments.forEach(each -> each.release(now));
+        note(
+                (request.destroy() ? "Asked to destroy" : "Asked to forget") + (request.force() ? ", with force" : ""),
+                null,
+                request.stamp().by(),
+                now);
+    }
+
+    public void grown(Capacity asked, long capacityBytes, boolean onNodesToo, Instant now) {
+        storage.grown(asked, capacityBytes, onNodesToo);
+        placements.values().stream()
+                .filter(each -> onNodesToo && each.terms() != null)
+                .forEach(NodePlacement::oweGrowth);
+        note("Grown to " + Sizes.format(storage.capacityBytes()), null, null, now);
+    }
+
+    public Attachment add(AttachRequest request, AttachmentSpec spec, Instant now) {
+        Attachment attachment = new Attachment(
+                request.uid(), request.name(), spec, request.stamp().sentAt(), now);
+        attachments.add(attachment);
+        note("Asked to attach " + request.name(), spec.node(), request.stamp().by(), now);
+        return attachment;
+    }
+
+    public void release(Attachment attachment, String by, Instant now) {
+        if (attachment.intent() != Attachment.Intent.RELEASED) {
+            attachment.release(now);
+            note("Asked to detach " + attachment.name(), attachment.node(), by, now);
+        }
+    }
+
+    public void abandon(Attachment attachment, String why, @Nullable CallError error, Instant now) {
+        attachment.abandon(why, error, now);
+        note("Gave up attaching " + attachment.name() + ": " + why, attachment.node(), null, now);
+    }
+
+    public void remove(Attachment attachment) {
+        attachments.remove(attachment);
+        if (attachment.spec().owner() != null) {
+            send(new Message.LeaveOwner(attachment.spec().owner(), attachment.uid()));
+        }
+        changed();
+    }
+
+    /** The placement on that node, which this adds if there is none. */
+    public NodePlacement place(NodeInfo node) {
+        return placements.computeIfAbsent(node.node(), unused -> new NodePlacement(node));
+    }
+
+    public void claim(NodePlacement placement, NodeClaim.Slot slot) {
+        NodeClaim claim = new NodeClaim(id, plugin(), ++claims, placement.info().version(), slot);
+        placement.claimed(claim);
+        send(new Message.ClaimNode(placement.node(), claim));
+    }
+
+    public void leave(NodePlacement placement) {
+        send(new Message.LeaveNode(placement.node(), id, placement.left()));
+    }
+
+    public void forget(NodePlacement placement) {
+        placements.remove(placement.node());
+        if (placement.takeChanged()) {
+            changed();
+        }
+    }
+
+    /** Does nothing if this is the boot that the mounts belong to. */
+    public void booted(NodePlacement placement, String bootId, Instant now) {
+        if (bootId.equals(placement.bootId())) {
+            return;
+        }
+        placement.booted(bootId);
+        if (mountEffects(placement).anyMatch(Effect::needsUndo)) {
+            mountEffects(placement).forEach(Effect::doubt);
+            note("The node rebooted", placement.node(), null, now);
+        }
+        retryOn(placement, RetryTrigger.RENEWED, now);
+    }
+
+    public void retryOn(NodePlacement placement, RetryTrigger trigger, Instant now) {
+        nodeEffects(placement).forEach(effect -> effect.retryNow(trigger, now));
+        placement.run(triggered(placement.running(), StepKind.Side.NODE, trigger));
+    }
+
+    public void retryAtController(RetryTrigger trigger, Instant now) {
+        controllerEffects().forEach(effect -> effect.retryNow(trigger, now));
+        placements.values().forEach(each -> each.run(triggered(each.running(), StepKind.Side.CONTROLLER, trigger)));
+        storage.run(triggered(storage.running(), StepKind.Side.CONTROLLER, trigger));
+    }
+
+    /** Here and below, {@code placement} is absent for a step on the volume itself. */
+    public void stepStarted(@Nullable NodePlacement placement, RunningStep step) {
+        run(placement, step);
+        if (placement == null || !placement.node().equals(betweenSteps)) {
+            changed();
+        }
+        betweenSteps = null;
+    }
+
+    /** {@code error} is absent if the step succeeded. */
+    public void stepEnded(@Nullable NodePlacement placement, RunningStep step, @Nullable CallError error, Instant now) {
+        NodeId node = placement == null ? null : placement.node();
+        // A write of the memo costs as much as a call, so a plain attach or detach skips the one between its steps.
+        boolean plain = attachments.stream().filter(Attachment::admitted).count() == 1
+                && runningSteps().count() == 1
+                && !anyCallFailing();
+        if (error == null && plain && mayHideNextStep(step.kind())) {
+            betweenSteps = node;
+        } else {
+            changed();
+        }
+        run(placement, null);
+        if (placement != null && step.kind().side() == StepKind.Side.CONTROLLER) {
+            placement.controllerAnswered(now);
+        }
+        long tookMs = Duration.between(step.startedAt(), now).toMillis();
+        timeline.add(new TimelineEntry(
+                step.startedAt(), error == null ? step.kind().activityType() : error.rpc(), node, tookMs, error, null));
+    }
+
+    /** Nobody will hear how the running step ends. */
+    public void stepLost(@Nullable NodePlacement placement) {
+        run(placement, null);
+        changed();
+    }
+
+    /** Whether the memo can still show this step when the next has started. */
+    public static boolean mayHideNextStep(StepKind kind) {
+        return kind == StepKind.CONTROLLER_PUBLISH || kind == StepKind.UNPUBLISH_AND_UNSTAGE;
+    }
+
+    @Override
+    public boolean takeChanged() {
+        boolean any = betweenSteps != null;
+        betweenSteps = null;
+        for (Tracked part : Stream.of(List.of(storage), attachments, placements.values())
+                .<Tracked>flatMap(Collection::stream)
+                .toList()) {
+            any |= part.takeChanged();
+        }
+        return super.takeChanged() || any;
+    }
+
+    private Stream<Effect> nodeEffects(NodePlacement placement) {
+        return Stream.concat(mountEffects(placement), Stream.ofNullable(placement.growth()));
+    }
+
+    private void run(@Nullable NodePlacement placement, @Nullable RunningStep step) {
+        if (placement == null) {
+            storage.run(step);
+        } else {
+            placement.run(step);
+        }
+    }
+
+    private static @Nullable RunningStep triggered(
+            @Nullable RunningStep step, StepKind.Side side, RetryTrigger trigger) {
+        return step == null ? null : step.triggered(side, trigger);
     }
 }

@@ -4,6 +4,7 @@ import berth.model.id.AttachmentName;
 import berth.model.id.VolumeId;
 import berth.model.spec.AttachmentSpec;
 import berth.workflows.progress.Progress;
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ public record AttachmentView(
         Progress progress,
         List<String> warnings) {
     public enum State {
+        @JsonEnumDefaultValue
         ATTACHING,
         ATTACHED,
         DETACHING,

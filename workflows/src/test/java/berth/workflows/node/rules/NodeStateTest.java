@@ -7,16 +7,17 @@ import berth.model.id.NodeId;
 import berth.model.id.VolumeId;
 import berth.model.secret.Credentials;
 import berth.model.spec.MountOptions;
+import berth.workflows.Outboxes;
+import berth.workflows.VolumeSamples;
+import berth.workflows.activity.Step;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.message.DeferredCleanup;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.progress.Observation;
 import berth.workflows.step.Reply;
-import berth.workflows.step.Step;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.VolumeOnNode;
-import berth.workflows.volume.state.VolumeSamples;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -46,21 +47,21 @@ class NodeStateTest {
     void aClaimThatCrossedADrainIsAnswered() {
         long before = node.infoFor(VolumeSamples.PLUGIN).version();
         node.drain(true, NOW);
-        node.takeNotices();
+        Outboxes.deliverAll(node);
         node.claimed(new NodeClaim(VolumeSamples.DB, VolumeSamples.PLUGIN, 1, before, NodeClaim.Slot.NONE));
-        assertThat(node.takeNotices())
+        assertThat(Outboxes.deliverAll(node))
                 .singleElement()
-                .matches(
-                        notice -> ((Message.TellVolume) notice).news().info().standing() == NodeInfo.Standing.DRAINING);
+                .matches(message ->
+                        node.updateFor((Message.NodeChanged) message).info().standing() == NodeInfo.Standing.DRAINING);
     }
 
     @Test
-    void aDebtIsPaidWhenTheWorkerReturnsAndTheFenceStaysUntilItIsLifted() {
+    void aDeferredCleanupRunsWhenTheWorkerReturnsAndTheFenceStaysUntilItIsLifted() {
         claim("db", NodeClaim.Slot.NONE);
         node.fence(NOW);
         VolumeOnNode site = new VolumeOnNode(
                 VolumeSamples.DB, VolumeSamples.EXTERNAL, "/data", null, true, MountOptions.NONE, Credentials.NONE);
-        node.owe(new DeferredCleanup(
+        node.defer(new DeferredCleanup(
                 VolumeSamples.PLUGIN, site, List.of(new AttachmentName("a")), false, VolumeSamples.RPC_TIMEOUT, null));
         assertThat(node.begin(NOW)).isEmpty();
         assertThat(node.view(false, Observation.at(NOW)).warnings())
@@ -74,9 +75,9 @@ class NodeStateTest {
             assertThat(step.kind()).isEqualTo(kind);
             node.succeeded(step, new Reply.Done(), NOW);
         }
-        assertThat(node.takeNotices())
+        assertThat(Outboxes.deliverAll(node))
                 .as("its controller may refuse to detach what is mounted")
-                .contains(new Message.DebtPaid(VolumeSamples.DB));
+                .contains(new Message.CleanupDone(VolumeSamples.DB));
         node.left(VolumeSamples.DB, false);
         node.settle(NOW);
         assertThat(node.fenced()).isTrue();
@@ -104,10 +105,10 @@ class NodeStateTest {
     }
 
     private List<String> granted() {
-        node.takeNotices();
+        Outboxes.deliverAll(node);
         node.settle(NOW);
-        return node.takeNotices().stream()
-                .map(notice -> ((Message.TellVolume) notice).volume().value())
+        return Outboxes.deliverAll(node).stream()
+                .map(message -> ((Message.NodeChanged) message).volume().value())
                 .toList();
     }
 }

@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import berth.model.id.AttachmentName;
 import berth.model.id.NodeId;
 import berth.model.id.OwnerName;
+import berth.workflows.Outboxes;
+import berth.workflows.VolumeSamples;
 import berth.workflows.message.Message;
 import berth.workflows.message.OwnerClaim;
 import berth.workflows.message.Stamp;
-import berth.workflows.volume.state.VolumeSamples;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -43,7 +44,7 @@ class OwnerStateTest {
     @Test
     void aClaimUnderAReusedNameIsNotLetGoWithTheOldOnes() {
         owner.release(new Stamp("test", at(1)));
-        owner.takeNotices();
+        Outboxes.deliverAll(owner);
         claim("second");
         owner.remind(null);
         assertThat(releasedAt(2)).containsExactly("first");
@@ -64,8 +65,8 @@ class OwnerStateTest {
 
     private List<String> releasedAt(int second) {
         owner.settle(at(second));
-        return owner.takeNotices().stream()
-                .map(notice -> ((Message.Release) notice).claim().uid())
+        return Outboxes.deliverAll(owner).stream()
+                .map(message -> ((Message.Release) message).claim().uid())
                 .toList();
     }
 

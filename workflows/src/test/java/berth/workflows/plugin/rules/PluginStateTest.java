@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.model.csi.Feature;
 import berth.model.id.NodeId;
+import berth.workflows.Outboxes;
+import berth.workflows.VolumeSamples;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.info.PluginHealth;
 import berth.workflows.message.Message;
-import berth.workflows.volume.state.VolumeSamples;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
@@ -23,12 +24,12 @@ class PluginStateTest {
         plugin.nodeReported(N1, VolumeSamples.nodePlugin("i-1", 0, Feature.CONTROLLER_SERVICE), NOW);
         assertThat(plugin.info().mode()).isEqualTo(ControllerInfo.Mode.AWAITED);
         plugin.await("volume/test/db", plugin.info().version());
-        assertThat(plugin.takeNotices()).isEmpty();
+        assertThat(Outboxes.deliverAll(plugin)).isEmpty();
         plugin.controllerReported(
                 new PluginState.ControllerReport(
                         "w", new PluginHealth(true, null, VolumeSamples.driver(Feature.CONTROLLER_SERVICE), 1)),
                 NOW);
-        assertThat(plugin.takeNotices()).containsExactly(new Message.ControllerNews("volume/test/db", plugin.info()));
+        assertThat(Outboxes.deliverAll(plugin)).containsExactly(new Message.ControllerChanged("volume/test/db"));
         assertThat(plugin.info().mode()).isEqualTo(ControllerInfo.Mode.SERVED);
     }
 

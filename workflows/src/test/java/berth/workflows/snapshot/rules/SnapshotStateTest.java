@@ -9,6 +9,8 @@ import berth.model.csi.Feature;
 import berth.model.id.ExternalSnapshotId;
 import berth.model.id.SnapshotName;
 import berth.model.secret.Credentials;
+import berth.workflows.VolumeSamples;
+import berth.workflows.activity.Step;
 import berth.workflows.entity.Phase;
 import berth.workflows.message.Stamp;
 import berth.workflows.progress.Observation;
@@ -16,10 +18,8 @@ import berth.workflows.progress.WaitingFor;
 import berth.workflows.retry.RetryTable;
 import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
-import berth.workflows.step.Step;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
-import berth.workflows.volume.state.VolumeSamples;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +35,7 @@ class SnapshotStateTest {
             VolumeSamples.EXTERNAL,
             Map.of(),
             Credentials.NONE,
-            VolumeSamples.surroundings(Feature.CREATE_DELETE_SNAPSHOT),
+            VolumeSamples.context(Feature.CREATE_DELETE_SNAPSHOT),
             new Stamp("test", VolumeSamples.START)));
     private Instant now = VolumeSamples.START;
 

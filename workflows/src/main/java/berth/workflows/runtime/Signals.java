@@ -1,0 +1,45 @@
+package berth.workflows.runtime;
+
+import berth.workflows.message.Message;
+import berth.workflows.protocol.NodeSignals;
+import berth.workflows.protocol.OwnerSignals;
+import berth.workflows.protocol.PluginSignals;
+import berth.workflows.protocol.VolumeSignals;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
+
+/** The Signal that carries each {@link Message}. */
+public interface Signals {
+    Promise<Void> send(String workflowId, Message message);
+
+    /** For the messages that hold all that their Signal needs. */
+    static Promise<Void> standard(String to, Message message) {
+        if (message instanceof Message.ClaimNode m) {
+            return Async.procedure(stub(NodeSignals.class, to)::claim, m.claim());
+        } else if (message instanceof Message.LeaveNode m) {
+            return Async.procedure(stub(NodeSignals.class, to)::leave, m);
+        } else if (message instanceof Message.DeferCleanup m) {
+            return Async.procedure(stub(NodeSignals.class, to)::owe, m.cleanup());
+        } else if (message instanceof Message.CleanupDone) {
+            return Async.procedure(stub(VolumeSignals.class, to)::retryNow);
+        } else if (message instanceof Message.Release m) {
+            return Async.procedure(stub(VolumeSignals.class, to)::release, m);
+        } else if (message instanceof Message.NodeReported m) {
+            return Async.procedure(stub(PluginSignals.class, to)::nodeReported, m);
+        } else if (message instanceof Message.AwaitController m) {
+            return Async.procedure(
+                    stub(PluginSignals.class, to)::await, Workflow.getInfo().getWorkflowId(), m.seenVersion());
+        } else if (message instanceof Message.LeaveOwner m) {
+            return Async.procedure(stub(OwnerSignals.class, to)::left, m.uid());
+        } else if (message instanceof Message.RemindOwner m) {
+            return Async.procedure(stub(OwnerSignals.class, to)::remind, m.uid());
+        }
+        throw new IllegalStateException(
+                "This berth has no Signal for " + message + " to " + to + ". Upgrade this cluster worker.");
+    }
+
+    static <W> W stub(Class<W> signals, String workflowId) {
+        return Workflow.newExternalWorkflowStub(signals, workflowId);
+    }
+}

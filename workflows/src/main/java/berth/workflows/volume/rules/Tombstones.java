@@ -1,0 +1,41 @@
+package berth.workflows.volume.rules;
+
+import berth.model.id.AttachmentName;
+import berth.model.problem.ProblemCode;
+import berth.model.text.Times;
+import berth.workflows.message.Stamp;
+import berth.workflows.step.SendWindow;
+import berth.workflows.volume.request.AttachRequest;
+import java.time.Instant;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Recent deletions, each kept for as long as an attach sent before it could still be delivered. */
+final class Tombstones {
+    private final SortedMap<AttachmentName, Instant> names = new TreeMap<>();
+    private final SortedMap<String, Instant> uids = new TreeMap<>();
+
+    void addName(AttachmentName name, Instant sentAt) {
+        names.merge(name, sentAt, Times::latest);
+    }
+
+    /** An owner's claim precedes its attach by up to the lifetime of a request. */
+    void addUid(String uid, Instant now) {
+        uids.put(uid, now.plus(Stamp.LIFETIME));
+    }
+
+    void check(AttachRequest request) {
+        request.stamp().requireAfter(names.get(request.name()));
+        if (uids.containsKey(request.uid())) {
+            throw ProblemCode.ATTACHMENT_CONFLICT.refusal(
+                    "Owner %s was released while attachment %s was being asked for. Ask again if it is still wanted.",
+                    request.options().owner(), request.name());
+        }
+    }
+
+    void expire(Instant now) {
+        Instant stale = now.minus(Stamp.LIFETIME).minus(SendWindow.CLOCK_SKEW);
+        names.values().removeIf(stale::isAfter);
+        uids.values().removeIf(stale::isAfter);
+    }
+}

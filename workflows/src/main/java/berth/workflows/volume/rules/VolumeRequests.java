@@ -1,0 +1,150 @@
+package berth.workflows.volume.rules;
+
+import berth.model.id.OwnerName;
+import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
+import berth.model.secret.Sealed;
+import berth.model.spec.AttachmentSpec;
+import berth.model.spec.VolumeSpec;
+import berth.workflows.entity.Phase;
+import berth.workflows.message.Message;
+import berth.workflows.progress.Observation;
+import berth.workflows.step.MountStatus;
+import berth.workflows.step.NodeTarget;
+import berth.workflows.volume.plan.Admission;
+import berth.workflows.volume.plan.Force;
+import berth.workflows.volume.request.AttachRequest;
+import berth.workflows.volume.request.DefineRequest;
+import berth.workflows.volume.request.DeleteRequest;
+import berth.workflows.volume.request.DetachRequest;
+import berth.workflows.volume.state.Attachment;
+import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.view.AttachmentView;
+import berth.workflows.volume.view.VolumeViews;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What users and operators ask of a volume. A {@code check} method throws {@link Refusal} and changes nothing, and
+ * must precede the method that it guards.
+ */
+public final class VolumeRequests {
+    private final VolumeState state;
+    private final Tombstones tombstones;
+    private final Runnable settle;
+    private final Instant now;
+
+    VolumeRequests(VolumeState state, Tombstones tombstones, Runnable settle, Instant now) {
+        this.state = state;
+        this.tombstones = tombstones;
+        this.settle = settle;
+        this.now = now;
+    }
+
+    public void checkChange(DefineRequest request) {
+        request.stamp().requireFresh(now);
+        SpecChanges.apply(state, request);
+    }
+
+    /** Returns the number of the change that the request waits for; 0 is the creation. */
+    public long change(DefineRequest request) {
+        VolumeSpec old = state.spec();
+        long change = state.storage().askedToBe(SpecChanges.apply(state, request));
+        state.learn(request.context(), now);
+        if (!state.spec().equals(old)) {
+            state.note("Asked to change", null, request.stamp().by(), now);
+            new VolumeEvents(state, now).retryNow();
+        }
+        return change;
+    }
+
+    public void reseal(Map<String, Sealed> replacements) {
+        state.storage().reseal(old -> replacements.getOrDefault(old.text(), old));
+    }
+
+    public void checkDelete(DeleteRequest request) {
+        request.stamp().requireFresh(now);
+        SpecChanges.requireDeletable(state, request);
+    }
+
+    public void delete(DeleteRequest request) {
+        if (state.phase() != Phase.DELETED) {
+            state.learn(request.context(), now);
+            state.delete(request, now);
+        }
+    }
+
+    public void checkAttach(AttachRequest request) {
+        request.stamp().requireFresh(now);
+        if (!request.plugin().equals(state.plugin())) {
+            throw ProblemCode.STALE_REQUEST.refusal(
+                    "Volume %s has been made anew, on another plugin. Send the request again.", state.id());
+        }
+        tombstones.check(request);
+        if (Admission.repeated(state, request).isEmpty()) {
+            Admission.accept(state, request);
+        }
+    }
+
+    /** Returns the new attachment, or the one that the request repeats. */
+    public AttachmentView attach(AttachRequest request) {
+        state.learn(request.context(), now);
+        Attachment attachment = Admission.repeated(state, request).orElseGet(() -> add(request));
+        OwnerName owner = request.options().owner();
+        if (owner != null && !attachment.uid().equals(request.uid())) {
+            state.send(new Message.LeaveOwner(owner, request.uid()));
+        }
+        settle.run();
+        return new VolumeViews(state, Observation.at(now)).attachment(attachment);
+    }
+
+    public void detach(DetachRequest request) {
+        if (request.uid() == null) {
+            tombstones.addName(request.name(), request.stamp().sentAt());
+        }
+        state.matching(request)
+                .forEach(each -> state.release(each, request.stamp().by(), now));
+    }
+
+    /** An owner's release. Its attach may still be on its way. */
+    public void release(Message.Release request) {
+        String uid = request.claim().uid();
+        tombstones.addUid(uid, now);
+        state.withUid(uid)
+                .ifPresentOrElse(
+                        each -> state.release(each, request.by(), now),
+                        () -> state.send(new Message.LeaveOwner(request.owner(), uid)));
+    }
+
+    /** Where the node must look before {@link #force}, if anywhere. */
+    public Optional<NodeTarget> targetToInspect(DetachRequest request) {
+        return Force.possiblyMounted(state, request).stream().findFirst().map(state::targetOf);
+    }
+
+    /** A detach that gives up on refused undo calls. Throws {@link Refusal} unless {@code seen} shows that to be safe. */
+    public void force(DetachRequest request, @Nullable MountStatus seen) {
+        Force.requireUnmounted(state, request, seen);
+        detach(request);
+        for (Attachment each : state.matching(request)) {
+            each.force();
+            (each.target().needsUndo() ? each.target() : state.placementOf(each).stage()).seenUnmounted();
+            state.note(
+                    "Asked to force the detach of " + each.name(),
+                    each.node(),
+                    request.stamp().by(),
+                    now);
+        }
+    }
+
+    private Attachment add(AttachRequest request) {
+        AttachmentSpec spec = Admission.accept(state, request);
+        state.attachments().stream()
+                .filter(each -> each.failed() && each.name().equals(request.name()))
+                .toList()
+                .forEach(state::remove);
+        new VolumeEvents(state, now).learn(state.place(request.node()), request.node());
+        return state.add(request, spec, now);
+    }
+}

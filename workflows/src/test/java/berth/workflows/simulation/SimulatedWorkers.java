@@ -1,0 +1,125 @@
+package berth.workflows.simulation;
+
+import berth.model.csi.CallError;
+import berth.model.csi.Code;
+import berth.model.csi.CsiRpc;
+import berth.model.id.NodeId;
+import berth.workflows.VolumeSamples;
+import berth.workflows.activity.Step;
+import berth.workflows.retry.RetryTable;
+import berth.workflows.step.Call;
+import berth.workflows.step.Reply;
+import berth.workflows.step.SendWindow;
+import berth.workflows.step.StepFailure;
+import berth.workflows.step.StepKind;
+import berth.workflows.step.VolumeOnNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/** What can become of a step: answered, refused, half done, never taken, or lost and landing late. */
+final class SimulatedWorkers {
+    private static final Duration HOP = Duration.ofMillis(400);
+    private static final List<Code> CODES = List.of(Code.values());
+
+    private final Agenda agenda;
+    private final SimulatedStorage storage;
+    private final Function<NodeId, SimulatedHost> hosts;
+    double faultRate;
+
+    interface Listener {
+        void ended(Reply reply, StepFailure failure);
+    }
+
+    SimulatedWorkers(Agenda agenda, SimulatedStorage storage, Function<NodeId, SimulatedHost> hosts) {
+        this.agenda = agenda;
+        this.storage = storage;
+        this.hosts = hosts;
+    }
+
+    void schedule(Step step, BooleanSupplier stillWanted, Listener listener) {
+        SimulatedHost host = step.node() == null ? null : hosts.apply(step.node());
+        StepKind kind = step.kind();
+        Instant sendBy = step.call().window().sendBy();
+        agenda.within(HOP, () -> {
+            if (kind.side() == StepKind.Side.NODE && !host.workerUp) {
+                agenda.at(sendBy, () -> listener.ended(null, StepFailure.neverTaken(kind, agenda.now())));
+            } else if (agenda.chance(faultRate / 2)) {
+                lose(step, host);
+                agenda.within(
+                        Duration.ofSeconds(5),
+                        () -> listener.ended(
+                                null, StepFailure.unreported(StepFailure.Cause.LOST, kind, "lost", agenda.now())));
+            } else {
+                StepFailure failure = attempt(step, host, stillWanted.getAsBoolean());
+                agenda.within(HOP, () -> listener.ended(failure == null ? VolumeSamples.replyTo(kind) : null, failure));
+            }
+        });
+    }
+
+    /** A node call starts by {@code sendBy}, and its worker's lock orders it. A controller call can take its whole timeout too. */
+    private void lose(Step step, SimulatedHost host) {
+        SendWindow window = step.call().window();
+        Instant latest = step.kind().side() == StepKind.Side.NODE
+                ? window.sendBy()
+                : window.sendBy().plus(window.rpcTimeout());
+        int calls = agenda.below(step.kind().rpcs().size() + 1);
+        agenda.log("  " + step + " is lost");
+        agenda.within(Duration.between(agenda.now(), latest), () -> {
+            if (!rebooted(step, host)) {
+                step.kind().rpcs().subList(0, calls).forEach(rpc -> storage.apply(rpc, step.call(), host));
+            }
+        });
+    }
+
+    private StepFailure attempt(Step step, SimulatedHost host, boolean wanted) {
+        List<CsiRpc> rpcs = step.kind().rpcs();
+        if (rebooted(step, host)) {
+            return failure(StepFailure.Cause.REBOOTED, rpcs.get(0), Code.ABORTED, 0, false, host.bootId());
+        }
+        for (int call = 0; call < rpcs.size(); call++) {
+            CsiRpc rpc = rpcs.get(call);
+            boolean cancelled = !wanted && agenda.chance(0.5);
+            if (!cancelled && (rpc == CsiRpc.VALIDATE_VOLUME_CAPABILITIES || !agenda.chance(faultRate))) {
+                storage.apply(rpc, step.call(), host);
+                continue;
+            }
+            Code code = cancelled ? Code.CANCELLED : agenda.oneOf(CODES);
+            boolean mayHaveActed = RetryTable.rule(rpc, code).mayHaveActed();
+            if (mayHaveActed && agenda.chance(0.5)) {
+                storage.apply(rpc, step.call(), host);
+            }
+            return failure(
+                    cancelled ? StepFailure.Cause.CANCELLED : StepFailure.Cause.ANSWERED,
+                    rpc,
+                    code,
+                    call,
+                    mayHaveActed,
+                    null);
+        }
+        return null;
+    }
+
+    private StepFailure failure(
+            StepFailure.Cause cause, CsiRpc rpc, Code code, int finished, boolean acted, String bootId) {
+        return new StepFailure(
+                cause,
+                new CallError(rpc.wireName(), code, "injected", agenda.now()),
+                1,
+                finished,
+                acted ? finished + 1 : finished,
+                false,
+                bootId);
+    }
+
+    private static boolean rebooted(Step step, SimulatedHost host) {
+        VolumeOnNode site = step.call() instanceof Call.NodePublish call
+                ? call.site()
+                : step.call() instanceof Call.NodeUnpublish call
+                        ? call.site()
+                        : step.call() instanceof Call.NodeUnstage call ? call.site() : null;
+        return site != null && site.bootId() != null && !site.bootId().equals(host.bootId());
+    }
+}
