@@ -45,7 +45,6 @@
     <dependency>
       <groupId>io.temporal</groupId>
       <artifactId>temporal-serviceclient</artifactId>
-      <version>${temporal.version}</version>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>

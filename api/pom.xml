@@ -160,7 +160,6 @@
     <dependency>
       <groupId>io.temporal</groupId>
       <artifactId>temporal-serviceclient</artifactId>
-      <version>${temporal.version}</version>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>
@@ -200,6 +199,11 @@
       <groupId>org.webjars</groupId>
       <artifactId>swagger-ui</artifactId>
       <version>5.35.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
     </dependency>
     <dependency>
       <groupId>io.swagger.parser.v3</groupId>

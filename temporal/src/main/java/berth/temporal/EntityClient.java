@@ -55,6 +55,9 @@ public final class EntityClient {
     private static final int SCAN_PAGE = 500;
     private static final int RECENT_EVENTS = 50;
 
+    /** Temporal sets this search attribute once a workflow's task has failed several times in a row. */
+    private static final String FAILING_TASKS = "TemporalReportedProblems";
+
     private final WorkflowClient client;
     /** Making a stub reflects over its whole interface, which would cost each request a millisecond. */
     private final Cache<String, Object> stubs =
@@ -103,7 +106,10 @@ public final class EntityClient {
         Observation seen = Observation.at(Instant.now());
         Set<String> listed = new HashSet<>();
         List<StoredEntity<T>> items = page.getExecutionsList().stream()
-                .flatMap(info -> Descriptions.of(info, type, seen).stream())
+                .flatMap(info -> (info.getSearchAttributes().containsIndexedFields(FAILING_TASKS)
+                                ? read(info.getExecution().getWorkflowId(), type)
+                                : Descriptions.of(info, type, seen))
+                        .stream())
                 .filter(each -> !each.terminated() || isLatest(each, type))
                 .filter(each -> listed.add(each.workflowId()))
                 .toList();

@@ -6,7 +6,11 @@ import berth.workflows.progress.PendingActivity;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Payloads;
 import berth.workflows.step.StepProgress;
+import io.temporal.api.enums.v1.WorkflowTaskFailedCause;
+import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,5 +37,23 @@ class DescriptionsTest {
                         .pending())
                 .extracting(PendingActivity::finished)
                 .containsExactly(finished);
+    }
+
+    @Test
+    void aFailedTaskIsReportedUntilOneCompletes() {
+        HistoryEvent.Builder failed = HistoryEvent.newBuilder();
+        failed.getWorkflowTaskFailedEventAttributesBuilder()
+                .setCause(WorkflowTaskFailedCause.WORKFLOW_TASK_FAILED_CAUSE_NON_DETERMINISTIC_ERROR)
+                .getFailureBuilder()
+                .setMessage("Failure handling event 7")
+                .getCauseBuilder()
+                .setMessage("[TMPRL1100] Event 7 does not match\nthe whole event");
+        HistoryEvent.Builder completed = HistoryEvent.newBuilder();
+        completed.getWorkflowTaskCompletedEventAttributesBuilder();
+
+        assertThat(Descriptions.taskFailure(List.of(failed.build(), completed.build())))
+                .hasValue("[TMPRL1100] Event 7 does not match");
+        assertThat(Descriptions.taskFailure(List.of(completed.build(), failed.build())))
+                .isEmpty();
     }
 }

@@ -20,6 +20,7 @@ import berth.workflows.entity.Phase;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.state.VolumeUsage;
 import io.grpc.Channel;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -56,7 +57,7 @@ public final class CsiStorageActivities implements StorageActivities {
                         .filter(id -> !id.isBlank())
                         .map(CsiNodeId::new)
                         .collect(Collectors.toCollection(TreeSet::new));
-                if (!attachedTo.equals(volume.publishedTo())) {
+                if (!attachedTo.equals(new VolumeUsage(volume).publishedTo())) {
                     suspects.add(new Suspect(volume.id(), attachedTo));
                 }
             }

@@ -84,4 +84,9 @@ class EndToEndIT {
     @Order(11)
     @Execution(ExecutionMode.CONCURRENT)
     class Secrets extends SecretScenarios {}
+
+    @Nested
+    @Order(12)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Versions extends VersionScenarios {}
 }

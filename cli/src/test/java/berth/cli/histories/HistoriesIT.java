@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Takes every kind of workflow through its paces on a real server, and saves the histories for the replay test. */
-@EnabledIfSystemProperty(named = "berth.record", matches = ".+", disabledReason = "it records; see docs/upgrading.md")
+@EnabledIfSystemProperty(named = "berth.record", matches = ".+", disabledReason = "it records; see docs/testing.md")
 class HistoriesIT {
     private final Path folder =
             Path.of(System.getProperty("berth.root"), HistoryFiles.KEPT).resolve(System.getProperty("berth.record"));

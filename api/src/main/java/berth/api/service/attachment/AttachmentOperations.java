@@ -25,6 +25,7 @@ import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.request.AttachRequest;
 import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.state.VolumeUsage;
 import berth.workflows.volume.view.AttachmentView;
 import berth.workflows.volume.view.VolumeViews;
 import java.time.Instant;
@@ -129,8 +130,9 @@ public final class AttachmentOperations {
             if (first.isPresent() && !delivered) {
                 throw ChangeSender.stale(workflowId);
             }
-            DetachTracker tracker = new DetachTracker(
-                    first.map(found -> found.state().coveredBy(request)).orElse(List.of()));
+            DetachTracker tracker =
+                    new DetachTracker(first.map(found -> new VolumeUsage(found.state()).coveredBy(request))
+                            .orElse(List.of()));
             return waiter.until(
                     workflowId, VolumeState.class, change.maxWait(), tracker.evaluate(first), tracker::evaluate);
         });

@@ -25,6 +25,7 @@ import berth.workflows.progress.WaitingFor;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.step.TaskQueues;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.state.VolumeUsage;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +91,7 @@ public final class NodeOperations {
                     .map(NodeClaim::volume)
                     .filter(volume -> !node.get().fenced()
                             && entities.living(WorkflowIds.volume(change.cluster(), volume), VolumeState.class)
-                                    .filter(found -> found.state().usesNode(name))
+                                    .filter(found -> new VolumeUsage(found.state()).usesNode(name))
                                     .isPresent())
                     .findFirst()
                     .ifPresent(volume -> {

@@ -33,6 +33,7 @@ import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
 import berth.workflows.volume.rules.Volume;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.state.VolumeUsage;
 import berth.workflows.volume.view.VolumeView;
 import io.temporal.client.WithStartWorkflowOperation;
 import io.temporal.client.WorkflowClient;
@@ -78,7 +79,7 @@ public final class VolumeOperations {
 
     public List<VolumeStats> stats(ClusterId cluster, VolumeId id) {
         VolumeState volume = lookup.volume(cluster, id).state();
-        List<NodeTarget> mounts = volume.mounts();
+        List<NodeTarget> mounts = new VolumeUsage(volume).mounts();
         if (mounts.isEmpty()) {
             return List.of();
         }

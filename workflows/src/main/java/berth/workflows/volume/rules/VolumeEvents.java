@@ -16,6 +16,7 @@ import berth.workflows.volume.request.Drift;
 import berth.workflows.volume.state.NodePlacement;
 import berth.workflows.volume.state.PlacementTerms;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.state.VolumeUsage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,7 +76,7 @@ public final class VolumeEvents {
         }
         List<AuditReport.Finding> findings = new ArrayList<>();
         Set<CsiNodeId> strays = new TreeSet<>(drift.attachedTo());
-        strays.removeAll(state.publishedTo());
+        strays.removeAll(new VolumeUsage(state).publishedTo());
         for (NodePlacement placement : state.placements()) {
             CsiNodeId host = placement.publishedAs();
             if (placement.controllerCalledAfter(drift.listedAt())) {

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import berth.model.csi.CallError;
 import berth.model.csi.Capacity;
 import berth.model.id.ClusterId;
-import berth.model.id.CsiNodeId;
 import berth.model.id.ExternalVolumeId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
@@ -30,7 +29,6 @@ import berth.workflows.info.NodeInfo;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.step.NodeTarget;
-import berth.workflows.step.SendWindow;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.VolumeOnNode;
 import berth.workflows.volume.request.AttachRequest;
@@ -45,12 +43,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +62,7 @@ public final class VolumeState extends EntityState {
     private final List<Attachment> attachments = new ArrayList<>();
 
     @JsonProperty("lanes")
-    private final SortedMap<NodeId, NodePlacement> placements = new TreeMap<>();
+    private final NavigableMap<NodeId, NodePlacement> placements = new TreeMap<>();
 
     /** The serial of the last claim on any node. */
     private long claims;
@@ -167,15 +162,6 @@ public final class VolumeState extends EntityState {
                 .toList();
     }
 
-    /** The uids of the attachments that a DELETE covers: not those asked for after it. */
-    public List<String> coveredBy(DetachRequest request) {
-        Instant bound = request.stamp().sentAt().plus(SendWindow.CLOCK_SKEW);
-        return matching(request).stream()
-                .filter(each -> each.sentBefore(bound))
-                .map(Attachment::uid)
-                .toList();
-    }
-
     public Collection<NodePlacement> placements() {
         return Collections.unmodifiableCollection(placements.values());
     }
@@ -225,28 +211,6 @@ public final class VolumeState extends EntityState {
         return Stream.concat(
                 Stream.ofNullable(storage.running()),
                 placements.values().stream().flatMap(each -> Stream.ofNullable(each.running())));
-    }
-
-    public boolean usesNode(NodeId node) {
-        return placementOn(node).filter(this::hasEffects).isPresent()
-                || attachments.stream().anyMatch(each -> each.node().equals(node) && !each.failed());
-    }
-
-    /** The hosts that the controller has published to, or may have. */
-    public Set<CsiNodeId> publishedTo() {
-        return placements.values().stream()
-                .filter(each -> each.controller().needsUndo())
-                .map(each -> requireNonNull(each.publishedAs()))
-                .collect(Collectors.toCollection(TreeSet::new));
-    }
-
-    /** One mounted target on each node that has any. */
-    public List<NodeTarget> mounts() {
-        return placements.values().stream()
-                .flatMap(placement ->
-                        admittedOn(placement).stream().filter(Attachment::ready).limit(1))
-                .map(this::targetOf)
-                .toList();
     }
 
     public NodeTarget targetOf(Attachment attachment) {

@@ -1,0 +1,2 @@
+/** CSI's enums and values. */
+package berth.model.csi;

@@ -1,0 +1,2 @@
+/** Names and IDs, each of which checks itself. */
+package berth.model.id;

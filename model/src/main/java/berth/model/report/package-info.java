@@ -1,0 +1,2 @@
+/** What audits, timelines and drivers' statistics report. */
+package berth.model.report;

@@ -1,0 +1,2 @@
+/** What users ask volumes and attachments to be. */
+package berth.model.spec;

@@ -1,0 +1,2 @@
+/** Sizes, durations and names as users write them. */
+package berth.model.text;

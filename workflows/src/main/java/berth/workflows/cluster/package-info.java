@@ -1,0 +1,2 @@
+/** A cluster's workflow, which holds its settings. */
+package berth.workflows.cluster;

@@ -1,0 +1,2 @@
+/** A cluster's state. Free of Temporal. */
+package berth.workflows.cluster.rules;

@@ -1,0 +1,2 @@
+/** The workflow whose ID keeps two volumes off one external ID. */
+package berth.workflows.externalid;

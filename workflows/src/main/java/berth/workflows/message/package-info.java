@@ -1,0 +1,2 @@
+/** What workflows tell each other, and their IDs. Values only. */
+package berth.workflows.message;

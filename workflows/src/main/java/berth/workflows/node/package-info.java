@@ -1,0 +1,2 @@
+/** A node's workflow and its interface. */
+package berth.workflows.node;

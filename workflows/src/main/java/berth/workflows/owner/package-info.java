@@ -1,0 +1,2 @@
+/** An owner's workflow and its interface. */
+package berth.workflows.owner;

@@ -1,0 +1,2 @@
+/** A plugin's workflow and its interface. */
+package berth.workflows.plugin;

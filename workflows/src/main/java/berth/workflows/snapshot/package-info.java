@@ -1,0 +1,2 @@
+/** A snapshot's workflow and its interface. */
+package berth.workflows.snapshot;

@@ -1,0 +1,2 @@
+/** A snapshot's state and its steps. Free of Temporal. */
+package berth.workflows.snapshot.rules;

@@ -1,0 +1,2 @@
+/** How requests, events and time change a volume. Free of Temporal. */
+package berth.workflows.volume.rules;
