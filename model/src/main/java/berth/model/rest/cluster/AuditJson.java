@@ -24,5 +24,7 @@ public record AuditJson(
         public static final String MISSING = "missing";
         public static final String STRAY = "stray";
         public static final String TERMINATED = "terminated";
+        /** A kind that only a newer cluster worker knows. */
+        public static final String UNKNOWN = "unknown";
     }
 }
