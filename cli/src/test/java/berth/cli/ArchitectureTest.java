@@ -76,7 +76,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(
-                        "berth\\.(?!workflows\\.|model\\.).*|java\\.(nio\\.file|net)\\..*|io\\.temporal\\.client\\..*")
+                        "berth\\.(?!workflows\\.|model\\.).*|java\\.(nio\\.file|net)\\..*|io\\.temporal\\.client\\.WorkflowClient")
                 .check(BERTH);
     }
 

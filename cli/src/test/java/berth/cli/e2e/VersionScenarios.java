@@ -3,14 +3,11 @@ package berth.cli.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.testkit.stack.RawResponse;
-import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.TestCluster;
 import berth.testkit.stack.TestNode;
 import berth.testkit.stack.TestVolume;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
 import org.junit.jupiter.api.Test;
 
 /** Workflows that cannot be run or reached say so, and lose no message. */
@@ -78,11 +75,8 @@ abstract class VersionScenarios extends Scenarios {
     private ObjectNode stop(TestVolume volume) {
         String id = "--workflow-id=volume/main/" + volume.id();
         stack().temporal().cli("workflow", "terminate", id);
-        String memo = stack().temporal()
-                .json("workflow", "describe", id)
-                .at("/workflowExecutionInfo/memo/fields/state/data")
-                .asText();
-        return (ObjectNode) RawRestClient.parse(new String(Base64.getDecoder().decode(memo), StandardCharsets.UTF_8));
+        return (ObjectNode)
+                stack().temporal().json("workflow", "describe", id).at("/workflowExecutionInfo/memo/fields/state");
     }
 
     private void start(TestVolume volume, JsonNode state) {
