@@ -2,17 +2,22 @@
 # A volume's life in plain curl: create, attach, write, hand over, read, destroy.
 #
 # It needs curl, jq, and two nodes on this machine, as `berth dev` has. FROM, TO, PLUGIN and BERTH_API choose others.
+# If the API wants a token, name its file in BERTH_TOKEN_FILE.
 set -eu
 
 plugin=${PLUGIN:-local} from=${FROM:-node-1} to=${TO:-node-2}
 volume=${BERTH_API:-http://127.0.0.1:7070}/v1/clusters/${BERTH_CLUSTER:-default}/volumes/notes-$$
+token=${BERTH_TOKEN:-}
+if [ -n "${BERTH_TOKEN_FILE:-}" ]; then
+  token=$(LC_ALL=C tr -cd '!-~' <"$BERTH_TOKEN_FILE") # Drops a byte order mark and line ends.
+fi
 
 # Prints the answer, and fails unless it has the expected status. The token stays off the command line, where ps is.
 call() {
   expected=$1 method=$2 url=$3
   echo "$method $url ${4:-}" >&2
   for pause in 1 2 4 8 0; do
-    answer=$(echo "${BERTH_TOKEN:+Authorization: Bearer $BERTH_TOKEN}" |
+    answer=$(echo "${token:+Authorization: Bearer $token}" |
       curl --silent --show-error --header @- --header 'Content-Type: application/json' \
         --request "$method" --data "${4:-}" --write-out '\n%{http_code}' "$url")
     status=$(printf '%s\n' "$answer" | tail -n 1)

@@ -10,6 +10,7 @@ tests:
       - {series: 'berth_attachment_oldest_unfinished_seconds{cluster="prod"}', values: 120x30}
       - {series: 'berth_attachments{cluster="prod", state="attached"}', values: 9x30}
       - {series: 'berth_attachments{cluster="prod", state="failed"}', values: 0x30}
+      - {series: 'berth_attachments_abnormal{cluster="prod"}', values: 0x30}
       - {series: 'berth_nodes{cluster="prod", state="unreachable"}', values: 0x10 1 0x20}
       - {series: 'berth_plugin_controller_healthy{cluster="prod", plugin="ebs"}', values: 1x30}
       - {series: 'berth_plugin_nodes{cluster="prod", plugin="ebs", health="healthy"}', values: 3x30}
@@ -28,6 +29,7 @@ tests:
       - {series: 'berth_attachment_oldest_unfinished_seconds{cluster="prod", instance="a"}', values: 0+60x30}
       - {series: 'berth_attachment_oldest_unfinished_seconds{cluster="prod", instance="b"}', values: 0+60x30}
       - {series: 'berth_attachments{cluster="prod", state="failed"}', values: 1x30}
+      - {series: 'berth_attachments_abnormal{cluster="prod"}', values: 1x30}
       - {series: 'berth_nodes{cluster="prod", state="unreachable"}', values: 1x30}
       - {series: 'berth_plugin_controller_healthy{cluster="prod", plugin="ebs"}', values: 0x30}
       - {series: 'berth_plugin_nodes{cluster="prod", plugin="ebs", health="unhealthy"}', values: 1x30}
@@ -44,6 +46,7 @@ tests:
           - {labels: '{alertname="BerthTemporalUnreachable"}', value: 1}
           - {labels: '{alertname="BerthAttachmentStuck"}', value: 1}
           - {labels: '{alertname="BerthAttachmentFailed"}', value: 1}
+          - {labels: '{alertname="BerthMountAbnormal"}', value: 1}
           - {labels: '{alertname="BerthNodeUnreachable"}', value: 1}
           - {labels: '{alertname="BerthControllerUnhealthy"}', value: 1}
           - {labels: '{alertname="BerthNodePluginUnhealthy"}', value: 1}

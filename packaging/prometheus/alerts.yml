@@ -35,6 +35,14 @@ groups:
           summary: "{{ $value }} attachments in {{ $labels.cluster }} have failed."
           action: Run berth explain VOLUME, then attach again or detach.
 
+      - alert: BerthMountAbnormal
+        expr: max by (cluster) (berth_attachments_abnormal) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} mounts in {{ $labels.cluster }} are dead, hung, replaced, read-only or full."
+          action: Find them with berth volume list, and run berth explain VOLUME.
+
       - alert: BerthNodeUnreachable
         expr: max by (cluster) (berth_nodes{state="unreachable"}) > 0
         for: 2m

@@ -159,19 +159,20 @@ public final class EntityClient {
                         .build());
     }
 
-    /** Starts an entity's workflow unless it is running. A terminated one goes on from its memo, never from nothing. */
-    public <T extends EntityState & Entity> void ensureRunning(
+    /** Starts an entity's workflow unless it is running. A terminated one goes on from its memo, never from nothing. Returns the state that it has or starts with. */
+    public <T extends EntityState & Entity> T ensureRunning(
             String type, String workflowId, Class<T> stateType, T fresh, @Nullable PluginName plugin) {
-        living(workflowId, stateType)
-                .ifPresentOrElse(
-                        stored -> reviveIfTerminated(type, stored, plugin),
-                        () -> start(type, workflowId, fresh, plugin));
+        Optional<StoredEntity<T>> found = living(workflowId, stateType);
+        found.ifPresentOrElse(
+                stored -> reviveIfTerminated(type, stored, plugin), () -> start(type, workflowId, fresh, plugin));
+        return found.map(StoredEntity::state).orElse(fresh);
     }
 
     /** Starts a terminated workflow again. Its memo is passed on as it is, so that a newer worker's fields survive. */
     public void reviveIfTerminated(
             String type, StoredEntity<? extends EntityState> stored, @Nullable PluginName plugin) {
         if (stored.terminated()) {
+            UnreadSignals unread = new UnreadSignals(client, stored);
             JsonNode memo = Descriptions.decode(stored.workflowId(), stored.memo(), JsonNode.class);
             // A volume's memo is one field of its entity. Every other entity is its own memo.
             Object entity = type.equals(VolumeWorkflow.TYPE) ? Map.of("state", memo) : memo;
@@ -180,6 +181,7 @@ public final class EntityClient {
                     options(stored.state().cluster(), stored.workflowId(), plugin),
                     memo,
                     new Start<>(entity, false, stored.terminatedAt()));
+            unread.resend();
         }
     }
 
@@ -193,6 +195,13 @@ public final class EntityClient {
                 .setWorkflowIdConflictPolicy(WorkflowIdConflictPolicy.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING);
         TemporalCalls.call(
                 () -> client.newUntypedWorkflowStub(type, options.build()).start(input));
+    }
+
+    /** Signals a volume's or a snapshot's workflow, which starts empty if it is not running. */
+    public void signalWithStart(String type, ClusterId cluster, String workflowId, String signal, Object argument) {
+        TemporalCalls.call(() -> client.newUntypedWorkflowStub(
+                        type, options(cluster, workflowId, null).build())
+                .signalWithStart(signal, new Object[] {argument}, new Object[] {Start.fresh(null)}));
     }
 
     public WorkflowClient client() {

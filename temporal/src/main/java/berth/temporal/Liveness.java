@@ -95,7 +95,12 @@ public final class Liveness {
                         .isPresent();
     }
 
-    public Optional<Instant> lastBeat(String queue, String identity) {
+    /** By each worker's identity. */
+    public Map<String, Instant> lastBeats(String queue) {
+        return beats == null ? Map.of() : beats.getOrDefault(queue, Map.of());
+    }
+
+    private Optional<Instant> lastBeat(String queue, String identity) {
         return Optional.ofNullable(beats).map(all -> all.get(queue)).map(workers -> workers.get(identity));
     }
 

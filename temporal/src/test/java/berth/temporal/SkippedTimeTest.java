@@ -28,6 +28,7 @@ import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.info.PluginHealth;
+import berth.workflows.message.FoundClaims;
 import berth.workflows.message.OwnerClaim;
 import berth.workflows.message.Stamp;
 import berth.workflows.message.WorkflowIds;
@@ -127,7 +128,8 @@ class SkippedTimeTest {
                 VolumeWorkflow.TYPE,
                 VOLUME,
                 Volume.create(
-                        new DefineRequest(CLUSTER, DB, "uid", spec, false, false, NO_CONTROLLER, stamp()), now()));
+                        new DefineRequest(CLUSTER, DB, "uid", spec, false, false, null, null, NO_CONTROLLER, stamp()),
+                        now()));
     }
 
     @AfterEach
@@ -200,6 +202,9 @@ class SkippedTimeTest {
         StepKind kind = StepKind.ofActivityType(
                         Activity.getExecutionContext().getInfo().getActivityType())
                 .orElseThrow();
+        if (kind == StepKind.FIND_CLAIMS) {
+            return new FoundClaims(List.of());
+        }
         runs.add(Activity.getExecutionContext().getInfo().getWorkflowRunId());
         if (kind == StepKind.UNPUBLISH) {
             unpublishes.add(now());
@@ -207,15 +212,18 @@ class SkippedTimeTest {
         if (pluginAway) {
             CallError error = new CallError(kind.callName(0), Code.UNAVAILABLE, "no socket", now());
             throw StepReports.toFailure(
-                    new StepFailure(StepFailure.Cause.PLUGIN_AWAY, error, 1, 0, 0, false, null), "volume db", true);
+                    new StepFailure(StepFailure.Cause.PLUGIN_AWAY, error, 1, 0, 0, false, false, null),
+                    "volume db",
+                    true);
         }
         return kind == StepKind.PUBLISH
-                ? new Reply.Mounted("/target")
+                ? new Reply.Mounted("/target", null)
                 : kind == StepKind.RESERVE_ID ? Reply.Verdict.YES : new Reply.Done();
     }
 
     private void attach(OwnerName owner) {
-        NodeInfo info = new NodeInfo(N1, 1, NodeInfo.Standing.OPEN, "/data", "boot", Instant.EPOCH, plugin(1));
+        NodeInfo info = new NodeInfo(
+                N1, 1, NodeInfo.Standing.OPEN, "/data", "boot", Instant.EPOCH, plugin(1), true, List.of(), null);
         volume.attach(new AttachRequest(
                 PG,
                 "uid-1",
@@ -228,7 +236,8 @@ class SkippedTimeTest {
     }
 
     private void reportPluginStart(long start) {
-        node.report(new NodeReport("worker", "/data", "boot", Instant.EPOCH, Map.of(PLUGIN, plugin(start))));
+        node.report(new NodeReport(
+                "worker", "/data", "boot", Instant.EPOCH, Map.of(PLUGIN, plugin(start)), true, List.of()));
     }
 
     private static NodePlugin plugin(long start) {

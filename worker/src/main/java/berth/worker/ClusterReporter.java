@@ -60,7 +60,10 @@ final class ClusterReporter implements Reporter {
             List<PluginConnection> controllers,
             Runnable startPolling) {
         this.cluster = settings.cluster();
-        this.settings = new ClusterSettings(settings.rpcTimeout(), Instant.now().truncatedTo(ChronoUnit.MILLIS));
+        this.settings = new ClusterSettings(
+                settings.rpcTimeout(),
+                Instant.now().truncatedTo(ChronoUnit.MILLIS),
+                !settings.fenceCommand().isEmpty());
         this.entities = entities;
         this.identity = identity;
         this.controllers = controllers;
@@ -72,7 +75,9 @@ final class ClusterReporter implements Reporter {
         ClusterState fresh = new ClusterState(cluster);
         fresh.configure(settings);
         entities.ensureRunning(ClusterWorkflow.TYPE, WorkflowIds.cluster(cluster), ClusterState.class, fresh, null);
-        Reporter.ensurePluginWorkflows(entities, cluster, controllers);
+        Reporter.ensurePluginWorkflows(entities, cluster, controllers).stream()
+                .filter(plugin -> !plugin.controllerHealth().containsKey(identity))
+                .forEach(plugin -> reported.remove(plugin.name()));
         startPolling.run();
         if (!configured) {
             configure();
@@ -103,7 +108,8 @@ final class ClusterReporter implements Reporter {
 
     /** Volumes get the settings with each request. A drain or a reboot is no request, so attached ones are signalled. */
     private void configure() {
-        if (entities.settings(cluster).rpcTimeout().equals(settings.rpcTimeout())) {
+        ClusterSettings stored = entities.settings(cluster);
+        if (stored.rpcTimeout().equals(settings.rpcTimeout()) && stored.fenceCommand() == settings.fenceCommand()) {
             return;
         }
         entities.nodes(cluster).stream()

@@ -2,6 +2,8 @@ package berth.worker;
 
 import berth.activities.call.CsiCaller;
 import berth.activities.call.LogScope;
+import berth.activities.cluster.ControllerLock;
+import berth.activities.cluster.FenceCommand;
 import berth.activities.cluster.TemporalClusterActivities;
 import berth.activities.controller.CsiControllerActivities;
 import berth.activities.controller.CsiStorageActivities;
@@ -17,6 +19,7 @@ import berth.workflows.Workflows;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.TaskQueues;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import java.io.IOException;
@@ -24,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,8 +41,9 @@ public final class ClusterWorker {
     /**
      * The worker's flags.
      *
-     * @param serialControllers those that get one call at a time from this worker, whatever the volume
+     * @param serialControllers those that get one call at a time from all workers, whatever the volume
      * @param fenceAfter how long a node may be unreachable before it is fenced automatically; absent for never
+     * @param fenceCommand a program and its arguments; empty for none
      */
     public record Settings(
             ClusterId cluster,
@@ -46,6 +51,7 @@ public final class ClusterWorker {
             Set<PluginName> serialControllers,
             Duration rpcTimeout,
             @Nullable Duration fenceAfter,
+            List<String> fenceCommand,
             Duration probeInterval,
             @Nullable Path secretsDir,
             SecretKeys keys) {}
@@ -67,27 +73,45 @@ public final class ClusterWorker {
         WorkerRuntime runtime = new WorkerRuntime(temporal, cache, scope, registry, identity, queues);
 
         SecretResolver resolver = new SecretResolver(settings.keys(), settings.secretsDir());
+        Map<PluginConnection, Worker> pollers = new HashMap<>();
         settings.controllers().forEach((name, socket) -> {
             PluginConnection plugin = runtime.connect(new PluginConnection.Settings(
                     name, socket, StepKind.Side.CONTROLLER, settings.probeInterval(), driver -> NodeInfoNeed.NO));
-            CsiCaller caller =
-                    new CsiCaller(plugin, resolver, settings.serialControllers().contains(name), scope);
-            runtime.serve(
+            CsiCaller caller = new CsiCaller(
+                    plugin,
+                    resolver,
+                    settings.serialControllers().contains(name) ? new ControllerLock(entities, cluster, name) : null,
+                    scope);
+            Worker poller = runtime.serve(
                     TaskQueues.controller(cluster, name),
                     runtime.options(),
                     new CsiControllerActivities(caller),
                     new CsiStorageActivities(caller, entities));
+            pollers.put(plugin, poller);
         });
+        runtime.runInBackground("controller-routing", new ControllerRouting(cluster, entities, identity, pollers)::run);
         Workflows.register(
                 runtime.serve(
-                        TaskQueues.cluster(cluster), workflowOptions(runtime), new TemporalClusterActivities(entities)),
+                        TaskQueues.cluster(cluster),
+                        workflowOptions(runtime),
+                        new TemporalClusterActivities(entities),
+                        new FenceCommand(
+                                settings.fenceCommand(),
+                                settings.rpcTimeout(),
+                                () -> entities.settings(cluster).fenceCommand())),
                 new AttachmentLog(scope, registry));
 
         runtime.startReporting(
                 new ClusterReporter(settings, entities, identity, runtime.plugins(), runtime::startPolling));
         Duration fenceAfter = settings.fenceAfter();
         if (fenceAfter != null) {
-            runtime.runInBackground("dead-node-watch", new DeadNodeWatch(scope, entities, fenceAfter)::run);
+            runtime.runInBackground(
+                    "dead-node-watch",
+                    new DeadNodeWatch(
+                            scope,
+                            entities,
+                            fenceAfter,
+                            !settings.fenceCommand().isEmpty())::run);
         }
         return runtime;
     }

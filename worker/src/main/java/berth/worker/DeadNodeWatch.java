@@ -38,9 +38,11 @@ final class DeadNodeWatch {
     private final ClusterId cluster;
     private final EntityClient entities;
     private final Duration fenceAfter;
+    private final boolean hasFenceCommand;
     private final FencePolicy policy;
 
-    DeadNodeWatch(LogScope scope, EntityClient entities, Duration fenceAfter) {
+    DeadNodeWatch(LogScope scope, EntityClient entities, Duration fenceAfter, boolean hasFenceCommand) {
+        this.hasFenceCommand = hasFenceCommand;
         this.scope = scope;
         this.cluster = scope.cluster();
         this.entities = entities;
@@ -70,7 +72,7 @@ final class DeadNodeWatch {
     private List<FencePolicy.NodeStatus> observe() {
         Liveness liveness = Liveness.of(entities.client(), cluster);
         return entities.nodes(cluster).stream()
-                .filter(node -> node.report().isPresent() && !node.fenced())
+                .filter(node -> node.report().isPresent() && !node.fenced() && !node.fencing())
                 .map(node -> {
                     boolean silent = !liveness.alive(TaskQueues.host(cluster, node.name()));
                     return new FencePolicy.NodeStatus(node.name(), silent, silent && canBeDetached(node.name()));
@@ -78,7 +80,7 @@ final class DeadNodeWatch {
                 .toList();
     }
 
-    /** A node that holds nothing needs no fence, and one that holds a node-only volume gains nothing from it. */
+    /** A node that holds nothing needs no fence, and only a fence command cuts one off from a node-only volume. */
     private boolean canBeDetached(NodeId name) {
         // Lists lag, so the workflow of a listed node may have been deleted.
         NodeState node = entities.read(WorkflowIds.node(cluster, name), NodeState.class)
@@ -86,14 +88,19 @@ final class DeadNodeWatch {
                 .orElse(null);
         return node != null
                 && !node.claims().isEmpty()
-                && node.claims().stream().map(NodeClaim::plugin).distinct().allMatch(plugin -> {
-                    NodePlugin there = node.infoFor(plugin).plugin();
-                    return there != null
-                            && !there.nodeOnly()
-                            && entities.read(WorkflowIds.plugin(cluster, plugin), PluginState.class)
-                                    .filter(found -> found.state().info().has(Feature.PUBLISH_UNPUBLISH_VOLUME))
-                                    .isPresent();
-                });
+                && node.claims().stream()
+                        .map(NodeClaim::plugin)
+                        .distinct()
+                        .filter(plugin -> !hasFenceCommand)
+                        .allMatch(plugin -> {
+                            NodePlugin there = node.infoFor(plugin).plugin();
+                            return there != null
+                                    && !there.nodeOnly()
+                                    && entities.read(WorkflowIds.plugin(cluster, plugin), PluginState.class)
+                                            .filter(found ->
+                                                    found.state().info().has(Feature.PUBLISH_UNPUBLISH_VOLUME))
+                                            .isPresent();
+                        });
     }
 
     private void fence(NodeId node) {

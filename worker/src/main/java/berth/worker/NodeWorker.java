@@ -5,7 +5,7 @@ import berth.activities.call.LogScope;
 import berth.activities.node.CsiNodeActivities;
 import berth.activities.node.DataFolder;
 import berth.activities.node.LinuxHostActivities;
-import berth.activities.node.MountWatch;
+import berth.activities.node.NodeHost;
 import berth.activities.plugin.PluginConnection;
 import berth.activities.plugin.PluginConnection.NodeInfoNeed;
 import berth.activities.secret.SecretResolver;
@@ -19,13 +19,11 @@ import berth.model.problem.Refusal;
 import berth.temporal.EntityClient;
 import berth.temporal.TemporalCalls;
 import berth.temporal.TemporalConnection;
-import berth.temporal.Threads;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.TaskQueues;
-import berth.workflows.volume.VolumeWorkflow;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.temporal.worker.WorkerFactoryOptions;
 import java.nio.file.Path;
@@ -33,14 +31,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Wires a host's worker, which makes the node calls there, and reports its plugins, its boot and its lost mounts. */
+/** Wires a host's worker, which makes the node calls there, and reports its plugins, its boot and its mounts. */
 public final class NodeWorker {
-    private static final Logger LOG = LoggerFactory.getLogger(NodeWorker.class);
-    private static final Duration MOUNT_CHECK = Duration.ofSeconds(2);
 
     /** The worker's flags. The plugins in {@code nodeOnly} are used without the controller that they advertise. */
     public record Settings(
@@ -82,26 +77,31 @@ public final class NodeWorker {
                 List.of(hostQueue));
         runtime.onClose(folder::close);
 
-        MountWatch mounts = new MountWatch(folder, bootId);
         SecretResolver resolver = new SecretResolver(settings.keys(), settings.secretsDir());
+        Map<PluginName, PluginConnection> plugins = new ConcurrentHashMap<>();
+        NodeHost host = NodeHost.of(folder, bootId, plugins, resolver, settings.probeInterval());
         settings.plugins().forEach((name, socket) -> {
             PluginConnection plugin = runtime.connect(new PluginConnection.Settings(
                     name, socket, StepKind.Side.NODE, settings.probeInterval(), driver -> needsNodeInfo(name, driver)));
+            plugins.put(name, plugin);
             runtime.serve(
                     TaskQueues.nodePlugin(settings.cluster(), settings.node(), name),
                     runtime.options(),
-                    new CsiNodeActivities(new CsiCaller(plugin, resolver, false, scope), folder, mounts, bootId));
+                    new CsiNodeActivities(new CsiCaller(plugin, resolver, null, scope), host));
         });
         runtime.serve(
-                hostQueue, runtime.options().setMaxConcurrentActivityTaskPollers(1), new LinuxHostActivities(folder));
+                hostQueue, runtime.options().setMaxConcurrentActivityTaskPollers(1), new LinuxHostActivities(host));
 
-        runtime.startReporting(
-                new NodeReporter(settings, entities, folder, bootId, runtime.plugins(), runtime::startPolling));
-        runtime.runInBackground("mount-watch", () -> {
-            while (Threads.pause(MOUNT_CHECK)) {
-                reportLostMounts(mounts);
-            }
+        MountReporter mounts = new MountReporter(settings.cluster(), settings.node(), entities, host);
+        NodeAdmission admission = new NodeAdmission(settings.cluster(), settings.node(), entities, () -> {
+            runtime.stopPolling();
+            mounts.stop();
         });
+        runtime.startReporting(new NodeReporter(settings, entities, host, runtime.plugins(), admission, claims -> {
+            runtime.startPolling();
+            mounts.serve(claims);
+        }));
+        runtime.runInBackground("mount-watch", mounts::run);
         return runtime;
     }
 
@@ -123,19 +123,6 @@ public final class NodeWorker {
                     : controller.known() ? NodeInfoNeed.NO : NodeInfoNeed.NOT_KNOWN_YET;
         } catch (Refusal temporalUnreachable) {
             return NodeInfoNeed.NOT_KNOWN_YET;
-        }
-    }
-
-    private void reportLostMounts(MountWatch mounts) {
-        try {
-            mounts.check((volume, name) -> {
-                TemporalCalls.ifRunning(
-                        () -> entities.running(VolumeWorkflow.class, WorkflowIds.volume(settings.cluster(), volume))
-                                .mountLost(settings.node(), name));
-                scope.about(volume, null, () -> LOG.warn("The mount of attachment {} has vanished.", name));
-            });
-        } catch (Refusal temporalUnreachable) {
-            LOG.debug("A lost mount will be reported once Temporal is back.");
         }
     }
 }

@@ -16,12 +16,16 @@ interface Reporter {
     /** Called often, so it sends nothing unless something has changed. */
     void report();
 
-    static void ensurePluginWorkflows(EntityClient entities, ClusterId cluster, List<PluginConnection> plugins) {
-        plugins.forEach(plugin -> entities.ensureRunning(
-                PluginWorkflow.TYPE,
-                WorkflowIds.plugin(cluster, plugin.name()),
-                PluginState.class,
-                new PluginState(cluster, plugin.name()),
-                plugin.name()));
+    /** Returns their states, as they are or as they start. */
+    static List<PluginState> ensurePluginWorkflows(
+            EntityClient entities, ClusterId cluster, List<PluginConnection> plugins) {
+        return plugins.stream()
+                .map(plugin -> entities.ensureRunning(
+                        PluginWorkflow.TYPE,
+                        WorkflowIds.plugin(cluster, plugin.name()),
+                        PluginState.class,
+                        new PluginState(cluster, plugin.name()),
+                        plugin.name()))
+                .toList();
     }
 }

@@ -126,6 +126,10 @@ public final class WorkerRuntime implements AutoCloseable {
         }
     }
 
+    void stopPolling() {
+        factory.suspendPolling();
+    }
+
     /** Waits in the background for Temporal to be usable, and from then on sends heartbeats and reports. */
     void startReporting(Reporter reporter) {
         runInBackground("heartbeat", () -> {

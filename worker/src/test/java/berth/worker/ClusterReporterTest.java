@@ -54,6 +54,10 @@ class ClusterReporterTest extends ReporterFixture {
     @Test
     void aControllerIsReportedOnAChangeOrAReturnAndAtNoOtherTime() {
         reporter.report();
+        temporal.await(
+                WorkflowIds.plugin(CLUSTER, PLUGIN),
+                PluginState.class,
+                known -> !known.controllerHealth().isEmpty());
         reporter.register(false);
         reporter.report();
         assertThat(temporal.signals).containsExactly("controllerReported");
@@ -91,7 +95,7 @@ class ClusterReporterTest extends ReporterFixture {
 
     private ClusterReporter reporterWith(Duration rpcTimeout) {
         ClusterWorker.Settings settings = new ClusterWorker.Settings(
-                CLUSTER, Map.of(), Set.of(), rpcTimeout, null, MINUTE, null, SecretKeys.none());
+                CLUSTER, Map.of(), Set.of(), rpcTimeout, null, List.of(), MINUTE, null, SecretKeys.none());
         return new ClusterReporter(settings, temporal.entities, "w-1", List.of(plugin), () -> polling = true);
     }
 }

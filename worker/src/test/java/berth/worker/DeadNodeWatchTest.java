@@ -37,7 +37,8 @@ class DeadNodeWatchTest {
 
     private final InMemoryTemporal temporal = new InMemoryTemporal();
     private final EntityClient entities = temporal.entities;
-    private final DeadNodeWatch watch = new DeadNodeWatch(new LogScope(CLUSTER, null), entities, Duration.ofSeconds(5));
+    private final DeadNodeWatch watch =
+            new DeadNodeWatch(new LogScope(CLUSTER, null), entities, Duration.ofSeconds(5), false);
 
     @AfterEach
     void stop() {
@@ -121,7 +122,13 @@ class DeadNodeWatchTest {
             entities.ensureRunning(NodeWorkflow.TYPE, id, NodeState.class, new NodeState(CLUSTER, node), null);
             NodeWorkflow workflow = entities.running(NodeWorkflow.class, id);
             workflow.report(new NodeReport(
-                    "w", "/data", "boot-1", Instant.EPOCH, Map.of(PLUGIN, new NodePlugin(health, nodeOnly, null))));
+                    "w",
+                    "/data",
+                    "boot-1",
+                    Instant.EPOCH,
+                    Map.of(PLUGIN, new NodePlugin(health, nodeOnly, null)),
+                    true,
+                    List.of()));
             long version = temporal.await(
                             id, NodeState.class, state -> state.report().isPresent())
                     .infoFor(PLUGIN)

@@ -1,5 +1,7 @@
 package berth.worker;
 
+import berth.activities.cluster.FenceCommand;
+import berth.activities.cluster.TemporalClusterActivities;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
@@ -39,6 +41,7 @@ import io.temporal.internal.testservice.InProcessGRPCServer;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
+import io.temporal.worker.Worker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +99,10 @@ final class InMemoryTemporal implements AutoCloseable {
         entities = new EntityClient(environment.getWorkflowClient());
         Attributes.ALL.forEach(
                 key -> environment.registerSearchAttribute(key.getName(), IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD));
-        Workflows.register(environment.newWorker(TaskQueues.cluster(CLUSTER)), finished -> {});
+        Worker cluster = environment.newWorker(TaskQueues.cluster(CLUSTER));
+        Workflows.register(cluster, finished -> {});
+        cluster.registerActivitiesImplementations(
+                new TemporalClusterActivities(entities), new FenceCommand(List.of(), Duration.ZERO, () -> false));
         PingActivity ping = () -> {
             if (!answersPing) {
                 // Counts as silence, and spares the test the wait for a timeout.

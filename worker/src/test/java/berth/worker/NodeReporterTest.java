@@ -5,8 +5,11 @@ import static berth.worker.InMemoryTemporal.N1;
 import static berth.worker.InMemoryTemporal.PLUGIN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import berth.activities.node.DataFolder;
+import berth.activities.node.NodeHost;
+import berth.activities.secret.SecretResolver;
 import berth.io.SecretKeys;
 import berth.io.StartupException;
 import berth.model.problem.Refusal;
@@ -16,6 +19,7 @@ import berth.workflows.message.WorkflowIds;
 import berth.workflows.node.rules.NodeReport;
 import berth.workflows.node.rules.NodeState;
 import berth.workflows.plugin.rules.PluginState;
+import berth.workflows.progress.Observation;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.TaskQueues;
 import java.time.Duration;
@@ -65,6 +69,7 @@ class NodeReporterTest extends ReporterFixture {
     @Test
     void anIdleWorkerWritesNoHistory() {
         awaitReport(any -> true);
+        temporal.await(WorkflowIds.plugin(CLUSTER, PLUGIN), PluginState.class, known -> known.hasNode(N1));
 
         reporter.register(false);
         reporter.report();
@@ -134,6 +139,29 @@ class NodeReporterTest extends ReporterFixture {
         assertThat(polling).isFalse();
     }
 
+    @Test
+    void aCloneOfALiveHostTakesNoWorkAndIsNamedInTheNodesWarnings() throws InterruptedException {
+        awaitReport(any -> true);
+        temporal.beforeListingWorkers =
+                () -> Liveness.beat(temporal.entities.client(), data.workerId(), List.of(TaskQueues.host(CLUSTER, N1)));
+        bootId = "boot-of-the-clone";
+        Thread clone = new Thread(() -> catchThrowable(() -> reporterOn(data).register(true)));
+
+        clone.start();
+        NodeState node = temporal.await(
+                WORKFLOW,
+                NodeState.class,
+                state -> state.view(true, Observation.at(Instant.now()))
+                        .warnings()
+                        .toString()
+                        .contains("boot-of-the-clone"));
+        clone.interrupt();
+        clone.join();
+
+        assertThat(polling).isFalse();
+        assertThat(node.report().orElseThrow().bootId()).isEqualTo("boot-1");
+    }
+
     private NodeReporter reporterOn(DataFolder dataFolder) {
         NodeWorker.Settings settings = new NodeWorker.Settings(
                 CLUSTER,
@@ -145,8 +173,15 @@ class NodeReporterTest extends ReporterFixture {
                 Duration.ofHours(1),
                 null,
                 SecretKeys.none());
+        NodeHost host = NodeHost.of(
+                dataFolder,
+                () -> bootId,
+                Map.of(PLUGIN, plugin),
+                new SecretResolver(SecretKeys.none(), null),
+                Duration.ofHours(1));
+        NodeAdmission admission = new NodeAdmission(CLUSTER, N1, temporal.entities, () -> polling = false);
         return new NodeReporter(
-                settings, temporal.entities, dataFolder, () -> bootId, List.of(plugin), () -> polling = true);
+                settings, temporal.entities, host, List.of(plugin), admission, claims -> polling = true);
     }
 
     private NodeReport awaitReport(Predicate<NodeReport> test) {

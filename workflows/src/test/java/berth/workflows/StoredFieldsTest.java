@@ -18,6 +18,7 @@ import berth.model.spec.MountOptions;
 import berth.model.spec.VolumeSpec;
 import berth.workflows.activity.ClusterActivities;
 import berth.workflows.activity.ControllerActivities;
+import berth.workflows.activity.FenceActivities;
 import berth.workflows.activity.HostActivities;
 import berth.workflows.activity.NodeActivities;
 import berth.workflows.activity.StorageActivities;
@@ -93,6 +94,7 @@ class StoredFieldsTest {
             StorageActivities.class,
             NodeActivities.class,
             HostActivities.class,
+            FenceActivities.class,
             ClusterActivities.class);
 
     private final SortedSet<String> names = new TreeSet<>();
@@ -130,7 +132,7 @@ class StoredFieldsTest {
     }
 
     @Test
-    void anEnumOfTheFirstReleaseGainsNoConstantThatIsEverWritten() throws IOException {
+    void anEnumOfTheFirstReleaseGainsNoConstantThatIsEverStored() throws IOException {
         List<String> released = Files.readAllLines(FIRST_RELEASE);
         List<String> gained = new ArrayList<>();
         for (Class<?> type : enums()) {
@@ -142,8 +144,17 @@ class StoredFieldsTest {
             }
         }
 
-        // That release throws on a constant that it does not know. These two only stand for one that was read.
-        assertThat(gained).containsExactlyInAnyOrder("StepKind.UNKNOWN", "AuditReport$Kind.UNKNOWN");
+        // That release throws on a constant that it does not know. None of these reaches a field that it reads.
+        assertThat(gained)
+                .containsExactlyInAnyOrder(
+                        "StepKind.UNKNOWN",
+                        "AuditReport$Kind.UNKNOWN",
+                        "StepKind.FENCE_COMMAND",
+                        "StepKind.FIND_CLAIMS",
+                        "WaitingFor.WORKLOAD",
+                        "ProblemCode.VOLUME_PROTECTED",
+                        "ProblemCode.NODE_CONFLICT",
+                        "ProblemCode.OVERTAKEN");
     }
 
     @Test
@@ -191,7 +202,16 @@ class StoredFieldsTest {
                 Credentials.NONE,
                 Map.of());
         Function<VolumeSpec, DefineRequest> put = spec -> new DefineRequest(
-                new ClusterId("c"), new VolumeId("db"), "uid", spec, true, true, cluster, new Stamp("test", now));
+                new ClusterId("c"),
+                new VolumeId("db"),
+                "uid",
+                spec,
+                true,
+                true,
+                null,
+                null,
+                cluster,
+                new Stamp("test", now));
         Volume volume = Volume.create(put.apply(plain), now);
         for (int step = 0; step < 2; step++) {
             volume.succeeded(volume.begin(now).orElseThrow(), Reply.Verdict.YES, now);

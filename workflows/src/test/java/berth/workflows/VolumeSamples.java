@@ -21,6 +21,7 @@ import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.info.PluginHealth;
+import berth.workflows.message.FoundClaims;
 import berth.workflows.message.Stamp;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepKind;
@@ -57,7 +58,7 @@ public final class VolumeSamples {
         ControllerInfo info = controller.length == 0
                 ? new ControllerInfo(1, 1, ControllerInfo.Mode.ABSENT, null, true)
                 : new ControllerInfo(1, 1, ControllerInfo.Mode.SERVED, driver(controller), true);
-        return new ClusterContext(new ClusterSettings(RPC_TIMEOUT, START), info);
+        return new ClusterContext(new ClusterSettings(RPC_TIMEOUT, START, false), info);
     }
 
     public static NodePlugin nodePlugin(String csiNodeId, long maxVolumes, Feature... features) {
@@ -88,14 +89,17 @@ public final class VolumeSamples {
     }
 
     public static DefineRequest definition(VolumeSpec spec, ClusterContext context, Instant now) {
-        return new DefineRequest(CLUSTER, DB, "record-1", spec, false, false, context, new Stamp("test", now));
+        return new DefineRequest(
+                CLUSTER, DB, "record-1", spec, false, false, null, null, context, new Stamp("test", now));
     }
 
     public static Reply replyTo(StepKind kind) {
         return switch (kind) {
             case RESERVE_ID, VALIDATE -> Reply.Verdict.YES;
             case CONTROLLER_PUBLISH -> new Reply.Published(Map.of());
-            case STAGE_AND_PUBLISH, PUBLISH -> new Reply.Mounted("/target");
+            case STAGE_AND_PUBLISH, PUBLISH -> new Reply.Mounted("/target", null);
+            case FENCE_COMMAND -> new Reply.Fenced(false);
+            case FIND_CLAIMS -> new FoundClaims(List.of());
             default -> new Reply.Done();
         };
     }

@@ -11,6 +11,7 @@ public final class CallNotSentException extends RuntimeException {
     private final StepFailure.Cause reason;
     private final Code code;
     private final @Nullable String bootId;
+    private boolean workload;
 
     private CallNotSentException(StepFailure.Cause reason, Code code, String message, @Nullable String bootId) {
         super(message, null, false, false);
@@ -22,6 +23,17 @@ public final class CallNotSentException extends RuntimeException {
     /** An operator can fix the host, so the step is requeued. */
     public static CallNotSentException hostProblem(String message) {
         return new CallNotSentException(StepFailure.Cause.NOT_SENT, Code.UNAVAILABLE, message, null);
+    }
+
+    /** The steps before this one no longer hold. */
+    public static CallNotSentException mountsDisagree(String message) {
+        return new CallNotSentException(StepFailure.Cause.NOT_SENT, Code.FAILED_PRECONDITION, message, null);
+    }
+
+    public static CallNotSentException inUse(String workloads) {
+        CallNotSentException inUse = hostProblem(workloads);
+        inUse.workload = true;
+        return inUse;
     }
 
     public static CallNotSentException rebooted(String bootId) {
@@ -52,6 +64,10 @@ public final class CallNotSentException extends RuntimeException {
 
     StepFailure.Cause reason() {
         return reason;
+    }
+
+    boolean workload() {
+        return workload;
     }
 
     Code code() {

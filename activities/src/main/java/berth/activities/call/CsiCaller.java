@@ -6,6 +6,7 @@ import berth.activities.secret.ResolvedSecrets;
 import berth.activities.secret.SecretResolver;
 import berth.model.csi.CallError;
 import berth.model.csi.CsiRpc;
+import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
 import berth.workflows.protocol.StepReports;
 import berth.workflows.step.SendWindow;
@@ -26,6 +27,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,24 +37,31 @@ public final class CsiCaller {
 
     private final PluginConnection plugin;
     private final SecretResolver resolver;
-    private final boolean serial;
+    private final @Nullable ClusterLock serial;
     private final LogScope scope;
     private final LoadingCache<String, Lock> locks =
             CacheBuilder.newBuilder().weakValues().build(CacheLoader.from(() -> new ReentrantLock(true)));
 
     /** With {@code serial}, calls for different volumes also run one at a time, for drivers that race. */
-    public CsiCaller(PluginConnection plugin, SecretResolver resolver, boolean serial, LogScope scope) {
+    public CsiCaller(PluginConnection plugin, SecretResolver resolver, @Nullable ClusterLock serial, LogScope scope) {
         this.plugin = plugin;
         this.resolver = resolver;
         this.serial = serial;
         this.scope = scope;
     }
 
+    public PluginName plugin() {
+        return plugin.name();
+    }
+
     /** Runs an attempt of a step. Any failure is thrown as an ApplicationFailure with a {@link StepFailure}. */
     public <R> R runStep(StepKind kind, SendWindow window, VolumeId volume, Function<StepAttempt, R> calls) {
         StepAttempt attempt = new StepAttempt(kind, window, plugin, resolver, Activity.getExecutionContext());
         try {
-            return attempt.run(locks.getUnchecked(serial ? "" : volume.value()), "volume " + volume, calls);
+            return attempt.run(
+                    locks.getUnchecked(serial != null ? "" : volume.value()),
+                    "volume " + volume,
+                    locked -> inTurn(locked, window, calls));
         } catch (ApplicationFailure failure) {
             scope.about(volume, null, () -> LOG.warn("{} [{}]", failure.getOriginalMessage(), failure.getType()));
             throw failure;
@@ -78,7 +87,7 @@ public final class CsiCaller {
                 Instant.now());
         throw StepReports.toFailure(
                 new StepFailure(
-                        cause, error, Activity.getExecutionContext().getInfo().getAttempt(), 0, 0, false, null),
+                        cause, error, Activity.getExecutionContext().getInfo().getAttempt(), 0, 0, false, false, null),
                 "plugin " + plugin.name(),
                 false);
     }
@@ -99,5 +108,17 @@ public final class CsiCaller {
                 lock.unlock();
             }
         });
+    }
+
+    private <R> R inTurn(StepAttempt attempt, SendWindow window, Function<StepAttempt, R> calls) {
+        if (serial == null) {
+            return calls.apply(attempt);
+        }
+        Runnable release = serial.acquire(window).orElseThrow(CallNotSentException::windowClosed);
+        try {
+            return calls.apply(attempt);
+        } finally {
+            release.run();
+        }
     }
 }

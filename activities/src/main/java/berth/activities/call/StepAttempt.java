@@ -75,6 +75,9 @@ public final class StepAttempt {
 
     /** The driver's current capabilities. Throws {@link CallNotSentException} if the plugin is not ready. */
     public Fingerprint driver() {
+        if (plugin.yields()) {
+            throw CallNotSentException.windowClosed(); // A fresh step follows at once, for the other worker.
+        }
         return plugin.awaitCallable().orElseThrow(() -> CallNotSentException.pluginNotReady(plugin.health()));
     }
 
@@ -228,6 +231,7 @@ public final class StepAttempt {
                 call,
                 Math.max(earlier.touched(), acted ? call + 1 : call),
                 rpc.undoes() && nothingMounted.test(rpc),
+                thrown instanceof CallNotSentException notSent && notSent.workload(),
                 bootId);
     }
 }

@@ -6,6 +6,7 @@ import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
 import berth.model.report.AuditReport;
 import berth.temporal.EntityClient;
+import berth.temporal.LostWorkflows;
 import berth.temporal.StoredEntity;
 import berth.temporal.TemporalCalls;
 import berth.temporal.Threads;
@@ -13,6 +14,7 @@ import berth.workflows.activity.ClusterActivities;
 import berth.workflows.activity.PluginRef;
 import berth.workflows.activity.StorageActivities;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.message.FoundClaims;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
@@ -56,6 +58,12 @@ public final class TemporalClusterActivities implements ClusterActivities {
     }
 
     @Override
+    public FoundClaims findClaims(Call.AboutNode call) {
+        return ActivityHeartbeat.during(
+                () -> new FoundClaims(new LostWorkflows(entities, call.cluster()).claimsOn(call.node())));
+    }
+
+    @Override
     public boolean workflowExists(String workflowId) {
         return entities.living(workflowId, Object.class).isPresent();
     }
@@ -82,7 +90,7 @@ public final class TemporalClusterActivities implements ClusterActivities {
         return ActivityHeartbeat.during(() -> {
             Duration rpcTimeout = entities.settings(cluster).rpcTimeout();
             List<PluginRef> comparable = new ArrayList<>();
-            List<String> warnings = new ArrayList<>();
+            List<String> warnings = new ArrayList<>(new LostWorkflows(entities, cluster).repairAll());
             for (StoredEntity<PluginState> listed :
                     entities.all(Attributes.living(PluginWorkflow.TYPE, cluster), PluginState.class)) {
                 PluginState plugin = entities.read(listed.workflowId(), PluginState.class)
@@ -92,6 +100,8 @@ public final class TemporalClusterActivities implements ClusterActivities {
                         && plugin.info().has(Feature.LIST_VOLUMES_PUBLISHED_NODES)
                         && plugin.info().has(Feature.PUBLISH_UNPUBLISH_VOLUME)) {
                     comparable.add(new PluginRef(cluster, plugin.name(), rpcTimeout));
+                } else if (!plugin.info().known()) {
+                    warnings.add("Plugin " + plugin.name() + " was not compared: its controller has not answered.");
                 } else if (plugin.info().has(Feature.PUBLISH_UNPUBLISH_VOLUME)) {
                     warnings.add("Plugin " + plugin.name()
                             + " cannot be compared with its storage: it lacks LIST_VOLUMES_PUBLISHED_NODES.");
@@ -105,7 +115,7 @@ public final class TemporalClusterActivities implements ClusterActivities {
                     .map(volume -> new AuditReport.Finding(
                             AuditReport.Kind.TERMINATED, volume.state().id(), null, false))
                     .toList();
-            return new Survey(comparable, new AuditReport(terminated, warnings));
+            return new Survey(comparable, new AuditReport(terminated, List.of(), warnings));
         });
     }
 
@@ -144,6 +154,7 @@ public final class TemporalClusterActivities implements ClusterActivities {
                                     each.csiNodeId(),
                                     each.repaired() && settles(cluster, each.volume(), deadline)))
                             .toList(),
+                    List.of(),
                     List.of());
         });
     }

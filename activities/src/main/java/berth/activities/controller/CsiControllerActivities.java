@@ -2,8 +2,10 @@ package berth.activities.controller;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.activities.call.AnswerChecks;
 import berth.activities.call.CsiCaller;
 import berth.activities.call.CsiMessages;
+import berth.activities.plugin.DriverErrors;
 import berth.activities.secret.ResolvedSecrets;
 import berth.csi.v1.ControllerExpandVolumeRequest;
 import berth.csi.v1.ControllerExpandVolumeResponse;
@@ -61,21 +63,22 @@ public final class CsiControllerActivities implements ControllerActivities {
     @Override
     public Reply.Created create(Call.Create call) {
         return caller.runStep(StepKind.CREATE, call.window(), call.volume(), attempt -> {
-            CreateVolumeRequest request = CsiMessages.create(
-                    call.name(),
-                    call.spec(),
-                    attempt.resolveSecrets(
-                            call.spec().credentials(), call.spec().mount()),
-                    attempt.driver());
+            ResolvedSecrets resolved = attempt.resolveSecrets(
+                    call.spec().credentials(), call.spec().mount());
+            CreateVolumeRequest request = CsiMessages.create(call.name(), call.spec(), resolved, attempt.driver());
             berth.csi.v1.Volume made =
                     attempt.controller().createVolume(request).getVolume();
+            String shortfall = AnswerChecks.shortfall(request, made)
+                    .map(text -> DriverErrors.shorten(resolved.redact(text)))
+                    .orElse(null);
             return new Reply.Created(
                     new ExternalVolumeId(made.getVolumeId()),
                     Math.max(0, made.getCapacityBytes()),
                     made.getVolumeContextMap(),
                     made.getAccessibleTopologyList().stream()
                             .map(place -> new Segments(place.getSegmentsMap()))
-                            .toList());
+                            .toList(),
+                    shortfall);
         });
     }
 
@@ -104,6 +107,7 @@ public final class CsiControllerActivities implements ControllerActivities {
                     .putAllSecrets(resolved.secrets())
                     .build();
             ControllerExpandVolumeResponse answer = attempt.controller().controllerExpandVolume(request);
+            AnswerChecks.requireGrown(call.capacity(), answer.getCapacityBytes());
             return new Reply.Expanded(answer.getCapacityBytes(), answer.getNodeExpansionRequired());
         });
     }
@@ -133,6 +137,7 @@ public final class CsiControllerActivities implements ControllerActivities {
                             .secrets())
                     .build();
             Snapshot made = attempt.controller().createSnapshot(request).getSnapshot();
+            AnswerChecks.requireSnapshotOf(request, made);
             Timestamp cut = made.getCreationTime();
             return new Reply.Snapshotted(
                     new ExternalSnapshotId(made.getSnapshotId()),

@@ -2,10 +2,11 @@ package berth.activities.node;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.activities.call.AnswerChecks;
 import berth.activities.call.CallNotSentException;
 import berth.activities.call.CsiCaller;
-import berth.activities.call.CsiMessages;
 import berth.activities.call.StepAttempt;
+import berth.activities.host.MountEntry;
 import berth.activities.plugin.DriverErrors;
 import berth.activities.secret.ResolvedSecrets;
 import berth.csi.v1.NodeExpandVolumeRequest;
@@ -14,12 +15,12 @@ import berth.csi.v1.NodeGetVolumeStatsResponse;
 import berth.csi.v1.NodeGrpc;
 import berth.csi.v1.NodePublishVolumeRequest;
 import berth.csi.v1.NodeStageVolumeRequest;
-import berth.csi.v1.NodeUnpublishVolumeRequest;
-import berth.csi.v1.NodeUnstageVolumeRequest;
 import berth.csi.v1.VolumeCondition;
 import berth.csi.v1.VolumeUsage;
+import berth.model.csi.AccessType;
 import berth.model.csi.CsiRpc;
 import berth.model.id.AttachmentName;
+import berth.model.id.VolumeId;
 import berth.model.report.VolumeStats;
 import berth.workflows.activity.NodeActivities;
 import berth.workflows.step.Call;
@@ -28,26 +29,24 @@ import berth.workflows.step.Reply;
 import berth.workflows.step.SendWindow;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.VolumeOnNode;
-import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that go to a plugin on this host. A driver's OK counts only if the mount table agrees. */
 public final class CsiNodeActivities implements NodeActivities {
     private final CsiCaller caller;
-    private final DataFolder folder;
-    private final MountWatch mountWatch;
-    private final Supplier<String> bootId;
+    private final NodeHost host;
 
-    public CsiNodeActivities(CsiCaller caller, DataFolder folder, MountWatch mountWatch, Supplier<String> bootId) {
+    public CsiNodeActivities(CsiCaller caller, NodeHost host) {
         this.caller = caller;
-        this.folder = folder;
-        this.mountWatch = mountWatch;
-        this.bootId = bootId;
+        this.host = host;
     }
 
     @Override
@@ -56,16 +55,9 @@ public final class CsiNodeActivities implements NodeActivities {
             ResolvedSecrets resolved = attempt.resolveSecrets(
                     call.site().credentials(), call.site().mount());
             attempt.perform(() -> {
-                NodeStageVolumeRequest request = NodeStageVolumeRequest.newBuilder()
-                        .setVolumeId(call.site().externalId().value())
-                        .setStagingTargetPath(paths.stage().toString())
-                        .setVolumeCapability(CsiMessages.capability(
-                                call.capability(), call.site().mount(), resolved, attempt.driver()))
-                        .putAllVolumeContext(call.volumeContext())
-                        .putAllPublishContext(call.publishContext())
-                        .putAllSecrets(resolved.secrets())
-                        .build();
-                VolumePaths.make(paths.stage());
+                NodeStageVolumeRequest request = NodeRequests.stage(call, paths, resolved, attempt.driver());
+                requireStageAsMade(call.site(), paths, true);
+                paths.makeStage();
                 attempt.node().nodeStageVolume(request);
             });
             return mount(attempt, paths, call, resolved);
@@ -74,133 +66,183 @@ public final class CsiNodeActivities implements NodeActivities {
 
     @Override
     public Reply.Mounted publish(Call.NodePublish call) {
-        return runStep(
-                StepKind.PUBLISH,
-                call.window(),
-                call.site(),
-                (attempt, paths) -> mount(
-                        attempt,
-                        paths,
-                        call,
-                        attempt.resolveSecrets(
-                                call.site().credentials(), call.site().mount())));
+        return runStep(StepKind.PUBLISH, call.window(), call.site(), (attempt, paths) -> {
+            requireStageAsMade(call.site(), paths, false);
+            return mount(
+                    attempt,
+                    paths,
+                    call,
+                    attempt.resolveSecrets(
+                            call.site().credentials(), call.site().mount()));
+        });
     }
 
     @Override
     public Reply.Expanded expand(Call.NodeExpand call) {
         VolumeOnNode site = call.site();
         return runStep(StepKind.NODE_EXPAND, call.window(), site, (attempt, paths) -> {
-            ResolvedSecrets resolved = attempt.resolveSecrets(site.credentials(), site.mount());
-            NodeExpandVolumeRequest request = NodeExpandVolumeRequest.newBuilder()
-                    .setVolumeId(site.externalId().value())
-                    .setVolumePath(paths.target(call.target()).toString())
-                    .setStagingTargetPath(stagingPath(site, paths))
-                    .setCapacityRange(CsiMessages.range(call.capacity()))
-                    .setVolumeCapability(
-                            CsiMessages.capability(call.capability(), site.mount(), resolved, attempt.driver()))
-                    .putAllSecrets(resolved.secrets())
-                    .build();
-            return new Reply.Expanded(attempt.node().nodeExpandVolume(request).getCapacityBytes(), false);
+            NodeExpandVolumeRequest request = NodeRequests.expand(
+                    call, paths, attempt.resolveSecrets(site.credentials(), site.mount()), attempt.driver());
+            long bytes = attempt.node().nodeExpandVolume(request).getCapacityBytes();
+            AnswerChecks.requireGrown(call.capacity(), bytes);
+            return new Reply.Expanded(bytes, false);
         });
     }
 
     @Override
     public Reply.Done unpublish(Call.NodeUnpublish call) {
-        return undo(StepKind.UNPUBLISH, call.window(), call.site(), call.target());
+        return undo(StepKind.UNPUBLISH, call.window(), call.site(), call.target(), call.awaitWorkloads());
     }
 
     @Override
     public Reply.Done unpublishAndUnstage(Call.NodeUnpublish call) {
-        return undo(StepKind.UNPUBLISH_AND_UNSTAGE, call.window(), call.site(), call.target());
+        return undo(StepKind.UNPUBLISH_AND_UNSTAGE, call.window(), call.site(), call.target(), call.awaitWorkloads());
     }
 
     @Override
     public Reply.Done unstage(Call.NodeUnstage call) {
-        return undo(StepKind.UNSTAGE, call.window(), call.site(), null);
+        return undo(StepKind.UNSTAGE, call.window(), call.site(), null, call.awaitWorkloads());
     }
 
     @Override
     public VolumeStats stats(NodeTarget target, Duration timeout) {
         VolumeOnNode site = target.site();
-        VolumePaths paths = folder.of(site.volume());
-        NodeGetVolumeStatsRequest request = NodeGetVolumeStatsRequest.newBuilder()
-                .setVolumeId(site.externalId().value())
-                .setVolumePath(paths.target(target.target()).toString())
-                .setStagingTargetPath(stagingPath(site, paths))
-                .build();
+        NodeGetVolumeStatsRequest request =
+                NodeRequests.stats(site, target.target(), host.folder().of(site.volume()));
         return caller.queryVolume(site, CsiRpc.NODE_GET_VOLUME_STATS, (channel, secrets) -> {
             NodeGetVolumeStatsResponse answer =
                     NodeGrpc.newBlockingStub(channel).withDeadlineAfter(timeout).nodeGetVolumeStats(request);
-            VolumeCondition condition = answer.getVolumeCondition();
+            VolumeCondition said = answer.getVolumeCondition();
+            VolumeStats.Condition condition = answer.hasVolumeCondition()
+                    ? new VolumeStats.Condition(
+                            said.getAbnormal(), DriverErrors.shorten(secrets.redact(said.getMessage())))
+                    : null;
+            Optional<String> seen = host.held()
+                    .of(site.volume())
+                    .flatMap(held -> held.target(target.target()))
+                    .map(made -> host.watch().lastReported(site.volume(), made).message());
             return new VolumeStats(
                     target.node(),
                     usage(answer, VolumeUsage.Unit.BYTES),
                     usage(answer, VolumeUsage.Unit.INODES),
-                    answer.hasVolumeCondition()
-                            ? new VolumeStats.Condition(
-                                    condition.getAbnormal(),
-                                    DriverErrors.shorten(secrets.redact(condition.getMessage())))
-                            : null,
+                    said.getAbnormal() || seen.isEmpty() ? condition : new VolumeStats.Condition(true, seen.get()),
                     null);
         });
+    }
+
+    /** A driver would publish whatever is at the staging path, the host's own disk included. */
+    private void requireStageAsMade(VolumeOnNode site, VolumePaths paths, boolean stagesFirst) {
+        host.held()
+                .of(site.volume())
+                .map(HeldVolume::stage)
+                .filter(made -> site.staged())
+                .ifPresent(made -> {
+                    MountEntry now = paths.mounts().get(made.point());
+                    if (now == null && !stagesFirst) {
+                        throw CallNotSentException.mountsDisagree(
+                                "the staging mount at " + made.point() + " has vanished");
+                    }
+                    if (now != null && !now.showsSameAs(made)) {
+                        throw CallNotSentException.mountsDisagree("the staging mount at " + made.point()
+                                + " has been replaced by a mount of type " + now.type());
+                    }
+                });
     }
 
     private Reply.Mounted mount(
             StepAttempt attempt, VolumePaths paths, Call.NodePublish call, ResolvedSecrets resolved) {
         VolumeOnNode site = call.site();
         Path target = paths.target(call.target());
-        NodePublishVolumeRequest request = NodePublishVolumeRequest.newBuilder()
-                .setVolumeId(site.externalId().value())
-                .setStagingTargetPath(stagingPath(site, paths))
-                .setTargetPath(target.toString())
-                .setVolumeCapability(
-                        CsiMessages.capability(call.capability(), site.mount(), resolved, attempt.driver()))
-                .setReadonly(call.readOnly())
-                .putAllVolumeContext(call.volumeContext())
-                .putAllPublishContext(call.publishContext())
-                .putAllSecrets(resolved.secrets())
-                .build();
-        VolumePaths.make(requireNonNull(target.getParent()));
+        NodePublishVolumeRequest request = NodeRequests.publish(call, paths, resolved, attempt.driver());
+        paths.makeTargetParent();
         attempt.node().nodePublishVolume(request);
-        if (!paths.targetPresent(paths.mounts(), call.target())) {
-            throw okContradictedBy("nothing is mounted at " + target
+        NavigableMap<String, MountEntry> mounts = paths.mounts();
+        MountEntry mount = paths.targetMount(mounts, call.target()).orElse(null);
+        if (mount == null && !VolumePaths.isLinkOrDevice(target)) {
+            throw AnswerChecks.contradicted("nothing is mounted at " + target
                     + ". If the plugin runs in a container, its mounts must propagate to the host");
         }
-        mountWatch.watch(site.volume(), call.target());
-        return new Reply.Mounted(target.toString());
+        HeldVolume held = host.held().of(site.volume()).orElse(HeldVolume.empty(caller.plugin(), site));
+        // A call that is sent again finds the mount that is in use, whose faults are the watch's to report.
+        HeldVolume.Target made = held.target(call.target())
+                .filter(old -> !host.watch().lastReported(site.volume(), old).lostTarget())
+                .filter(old -> old.mount() == null
+                        ? mount == null
+                        : mount != null && old.mount().showsSameAs(mount))
+                .orElseGet(() -> accept(attempt, paths, call, mount));
+        MountEntry stage = paths.stageMount(mounts).orElse(null);
+        host.held()
+                .put(held.withStage(stage == null && site.staged() ? held.stage() : stage)
+                        .with(made));
+        return new Reply.Mounted(target.toString(), made.mountedAt());
     }
 
-    private Reply.Done undo(StepKind kind, SendWindow window, VolumeOnNode site, @Nullable AttachmentName target) {
+    private static HeldVolume.Target accept(
+            StepAttempt attempt, VolumePaths paths, Call.NodePublish call, @Nullable MountEntry mount) {
+        boolean block = call.capability().accessType() == AccessType.BLOCK;
+        if (mount == null || block || !(paths.showsBareStage(mount) || (call.readOnly() && !mount.readOnly()))) {
+            return new HeldVolume.Target(call.target(), Instant.now(), mount, call.readOnly(), block);
+        }
+        StatusRuntimeException refusal = AnswerChecks.fellShort(
+                paths.showsBareStage(mount)
+                        ? "the target shows the host's own disk, since nothing is mounted at the staging path"
+                        : "a read-only mount was asked for, and it made a writable one");
+        try {
+            // A restore is retried and never rolled back, and its workload must not write here meanwhile.
+            attempt.node().nodeUnpublishVolume(NodeRequests.unpublish(call.site(), call.target(), paths));
+        } catch (StatusRuntimeException | CallNotSentException e) {
+            refusal.addSuppressed(e);
+        }
+        throw refusal;
+    }
+
+    private Reply.Done undo(
+            StepKind kind,
+            SendWindow window,
+            VolumeOnNode site,
+            @Nullable AttachmentName target,
+            boolean awaitWorkloads) {
+        VolumeId volume = site.volume();
         return runStep(kind, window, site, (attempt, paths) -> {
             attempt.redactOnly(site.credentials(), site.mount());
-            attempt.verifyUndoWith(rpc -> rpc == CsiRpc.NODE_UNSTAGE_VOLUME
-                    ? !paths.stageMounted(paths.mounts())
-                    : !paths.targetMounted(paths.mounts(), requireNonNull(target)));
+            if (awaitWorkloads) {
+                host.workloads().users(volume, target).ifPresent(users -> {
+                    throw CallNotSentException.inUse(users);
+                });
+            } else if (target != null && site.bootId() != null) {
+                host.workloads().remember(volume, target);
+            }
+            attempt.verifyUndoWith(rpc -> (rpc == CsiRpc.NODE_UNSTAGE_VOLUME
+                            ? paths.stageMount(paths.mounts())
+                            : paths.targetMount(paths.mounts(), requireNonNull(target)))
+                    .isEmpty());
             if (target != null) {
-                mountWatch.unwatch(site.volume(), target);
                 attempt.perform(() -> {
-                    attempt.node()
-                            .nodeUnpublishVolume(NodeUnpublishVolumeRequest.newBuilder()
-                                    .setVolumeId(site.externalId().value())
-                                    .setTargetPath(paths.target(target).toString())
-                                    .build());
+                    paths.restoreForUndo(target);
+                    attempt.node().nodeUnpublishVolume(NodeRequests.unpublish(site, target, paths));
                     if (!paths.clearTarget(target)) {
-                        throw okContradictedBy(paths.target(target) + " is still mounted");
+                        throw AnswerChecks.contradicted(paths.target(target) + " is still mounted");
                     }
                 });
+                host.held()
+                        .change(
+                                volume,
+                                held -> held.without(target)
+                                        .withLeftInUse(
+                                                awaitWorkloads || site.bootId() == null
+                                                        ? List.of()
+                                                        : held.leftInUse()));
                 paths.removeTarget(target);
             }
             if (kind != StepKind.UNPUBLISH) {
                 attempt.perform(() -> {
-                    attempt.node()
-                            .nodeUnstageVolume(NodeUnstageVolumeRequest.newBuilder()
-                                    .setVolumeId(site.externalId().value())
-                                    .setStagingTargetPath(paths.stage().toString())
-                                    .build());
+                    paths.restoreForUndo(null);
+                    attempt.node().nodeUnstageVolume(NodeRequests.unstage(site, paths));
                     if (!paths.clearStage()) {
-                        throw okContradictedBy(paths.stage() + " is still mounted");
+                        throw AnswerChecks.contradicted(paths.stage() + " is still mounted");
                     }
                 });
+                host.held().change(volume, held -> HeldVolume.empty(held.plugin(), held.site()));
                 paths.removeStage();
             }
             return new Reply.Done();
@@ -210,22 +252,15 @@ public final class CsiNodeActivities implements NodeActivities {
     private <R> R runStep(
             StepKind kind, SendWindow window, VolumeOnNode site, BiFunction<StepAttempt, VolumePaths, R> calls) {
         return caller.runStep(kind, window, site.volume(), attempt -> {
-            String boot = bootId.get();
+            String boot = host.bootId().get();
             if (site.bootId() != null && !site.bootId().equals(boot)) {
                 throw CallNotSentException.rebooted(boot);
             }
-            return calls.apply(attempt, folder.of(site));
+            return host.watch()
+                    .during(
+                            site.volume(),
+                            () -> calls.apply(attempt, host.folder().of(site)));
         });
-    }
-
-    private static StatusRuntimeException okContradictedBy(String fact) {
-        return Status.INTERNAL
-                .withDescription("the driver answered OK, but " + fact)
-                .asRuntimeException();
-    }
-
-    private static String stagingPath(VolumeOnNode site, VolumePaths paths) {
-        return site.staged() ? paths.stage().toString() : "";
     }
 
     private static VolumeStats.@Nullable Usage usage(NodeGetVolumeStatsResponse answer, VolumeUsage.Unit unit) {

@@ -1,6 +1,10 @@
 package berth.activities.node;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.activities.call.CallNotSentException;
+import berth.activities.host.MountEntry;
+import berth.activities.host.MountTable;
 import berth.io.StartupException;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
@@ -8,6 +12,7 @@ import berth.model.id.VolumeId;
 import berth.workflows.protocol.Payloads;
 import berth.workflows.step.VolumeOnNode;
 import com.fasterxml.jackson.core.JacksonException;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -16,7 +21,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.NavigableMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * A node's data folder, which one worker holds at a time. So one process orders all the calls on a host.
@@ -25,14 +33,14 @@ import java.util.UUID;
  * node.json                     the cluster, the node and the worker ID
  * volumes/VOLUME/stage          the staging path
  * volumes/VOLUME/at/NAME        a target path
- * volumes/VOLUME/held/NAME      a record that the target should be mounted
+ * volumes/VOLUME/held.json      what is mounted of it, as the kernel showed it
  * </pre>
  */
 public final class DataFolder implements AutoCloseable {
     private static final int FORMAT = 1;
 
     private final Path path;
-    private final Path realPath;
+    private final Path realVolumes;
     private final FileChannel lock;
     private final String workerId;
 
@@ -40,7 +48,7 @@ public final class DataFolder implements AutoCloseable {
 
     private DataFolder(Path path, FileChannel lock, String workerId) throws IOException {
         this.path = path;
-        this.realPath = path.toRealPath();
+        this.realVolumes = path.resolve("volumes").toRealPath();
         this.lock = lock;
         this.workerId = workerId;
     }
@@ -49,7 +57,7 @@ public final class DataFolder implements AutoCloseable {
     public static DataFolder open(Path folder, ClusterId cluster, NodeId node) {
         Path path = folder.toAbsolutePath().normalize();
         try {
-            Files.createDirectories(path.resolve("volumes"));
+            makeOpenFolders(path.resolve("volumes"));
             FileChannel lock =
                     FileChannel.open(path.resolve("worker.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             try {
@@ -79,12 +87,36 @@ public final class DataFolder implements AutoCloseable {
         return workerId;
     }
 
-    FolderMountTable mounts() {
-        return FolderMountTable.read(realPath);
+    static boolean isOne(Path folder) {
+        return Files.exists(folder.resolve("node.json"));
+    }
+
+    /** Returns whether it made the folder. Workloads of any user must pass through it, whatever the umask. */
+    static boolean makeOpenFolder(Path folder) {
+        File made = folder.toFile();
+        return made.mkdir() && made.setExecutable(true, false) && made.setReadable(true, false);
+    }
+
+    boolean contains(String mountPoint) {
+        return MountEntry.isAtOrBelow(mountPoint, realVolumes.toString());
+    }
+
+    NavigableMap<String, MountEntry> mounts() {
+        return MountTable.read().under(realVolumes);
+    }
+
+    List<Path> heldRecords() {
+        try (Stream<Path> volumes = Files.list(realVolumes)) {
+            return volumes.map(volume -> volume.resolve(VolumePaths.HELD_RECORD))
+                    .filter(Files::exists)
+                    .toList();
+        } catch (IOException e) {
+            throw new StartupException("Cannot list " + realVolumes + ". Make it a folder that this user can read.", e);
+        }
     }
 
     VolumePaths of(VolumeId volume) {
-        return new VolumePaths(path.resolve("volumes"), realPath.resolve("volumes"), volume);
+        return new VolumePaths(path.resolve("volumes"), realVolumes, volume);
     }
 
     /** The paths of a step. They are always below this folder, whatever the step says. */
@@ -102,6 +134,15 @@ public final class DataFolder implements AutoCloseable {
             lock.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void makeOpenFolders(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            makeOpenFolders(requireNonNull(folder.getParent()));
+            if (!makeOpenFolder(folder) && !Files.isDirectory(folder)) {
+                throw new IOException("cannot make " + folder);
+            }
         }
     }
 

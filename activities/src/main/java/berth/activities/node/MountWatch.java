@@ -1,105 +1,137 @@
 package berth.activities.node;
 
+import berth.activities.host.MountEntry;
 import berth.model.id.AttachmentName;
 import berth.model.id.VolumeId;
-import berth.workflows.protocol.Payloads;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Instant;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiConsumer;
+import berth.workflows.info.MountFinding;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.stream.Collectors;
 
-/**
- * Notices a mount that vanishes under a live worker. Each published target has a record in the data folder until its
- * unpublish begins, so the watch survives a restart of the worker and needs nothing from Temporal.
- */
+/** Checks each mount that this worker holds, and reports what has changed. No check runs beside a step for its volume. */
 public final class MountWatch {
-    private static final Logger LOG = LoggerFactory.getLogger(MountWatch.class);
-    private static final int FORMAT = 1;
-
     private final DataFolder folder;
-    private final Supplier<String> bootId;
-    private final Set<MountRecord> reported = new HashSet<>();
+    private final HeldVolumes held;
+    private final DriverConditions drivers;
+    private final Probes probes = new Probes();
+    private final Map<Target, MountFinding> reported = new ConcurrentHashMap<>();
+    private final LoadingCache<VolumeId, Steps> steps =
+            CacheBuilder.newBuilder().weakValues().build(CacheLoader.from(Steps::new));
 
-    private record MountRecord(int format, VolumeId volume, AttachmentName name, String bootId, Instant since) {}
+    private record Target(VolumeId volume, AttachmentName name) {}
 
-    public MountWatch(DataFolder folder, Supplier<String> bootId) {
-        this.folder = folder;
-        this.bootId = bootId;
+    /** A volume's steps, guarded by this object. */
+    private static final class Steps {
+        private int running;
+        private long lastEndNanos = System.nanoTime() - Duration.ofDays(1).toNanos();
     }
 
-    /** Reports each lost mount once. If {@code report} throws, it is reported again by the next check. */
-    public void check(BiConsumer<VolumeId, AttachmentName> report) {
-        // Skip the records of earlier boots: the node's workflow remounts all of those after a reboot.
-        String boot = bootId.get();
-        List<MountRecord> records =
-                records().stream().filter(mount -> boot.equals(mount.bootId())).toList();
-        reported.retainAll(records);
-        if (records.isEmpty()) {
-            return;
+    /** Tells a volume's workflow. Returns false if that is not running. */
+    public interface Listener {
+        boolean found(VolumeId volume, AttachmentName name, MountFinding finding);
+    }
+
+    public MountWatch(DataFolder folder, HeldVolumes held, DriverConditions drivers) {
+        this.folder = folder;
+        this.held = held;
+        this.drivers = drivers;
+    }
+
+    /** What {@code listener} does not take, or throws on, is reported again by the next check. */
+    public void check(Listener listener) {
+        held.saveAgain();
+        // Referred to until the end, so that each remembers a step that ends after the mount table was read.
+        Map<VolumeId, Steps> volumes = held.all().stream()
+                .map(each -> each.site().volume())
+                .collect(Collectors.toMap(volume -> volume, steps::getUnchecked));
+        long readAtNanos = System.nanoTime();
+        NavigableMap<String, MountEntry> mounts = volumes.isEmpty() ? new TreeMap<>() : folder.mounts();
+        Map<Target, MountFinding> changes = new HashMap<>();
+        for (HeldVolume volume : held.all()) {
+            Steps guard = volumes.get(volume.site().volume());
+            if (guard != null) {
+                synchronized (guard) {
+                    if (guard.running == 0 && guard.lastEndNanos - readAtNanos < 0) {
+                        changes.putAll(changesOf(volume, mounts));
+                    }
+                }
+            }
         }
-        FolderMountTable table = folder.mounts();
-        for (MountRecord mount : records) {
-            VolumePaths paths = folder.of(mount.volume());
-            // Read the record again: if it has gone or changed, an unpublish began after the list was read.
-            if (!reported.contains(mount)
-                    && !paths.targetPresent(table, mount.name())
-                    && read(paths.mountRecord(mount.name())).equals(Optional.of(mount))) {
-                report.accept(mount.volume(), mount.name());
-                reported.add(mount);
+        changes.forEach((target, finding) -> {
+            if (listener.found(target.volume(), target.name(), finding)) {
+                reported.put(target, finding);
+            }
+        });
+        reported.keySet()
+                .removeIf(target -> held.of(target.volume())
+                        .flatMap(each -> each.target(target.name()))
+                        .isEmpty());
+    }
+
+    /** Runs a step with no check beside it. */
+    <R> R during(VolumeId volume, Supplier<R> step) {
+        Steps guard = steps.getUnchecked(volume);
+        synchronized (guard) {
+            guard.running++;
+        }
+        try {
+            probes.settle(volume);
+            return step.get();
+        } finally {
+            synchronized (guard) {
+                guard.running--;
+                guard.lastEndNanos = System.nanoTime();
             }
         }
     }
 
-    void watch(VolumeId volume, AttachmentName name) {
-        Path file = folder.of(volume).mountRecord(name);
-        try {
-            Files.createDirectories(file.getParent());
-            Files.write(
-                    file,
-                    Payloads.JSON.writeValueAsBytes(
-                            new MountRecord(FORMAT, volume, name, bootId.get(), Instant.now())));
-        } catch (IOException e) {
-            LOG.warn("Cannot write {}, so the loss of this mount would go unnoticed: {}", file, e.toString());
+    /** Applies what was read, unless a step has run since before the read. Returns whether it did. */
+    <T> boolean unlessStepped(VolumeId volume, Supplier<T> read, Consumer<T> apply) {
+        Steps guard = steps.getUnchecked(volume);
+        long readAtNanos = System.nanoTime();
+        T value = read.get();
+        synchronized (guard) {
+            boolean quiet = guard.running == 0 && guard.lastEndNanos - readAtNanos < 0;
+            if (quiet) {
+                apply.accept(value);
+            }
+            return quiet;
         }
     }
 
-    void unwatch(VolumeId volume, AttachmentName name) {
-        Path file = folder.of(volume).mountRecord(name);
-        try {
-            Files.deleteIfExists(file);
-        } catch (IOException e) {
-            LOG.warn("Cannot remove {}: {}", file, e.toString());
+    /** What the volume's workflow has last been told of this mount. */
+    MountFinding lastReported(VolumeId volume, HeldVolume.Target target) {
+        MountFinding last = reported.get(new Target(volume, target.name()));
+        return last != null && Objects.equals(last.mountedAt(), target.mountedAt())
+                ? last
+                : MountFinding.normal(target.mountedAt());
+    }
+
+    void wasReported(VolumeId volume, AttachmentName name, MountFinding finding) {
+        reported.putIfAbsent(new Target(volume, name), finding);
+    }
+
+    private Map<Target, MountFinding> changesOf(HeldVolume volume, NavigableMap<String, MountEntry> mounts) {
+        VolumeId id = volume.site().volume();
+        VolumePaths paths = folder.of(id);
+        MountCheck check = new MountCheck(volume, paths, mounts, probes);
+        Map<Target, MountFinding> changes = new HashMap<>();
+        for (HeldVolume.Target target : volume.targets()) {
+            MountFinding last = lastReported(id, target);
+            check.of(target, last, () -> drivers.of(volume, target, paths, probes))
+                    .filter(finding -> !finding.equals(last))
+                    .ifPresent(finding -> changes.put(new Target(id, target.name()), finding));
         }
-    }
-
-    private List<MountRecord> records() {
-        return children(folder.path().resolve("volumes"))
-                .flatMap(volume -> children(volume.resolve("held")))
-                .flatMap(file -> read(file).stream())
-                .toList();
-    }
-
-    private static Stream<Path> children(Path directory) {
-        String[] names = directory.toFile().list();
-        return names == null ? Stream.empty() : Arrays.stream(names).map(directory::resolve);
-    }
-
-    /** Empty for a record that is missing or half written. */
-    private static Optional<MountRecord> read(Path file) {
-        try {
-            return Optional.ofNullable(Payloads.JSON.readValue(file.toFile(), MountRecord.class));
-        } catch (IOException e) {
-            return Optional.empty();
-        }
+        return changes;
     }
 }

@@ -1,6 +1,8 @@
 package berth.activities.node;
 
 import berth.activities.call.CallNotSentException;
+import berth.activities.host.MountEntry;
+import berth.activities.host.MountTable;
 import berth.model.id.AttachmentName;
 import berth.model.id.VolumeId;
 import berth.model.text.Names;
@@ -10,12 +12,18 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Where one volume lives on this host. All paths are built here, and nothing is ever deleted recursively. */
 final class VolumePaths {
     // A driver need not accept a path of over 128 bytes. These limits leave 40 for the data folder.
     private static final int LONGEST_VOLUME = 44;
     private static final int LONGEST_NAME = 30;
+
+    static final String HELD_RECORD = "held.json";
 
     private final Path folder;
     /** The same with links resolved, as the mount table has it. */
@@ -35,51 +43,84 @@ final class VolumePaths {
         return under(folder, "at", name);
     }
 
-    Path mountRecord(AttachmentName name) {
-        return under(folder, "held", name);
+    Path heldRecord() {
+        return folder.resolve(HELD_RECORD);
     }
 
-    FolderMountTable mounts() {
-        return FolderMountTable.read(realFolder);
+    /** The mounts under this volume's folder, by their mount points. */
+    NavigableMap<String, MountEntry> mounts() {
+        return MountTable.read().under(realFolder);
     }
 
-    boolean stageMounted(FolderMountTable table) {
-        return table.hasAtOrBelow(realFolder.resolve("stage"));
+    boolean contains(String mountPoint) {
+        return MountEntry.isAtOrBelow(mountPoint, realFolder.toString());
     }
 
-    boolean targetMounted(FolderMountTable table, AttachmentName name) {
-        return table.has(under(realFolder, "at", name));
+    /** Some drivers mount below the staging path, and block drivers stage their device in a file there. */
+    Optional<MountEntry> stageMount(NavigableMap<String, MountEntry> mounts) {
+        String stage = realFolder.resolve("stage").toString();
+        return Optional.ofNullable(mounts.ceilingEntry(stage))
+                .map(Map.Entry::getValue)
+                .filter(mount -> MountEntry.isAtOrBelow(mount.point(), stage));
     }
 
-    /** A driver may publish a target as a mount point, a device or a symbolic link. */
-    boolean targetPresent(FolderMountTable table, AttachmentName name) {
-        return targetMounted(table, name) || isLinkOrDevice(target(name));
+    Optional<MountEntry> targetMount(NavigableMap<String, MountEntry> mounts, AttachmentName name) {
+        return Optional.ofNullable(mounts.get(under(realFolder, "at", name).toString()));
+    }
+
+    /** Whether it is a bind of the folder that the staging mount should have covered. */
+    boolean showsBareStage(MountEntry mount) {
+        return mount.root().endsWith("/" + realFolder.getFileName() + "/stage");
     }
 
     /** Drivers may delete a staging folder or a target's parent, so it is made again before every call. */
-    static void make(Path directory) {
-        try {
-            // A staging path that is a stale mount cannot be examined, and need not be made.
-            if (Files.notExists(directory, LinkOption.NOFOLLOW_LINKS)) {
-                Files.createDirectories(directory);
-            }
-        } catch (IOException e) {
-            throw CallNotSentException.hostProblem("the worker cannot make " + directory + ": " + e);
+    void makeStage() {
+        make(folder);
+        make(stage());
+    }
+
+    void makeTargetParent() {
+        make(folder);
+        make(folder.resolve("at"));
+    }
+
+    /** An undo is sent again if its success was never recorded, and some drivers then fail on a missing folder. */
+    void restoreForUndo(@Nullable AttachmentName target) {
+        // A full disk must not stop an undo, so a failure is left to the driver to judge.
+        List.of(folder, target == null ? stage() : folder.resolve("at")).forEach(DataFolder::makeOpenFolder);
+    }
+
+    private void make(Path directory) {
+        if (DataFolder.makeOpenFolder(directory)) {
+            return;
+        }
+        // A mount point could hang a stat, and is no link.
+        if (directory.equals(stage()) && stageMount(mounts()).isPresent()) {
+            return;
+        }
+        if (Files.isSymbolicLink(directory) && !directory.equals(stage())) {
+            throw CallNotSentException.hostProblem(
+                    directory + " is a symbolic link, and mounts would land outside the data folder. Remove it.");
+        }
+        if (Files.notExists(directory, LinkOption.NOFOLLOW_LINKS)) {
+            throw CallNotSentException.hostProblem(
+                    "the worker cannot make " + directory + ". Check that its disk has room, and can be written.");
         }
     }
 
     /** Call it once the driver has confirmed the unpublish. Returns false if the target is still mounted. */
     boolean clearTarget(AttachmentName name) {
-        return clear(target(name)) || !targetMounted(mounts(), name);
+        return clear(target(name)) || targetMount(mounts(), name).isEmpty();
     }
 
     boolean clearStage() {
-        return clear(stage()) || !stageMounted(mounts());
+        return clear(stage()) || stageMount(mounts()).isEmpty();
     }
 
     /** Removes what is left of an unmounted target: a link, a device or an empty folder. */
     void removeTarget(AttachmentName name) {
         removeIfEmpty(target(name));
+        removeIfEmpty(under(folder, "held", name)); // 0.1.0 kept a record there.
         removeEmptyParents();
     }
 
@@ -109,7 +150,8 @@ final class VolumePaths {
         return volume.resolve(kind).resolve(Names.shorten(name.value(), LONGEST_NAME));
     }
 
-    private static boolean isLinkOrDevice(Path path) {
+    /** Only for a path that is no mount point. A driver may publish a target as a device or a symbolic link. */
+    static boolean isLinkOrDevice(Path path) {
         try {
             BasicFileAttributes attributes =
                     Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);

@@ -4,14 +4,18 @@ import berth.temporal.Threads;
 import io.grpc.ClientInterceptor;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.ChannelHandlerContext;
+import io.grpc.netty.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
 import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.epoll.EpollDomainSocketChannel;
 import io.grpc.netty.shaded.io.netty.channel.epoll.EpollIoHandler;
 import io.grpc.netty.shaded.io.netty.channel.unix.DomainSocketAddress;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
 
 /** Opens a gRPC channel to a plugin's unix socket. */
 final class PluginChannel {
@@ -23,9 +27,10 @@ final class PluginChannel {
 
     private PluginChannel() {}
 
-    static ManagedChannel open(Path socket, ClientInterceptor metrics) {
+    /** {@code peer} hears the ID of the process that listens, or 0 if that is in a PID namespace out of sight. */
+    static ManagedChannel open(Path socket, ClientInterceptor metrics, IntConsumer peer) {
         return NettyChannelBuilder.forAddress(new DomainSocketAddress(socket.toString()))
-                .channelType(EpollDomainSocketChannel.class)
+                .channelFactory(() -> tellingPeer(peer), DomainSocketAddress.class)
                 .eventLoopGroup(LOOP)
                 .usePlaintext()
                 // gRPC sets it by default, and a unix socket has no such option.
@@ -42,5 +47,17 @@ final class PluginChannel {
                 .maxInboundMetadataSize(1 << 20)
                 .intercept(metrics)
                 .build();
+    }
+
+    private static EpollDomainSocketChannel tellingPeer(IntConsumer peer) {
+        EpollDomainSocketChannel channel = new EpollDomainSocketChannel();
+        channel.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelActive(ChannelHandlerContext context) throws IOException {
+                peer.accept(channel.peerCredentials().pid());
+                context.fireChannelActive().pipeline().remove(this);
+            }
+        });
+        return channel;
     }
 }

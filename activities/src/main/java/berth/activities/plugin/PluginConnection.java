@@ -62,6 +62,9 @@ public final class PluginConnection implements AutoCloseable {
 
     private volatile PluginHealth health = new PluginHealth(false, "it has not been asked yet.", null, 0);
     private volatile NodePlugin.@Nullable Identity identity;
+    private volatile @Nullable Integer processId;
+    private volatile boolean yields;
+
     /** Completed while calls may be sent. */
     private volatile CompletableFuture<Fingerprint> callable = new CompletableFuture<>();
 
@@ -82,7 +85,8 @@ public final class PluginConnection implements AutoCloseable {
         this.onChange = onChange;
         channel = PluginChannel.open(
                 settings.socket(),
-                new CallMetrics(registry, tags.and("plugin", settings.name().value())));
+                new CallMetrics(registry, tags.and("plugin", settings.name().value())),
+                pid -> processId = pid);
         discovery = new PluginDiscovery(channel);
     }
 
@@ -102,6 +106,20 @@ public final class PluginConnection implements AutoCloseable {
 
     public NodePlugin.@Nullable Identity identity() {
         return identity;
+    }
+
+    /** The process that last answered at the socket; 0 if this process cannot see it. */
+    public Optional<Integer> processId() {
+        return Optional.ofNullable(processId);
+    }
+
+    /** Whether its calls are left to another worker, whose socket of the same plugin is healthy. */
+    public boolean yields() {
+        return yields;
+    }
+
+    public void yieldToOthers(boolean toOthers) {
+        yields = toOthers;
     }
 
     public Channel channel() {

@@ -54,13 +54,13 @@ class CsiControllerActivitiesTest extends ActivityFixture {
     @Test
     void createSendsTheWholeSpecAndReturnsWhatTheDriverMade() {
         driver.answer(CreateVolumeRequest.class, """
-                volume { volume_id: 'vol-1' capacity_bytes: 15 volume_context { key: 'pool' value: 'p' }
+                volume { volume_id: 'vol-1' capacity_bytes: 15 content_source { snapshot { snapshot_id: 'snap-1' } } volume_context { key: 'pool' value: 'p' }
                   accessible_topology { segments { key: 'zone' value: 'a' } } }""");
         Source snapshot = new Source(null, null, new ExternalSnapshotId("snap-1"), null);
         VolumeSpec spec = spec(new Capacity(10, 20), snapshot, new TopologyRequest(List.of(ZONE_A), List.of(ZONE_A)));
 
         assertThat(controller.create(new Call.Create(window(), DB, "berth-db", spec)))
-                .isEqualTo(new Reply.Created(VOL_1, 15, Map.of("pool", "p"), List.of(ZONE_A)));
+                .isEqualTo(new Reply.Created(VOL_1, 15, Map.of("pool", "p"), List.of(ZONE_A), null));
         assertThat(driver.requests()).containsExactly(message(CreateVolumeRequest.class, """
                 name: 'berth-db' capacity_range { required_bytes: 10 limit_bytes: 20 } volume_capabilities { %s } %s
                 parameters { key: 'type' value: 'ssd' } modifiable_parameters { key: 'iops' value: '9' }
@@ -80,11 +80,11 @@ class CsiControllerActivitiesTest extends ActivityFixture {
     }
 
     @Test
-    void aCreatedVolumeWithoutAnIdIsADriverErrorThatMayHaveMadeADisk() {
+    void aCreatedVolumeWithoutAnIdIsARefusalThatNamesWhatMayBeLeft() {
         StepFailure report = reportOf(() -> controller.create(new Call.Create(window(), DB, "berth-db", plainSpec())));
 
-        assertThat(report.error().code()).isEqualTo(Code.INTERNAL);
-        assertThat(report.touched()).isEqualTo(1);
+        assertThat(report.error().code()).isEqualTo(Code.FAILED_PRECONDITION);
+        assertThat(report.error().message()).contains("no volume ID", "berth-db");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static berth.activities.testing.ScriptedDriver.message;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import berth.activities.secret.SecretResolver;
 import berth.activities.testing.ActivityFixture;
 import berth.csi.v1.NodeExpandVolumeRequest;
 import berth.csi.v1.NodeGetVolumeStatsRequest;
@@ -11,6 +12,7 @@ import berth.csi.v1.NodePublishVolumeRequest;
 import berth.csi.v1.NodeStageVolumeRequest;
 import berth.csi.v1.NodeUnpublishVolumeRequest;
 import berth.csi.v1.NodeUnstageVolumeRequest;
+import berth.io.SecretKeys;
 import berth.model.csi.CallError;
 import berth.model.csi.Capability;
 import berth.model.csi.Capacity;
@@ -20,6 +22,7 @@ import berth.model.id.NodeId;
 import berth.model.report.VolumeStats;
 import berth.model.spec.MountOptions;
 import berth.workflows.activity.NodeActivities;
+import berth.workflows.retry.RetryTable;
 import berth.workflows.step.Call;
 import berth.workflows.step.NodeTarget;
 import berth.workflows.step.StepFailure;
@@ -30,9 +33,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -55,11 +60,11 @@ class CsiNodeActivitiesTest extends ActivityFixture {
         data = DataFolder.open(folder.resolve("data"), CLUSTER, N1);
         stage = data.path().resolve("volumes/db/stage");
         target = data.path().resolve("volumes/db/at/pg");
-        mountWatch = new MountWatch(data, () -> bootId);
+        NodeHost host = NodeHost.of(
+                data, () -> bootId, Map.of(), new SecretResolver(SecretKeys.none(), null), Duration.ofHours(1));
+        mountWatch = host.watch();
         publishLinks();
-        node = stub(
-                NodeActivities.class,
-                new CsiNodeActivities(connect(StepKind.Side.NODE, false), data, mountWatch, () -> bootId));
+        node = stub(NodeActivities.class, new CsiNodeActivities(connect(StepKind.Side.NODE, false), host));
     }
 
     @AfterEach
@@ -110,7 +115,7 @@ class CsiNodeActivitiesTest extends ActivityFixture {
         node.unpublish(unpublish());
         assertThat(stage).isDirectory();
 
-        node.unstage(new Call.NodeUnstage(window(), site(true)));
+        node.unstage(new Call.NodeUnstage(window(), site(true), true));
         assertThat(driver.rpcs())
                 .containsExactly("NodeStageVolume", "NodePublishVolume", "NodeUnpublishVolume", "NodeUnstageVolume");
     }
@@ -208,7 +213,7 @@ class CsiNodeActivitiesTest extends ActivityFixture {
     void aStepForAnyBootIsSentAfterAReboot() {
         bootId = "boot-2";
 
-        node.unstage(new Call.NodeUnstage(window(), site(true).inAnyBoot(true)));
+        node.unstage(new Call.NodeUnstage(window(), site(true).inAnyBoot(true), true));
 
         assertThat(driver.rpcs()).containsExactly("NodeUnstageVolume");
     }
@@ -217,7 +222,7 @@ class CsiNodeActivitiesTest extends ActivityFixture {
     void aStepPlannedForAnotherDataFolderIsRefused() {
         VolumeOnNode elsewhere = new VolumeOnNode(DB, VOL_1, folder + "/old", "boot-1", true, MountOptions.NONE, LOGIN);
 
-        StepFailure report = reportOf(() -> node.unstage(new Call.NodeUnstage(window(), elsewhere)));
+        StepFailure report = reportOf(() -> node.unstage(new Call.NodeUnstage(window(), elsewhere, true)));
 
         assertThat(report.cause()).isEqualTo(StepFailure.Cause.NOT_SENT);
         assertThat(report.error().message()).contains("Start it with the old --data-dir");
@@ -230,7 +235,7 @@ class CsiNodeActivitiesTest extends ActivityFixture {
         assertThat(lostMounts()).isEmpty();
 
         Files.delete(target);
-        assertThatThrownBy(() -> mountWatch.check((volume, name) -> {
+        assertThatThrownBy(() -> mountWatch.check((volume, name, finding) -> {
                     throw new IllegalStateException("Temporal is away");
                 }))
                 .hasMessage("Temporal is away");
@@ -240,15 +245,92 @@ class CsiNodeActivitiesTest extends ActivityFixture {
     }
 
     @Test
-    void aTargetIsNotReportedLostOnceItsUnpublishHasBegun() {
+    void aTargetIsNotCheckedWhileItsUnpublishRuns() {
         node.publish(publish(site(false)));
+        List<String> lost = new CopyOnWriteArrayList<>();
         driver.on(NodeUnpublishVolumeRequest.class, request -> {
             Files.delete(target);
-            throw Status.INTERNAL.asRuntimeException();
+            lost.addAll(lostMounts());
+            return "";
         });
 
-        assertThat(failureOf(() -> node.unpublish(unpublish())).getType()).isEqualTo("INTERNAL");
+        node.unpublish(unpublish());
+
+        assertThat(lost).isEmpty();
         assertThat(lostMounts()).isEmpty();
+    }
+
+    @Test
+    void aPublishThatIsSentAgainNamesTheSameMountUnlessThatWasLost() throws IOException {
+        Instant first = node.publish(publish(site(false))).mountedAt();
+        driver.answer(NodePublishVolumeRequest.class, "");
+        assertThat(node.publish(publish(site(false))).mountedAt()).isEqualTo(first);
+
+        Files.delete(target);
+        assertThat(lostMounts()).containsExactly("db/pg");
+        publishLinks();
+        assertThat(node.publish(publish(site(false))).mountedAt()).isAfter(first);
+    }
+
+    @Test
+    void anUndoThatIsSentAgainFindsItsFolders() {
+        node.stageAndPublish(publish(site(true)));
+        node.unpublishAndUnstage(unpublish());
+        List<Boolean> found = new CopyOnWriteArrayList<>();
+        driver.on(NodeUnpublishVolumeRequest.class, request -> {
+            found.add(Files.isDirectory(target.getParent()));
+            return "";
+        });
+        driver.on(NodeUnstageVolumeRequest.class, request -> {
+            found.add(Files.isDirectory(stage));
+            return "";
+        });
+
+        node.unpublishAndUnstage(unpublish());
+
+        assertThat(found).containsExactly(true, true);
+        assertThat(data.path().resolve("volumes")).isEmptyDirectory();
+    }
+
+    @Test
+    void aLinkInPlaceOfAVolumesFolderIsRefusedByName() throws IOException {
+        Path link = Files.createSymbolicLink(stage.getParent(), Files.createDirectory(folder.resolve("elsewhere")));
+
+        StepFailure report = reportOf(() -> node.stageAndPublish(publish(site(true))));
+
+        assertThat(report.error().message()).contains(link + " is a symbolic link");
+        assertThat(driver.requests()).isEmpty();
+    }
+
+    @Test
+    void noUndoIsSentWhileAProcessWorksInTheVolume() throws IOException, InterruptedException {
+        Path disk = Files.createDirectory(folder.resolve("disk"));
+        node.stageAndPublish(publish(site(true)));
+        Process workload =
+                new ProcessBuilder("sleep", "600").directory(disk.toFile()).start();
+        try {
+            StepFailure report = reportOf(() -> node.unpublishAndUnstage(unpublish()));
+
+            assertThat(report.workload()).isTrue();
+            assertThat(report.nothingMounted()).isFalse();
+            assertThat(report.error().message()).contains("process " + workload.pid() + " (sleep)");
+            assertThat(driver.rpcs()).containsExactly("NodeStageVolume", "NodePublishVolume");
+        } finally {
+            workload.destroyForcibly().waitFor();
+        }
+        node.unpublishAndUnstage(unpublish());
+        assertThat(driver.rpcs()).endsWith("NodeUnstageVolume");
+    }
+
+    @Test
+    void aFileSystemThatGrewTooLittleIsARefusal() {
+        driver.answer(NodeExpandVolumeRequest.class, "capacity_bytes: 20");
+
+        StepFailure report = reportOf(() ->
+                node.expand(new Call.NodeExpand(window(), site(true), PG, new Capacity(30, 0), Capability.DEFAULT)));
+
+        assertThat(report.action(StepKind.NODE_EXPAND)).isEqualTo(RetryTable.Action.FAIL);
+        assertThat(report.error().message()).contains("30 bytes", "20 bytes");
     }
 
     @Test
@@ -292,7 +374,7 @@ class CsiNodeActivitiesTest extends ActivityFixture {
 
     private List<String> lostMounts() {
         List<String> lost = new ArrayList<>();
-        mountWatch.check((volume, name) -> lost.add(volume + "/" + name));
+        mountWatch.check((volume, name, finding) -> finding.lostTarget() && lost.add(volume + "/" + name));
         return lost;
     }
 
@@ -301,7 +383,7 @@ class CsiNodeActivitiesTest extends ActivityFixture {
     }
 
     private Call.NodeUnpublish unpublish() {
-        return new Call.NodeUnpublish(window(), site(true), PG);
+        return new Call.NodeUnpublish(window(), site(true), PG, true);
     }
 
     private static Call.NodePublish publish(VolumeOnNode site) {

@@ -17,9 +17,6 @@ import berth.workflows.step.VolumeOnNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,7 +29,7 @@ class DataFolderTest {
     Path folder;
 
     @Test
-    void aFolderOfTheFirstFormatOpensWithItsWorkerIdAndItsWatchedMounts() throws IOException {
+    void aFolderOfTheFirstFormatOpensWithItsWorkerIdAndItsPaths() throws IOException {
         Files.writeString(
                 folder.resolve("node.json"),
                 "{\"format\":1,\"cluster\":\"default\",\"node\":\"n1\",\"workerId\":\"w-1\"}");
@@ -43,12 +40,9 @@ class DataFolderTest {
             assertThat(data.workerId()).isEqualTo("w-1");
             assertThat(data.of(DB).target(new AttachmentName("pg"))).isEqualTo(folder.resolve("volumes/db/at/pg"));
             assertThat(data.of(DB).stage()).isEqualTo(folder.resolve("volumes/db/stage"));
-            List<String> lost = new ArrayList<>();
-            new MountWatch(data, () -> "boot-2").check((volume, name) -> lost.add("after a reboot"));
-            MountWatch watch = new MountWatch(data, () -> "boot-1");
-            watch.check((volume, name) -> lost.add(volume + "/" + name));
-            watch.check((volume, name) -> lost.add("again"));
-            assertThat(lost).containsExactly("db/pg");
+            // Its mounts are watched once their volumes have been read, and its records go with them.
+            data.of(DB).removeTarget(new AttachmentName("pg"));
+            assertThat(folder.resolve("volumes")).isEmptyDirectory();
         }
     }
 
@@ -105,26 +99,5 @@ class DataFolderTest {
         Path data = Files.writeString(Files.createDirectories(paths.stage()).resolve("row"), "kept");
         assertThat(paths.clearStage()).isTrue();
         assertThat(data).hasContent("kept");
-    }
-
-    @Test
-    void aFolderThatIsOnlyTheSourceOfAMountIsNoMountPoint() {
-        String mountinfo = """
-                35 1 98:0 /data/a /mnt/elsewhere rw - ext4 /dev/sda rw
-                36 1 98:0 /data/a /data/b rw - ext4 /dev/sda rw
-                37 1 0:40 / /data/c\\134d rw - tmpfs /data/e rw
-                """;
-        FolderMountTable table = new FolderMountTable(mountinfo, Path.of("/data"));
-        assertThat(Stream.of("a", "b", "c\\d", "e").filter(name -> table.has(Path.of("/data", name))))
-                .containsExactly("b", "c\\d");
-    }
-
-    @Test
-    void theMountTableIsReadWithItsEscapes() {
-        FolderMountTable table = new FolderMountTable(
-                "36 35 98:0 / /var/my\\040data/stage/dev rw - ext4 /dev/sda rw\n", Path.of("/var/my data"));
-        assertThat(table.has(Path.of("/var/my data/stage/dev"))).isTrue();
-        assertThat(table.hasAtOrBelow(Path.of("/var/my data/stage"))).isTrue();
-        assertThat(table.hasAtOrBelow(Path.of("/var/my data/stag"))).isFalse();
     }
 }

@@ -42,6 +42,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
@@ -105,7 +106,8 @@ public abstract class ActivityFixture {
                 .atMost(Duration.ofMinutes(1))
                 .until(() -> plugin.health().healthy());
         SecretResolver secrets = new SecretResolver(SecretKeys.none(), folder.resolve("secrets"));
-        return new CsiCaller(plugin, secrets, serial, new LogScope(CLUSTER, null));
+        return new CsiCaller(
+                plugin, secrets, serial ? window -> Optional.of(() -> {}) : null, new LogScope(CLUSTER, null));
     }
 
     /** Each stub has an environment of its own, since an environment runs one activity at a time. */

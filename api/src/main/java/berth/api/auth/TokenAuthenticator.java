@@ -62,7 +62,7 @@ final class TokenAuthenticator implements RequestAuthenticator {
                     401,
                     "unauthenticated",
                     "This request has no token. Send the header \"Authorization: Bearer TOKEN\";"
-                            + " the berth command takes --token or BERTH_TOKEN.");
+                            + " the berth command takes --token-file, --token or BERTH_TOKEN.");
         }
         // The look-up's timing can leak only bits of a hash, which do not reveal a token.
         return Optional.ofNullable(callersByHash().get(Names.sha256(bearer.group(1))));

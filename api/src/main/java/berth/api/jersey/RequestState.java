@@ -2,8 +2,10 @@ package berth.api.jersey;
 
 import berth.api.auth.Caller;
 import jakarta.ws.rs.container.ContainerRequestContext;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What Jetty's handlers and Jersey's filters learn about one request, for each other and for the audit log. */
@@ -24,8 +26,10 @@ public final class RequestState {
     private volatile @Nullable Match match;
     private volatile @Nullable String problemCode;
     private volatile byte[] body = NO_BODY;
+    private volatile Instant readAt = Instant.now();
+    private volatile BooleanSupplier clientWaits = () -> true;
 
-    static RequestState of(ContainerRequestContext request) {
+    public static RequestState of(ContainerRequestContext request) {
         return (RequestState) Objects.requireNonNull(request.getProperty(ATTRIBUTE));
     }
 
@@ -33,8 +37,18 @@ public final class RequestState {
         this.caller = caller;
     }
 
-    public void received(byte[] body) {
+    public void received(byte[] body, BooleanSupplier clientWaits) {
         this.body = body;
+        this.clientWaits = clientWaits;
+        readAt = Instant.now();
+    }
+
+    public Instant readAt() {
+        return readAt;
+    }
+
+    public BooleanSupplier clientWaits() {
+        return clientWaits;
     }
 
     public void refused(String problemCode) {

@@ -37,7 +37,7 @@ public final class BindingErrors {
             }
             path = path.isEmpty() ? name : path + "." + name;
             List<RecordComponent> fields = List.of(type.getRawClass().getRecordComponents());
-            List<String> known = fields.stream().map(RecordComponent::getName).toList();
+            List<String> known = fields.stream().map(FieldTypes::nameOf).toList();
             if (!known.contains(name)) {
                 return new InvalidInputException("There is no field " + InvalidInputException.quote(path) + ". "
                         + Suggestions.hint(name, known));

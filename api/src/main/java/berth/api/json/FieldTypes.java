@@ -13,6 +13,7 @@ import berth.workflows.node.rules.NodeView;
 import berth.workflows.owner.rules.OwnerView;
 import berth.workflows.progress.WaitingFor;
 import berth.workflows.volume.view.AttachmentView;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.time.Duration;
@@ -35,6 +36,12 @@ public final class FieldTypes {
             OwnerJson.class, OwnerView.State.class);
 
     private FieldTypes() {}
+
+    /** Its name in JSON, which differs where Java has reserved the word. */
+    public static String nameOf(RecordComponent field) {
+        JsonProperty renamed = field.getAccessor().getAnnotation(JsonProperty.class);
+        return renamed == null ? field.getName() : renamed.value();
+    }
 
     /** The type that the field's text stands for, or else the declared one. */
     public static Type of(RecordComponent field) {

@@ -64,7 +64,8 @@ public final class BodyParser {
                 body.topology() == null ? TopologyRequest.NONE : topology(body.topology()),
                 ifPresent(body.secretsRef(), ref -> name(ref, "secretsRef")),
                 ifPresent(body.secrets(), RequestText::secrets),
-                RequestText.map(body.labels(), "labels"));
+                RequestText.map(body.labels(), "labels"),
+                body.isProtected());
     }
 
     public static AttachmentOptions attachment(AttachmentBody body) {

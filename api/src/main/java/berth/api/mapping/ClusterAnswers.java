@@ -84,7 +84,8 @@ public final class ClusterAnswers {
                 .map(each -> new AuditJson.Finding(
                         Kebab.of(each.kind()), each.volume().value(), text(each.csiNodeId()), each.repaired()))
                 .toList();
-        return new AuditJson(findings, report.warnings(), traceUrl);
+        return new AuditJson(
+                findings, report.compared().stream().map(PluginName::value).toList(), report.warnings(), traceUrl);
     }
 
     private static NodeJson.Plugin nodePlugin(PluginName name, NodePlugin plugin) {

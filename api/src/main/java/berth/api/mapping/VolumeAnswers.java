@@ -12,6 +12,7 @@ import berth.model.report.TimelineEntry;
 import berth.model.report.VolumeStats;
 import berth.model.rest.volume.AttachmentJson;
 import berth.model.rest.volume.CapabilityJson;
+import berth.model.rest.volume.ConditionJson;
 import berth.model.rest.volume.EventJson;
 import berth.model.rest.volume.SnapshotJson;
 import berth.model.rest.volume.SourceJson;
@@ -27,6 +28,7 @@ import berth.model.text.MountFlags;
 import berth.workflows.progress.Progress;
 import berth.workflows.snapshot.rules.SnapshotView;
 import berth.workflows.volume.view.AttachmentView;
+import berth.workflows.volume.view.MountCondition;
 import berth.workflows.volume.view.VolumeView;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,7 @@ public final class VolumeAnswers {
         spec.credentials().inline().keySet().forEach(key -> masked.put(key, MountFlags.MASK));
         return new VolumeJson(
                 volume.id().value(),
+                volume.uid(),
                 spec.plugin().value(),
                 text(volume.externalId()),
                 volume.name(),
@@ -67,6 +70,8 @@ public final class VolumeAnswers {
                 spec.credentials().ref(),
                 masked,
                 spec.labels(),
+                volume.isProtected(),
+                condition(volume.condition().orElse(null)),
                 volume.attachments().stream()
                         .map(each -> attachment(each, traceUrl))
                         .toList(),
@@ -97,6 +102,8 @@ public final class VolumeAnswers {
                 Kebab.of(attachment.state()),
                 attachment.since(),
                 attachment.path(),
+                condition(attachment.condition()),
+                attachment.restoredAt(),
                 progress.step(),
                 attempts(progress),
                 ifPresent(progress.waitingFor(), Kebab::of),
@@ -141,6 +148,10 @@ public final class VolumeAnswers {
     public static EventJson event(TimelineEntry entry) {
         return new EventJson(
                 entry.at(), entry.what(), text(entry.node()), entry.durationMs(), error(entry.error()), entry.by());
+    }
+
+    private static @Nullable ConditionJson condition(@Nullable MountCondition condition) {
+        return ifPresent(condition, found -> new ConditionJson(true, found.message(), found.since()));
     }
 
     private static SourceJson source(Source source) {

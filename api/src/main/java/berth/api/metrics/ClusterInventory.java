@@ -41,6 +41,12 @@ record ClusterInventory(
                 .map(state -> count(attachments.stream().filter(each -> each.state() == state), state));
     }
 
+    Stream<Row<?>> abnormalAttachments() {
+        return Stream.of(Row.of(
+                tags(),
+                attachments.stream().filter(each -> each.condition() != null).count()));
+    }
+
     Stream<Row<?>> nodesByState() {
         return Stream.of(NodeView.State.values())
                 .filter(state -> state != NodeView.State.DELETED)

@@ -21,6 +21,10 @@ final class InventoryGauges {
                 "berth.attachment.oldest.unfinished.seconds",
                 "Age of the oldest attach or detach, but for those queued behind a holder",
                 ClusterInventory::oldestUnfinishedSeconds);
+        add(
+                "berth.attachments.abnormal",
+                "Attachments whose mount has an abnormal condition",
+                ClusterInventory::abnormalAttachments);
         add("berth.nodes", "Nodes by state", ClusterInventory::nodesByState);
         add(
                 "berth.plugin.controller.healthy",

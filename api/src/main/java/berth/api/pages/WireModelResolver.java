@@ -40,7 +40,7 @@ final class WireModelResolver extends ModelResolver {
     static List<String> requiredFields(Class<?> record) {
         return Stream.of(record.getRecordComponents())
                 .filter(field -> !field.getAnnotatedType().isAnnotationPresent(Nullable.class))
-                .map(RecordComponent::getName)
+                .map(FieldTypes::nameOf)
                 .toList();
     }
 
@@ -68,7 +68,8 @@ final class WireModelResolver extends ModelResolver {
             model.setRequired(requiredFields(type.getRawClass()));
             Stream.of(type.getRawClass().getRecordComponents())
                     .forEach(field -> model.getProperties()
-                            .compute(field.getName(), (name, found) -> refine((Schema) found, field, context)));
+                            .compute(
+                                    FieldTypes.nameOf(field), (name, found) -> refine((Schema) found, field, context)));
         }
         return schema;
     }

@@ -1,6 +1,7 @@
 package berth.api.resources;
 
 import berth.api.jersey.PendingAnswers;
+import berth.api.jersey.RequestState;
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.model.id.ClusterId;
@@ -10,6 +11,7 @@ import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.SecurityContext;
 import java.time.Duration;
@@ -35,8 +37,13 @@ public final class ChangeParams {
 
     private final SecurityContext security;
     private final PendingAnswers pending;
+    private final RequestState request;
 
-    public ChangeParams(@Context SecurityContext security, @Context PendingAnswers pending) {
+    public ChangeParams(
+            @Context SecurityContext security,
+            @Context PendingAnswers pending,
+            @Context ContainerRequestContext request) {
+        this.request = RequestState.of(request);
         this.security = security;
         this.pending = pending;
     }
@@ -50,7 +57,8 @@ public final class ChangeParams {
         if (maxWait.compareTo(LONGEST_WAIT) > 0) {
             throw new InvalidInputException("wait is at most 10m. To wait longer, repeat the request after its 202.");
         }
-        return new ChangeContext(cluster(), security.getUserPrincipal().getName(), maxWait);
+        return new ChangeContext(
+                cluster(), security.getUserPrincipal().getName(), request.readAt(), maxWait, request.clientWaits());
     }
 
     /** Answers 200 if the work finishes within the wait, else 202, with the current state either way. */

@@ -32,6 +32,7 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** Volumes. */
 @Path("/v1/clusters/{cluster}")
@@ -84,9 +85,13 @@ public final class VolumesResource {
             @QueryParam("force")
                     @AdminOnly
                     @Parameter(description = "Give up on a call that the driver keeps refusing. Needs the admin role.")
-                    boolean force) {
+                    boolean force,
+            @QueryParam("uid")
+                    @Parameter(description = "Touch only the volume with this uid, and no later one with its ID.")
+                    @Nullable
+                    String uid) {
         return change.answer(
-                volumes.delete(change.context(), id, destroy, force),
+                volumes.delete(change.context(), id, destroy, force, uid),
                 last -> new OrGone<>(
                         last.map(volume -> json(change.cluster(), volume)),
                         new GoneJson(id.value(), null, null, VolumeJson.DELETED)));

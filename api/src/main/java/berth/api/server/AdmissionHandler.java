@@ -5,14 +5,17 @@ import berth.api.jersey.RequestState;
 import berth.api.jersey.ResourceRoute;
 import berth.api.problem.ProblemException;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpMethod;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
 import org.glassfish.jersey.uri.UriTemplate;
 
@@ -63,7 +66,7 @@ final class AdmissionHandler extends Handler.Wrapper {
             if (failure instanceof ProblemException refusal) {
                 ProblemErrorHandler.send(refusal, request, response, callback);
             } else {
-                state.received(body);
+                state.received(body, () -> isConnected(request, response));
                 passOn(request, response, callback);
             }
         });
@@ -83,6 +86,23 @@ final class AdmissionHandler extends Handler.Wrapper {
         OpenRequestLimit limit = isRead(request) ? reads : changes;
         limit.enter();
         Request.addCompletionListener(request, failure -> limit.leave());
+    }
+
+    /** Jetty does not read a connection while it handles a request, so only a read can show that the client has gone. */
+    private static boolean isConnected(Request request, Response response) {
+        try {
+            int read = request.getConnectionMetaData()
+                    .getConnection()
+                    .getEndPoint()
+                    .fill(BufferUtil.allocate(1));
+            if (read > 0) {
+                // That was the first byte of a pipelined request, which its client must now send again.
+                response.getHeaders().put(HttpFields.CONNECTION_CLOSE);
+            }
+            return read >= 0;
+        } catch (IOException reset) {
+            return false;
+        }
     }
 
     private void passOn(Request request, Response response, Callback callback) {

@@ -35,7 +35,12 @@ async function list(path, pages) {
 
 async function load(cluster, name) {
   const base = `v1/clusters/${encodeURIComponent(cluster)}/`;
-  const lists = await Promise.all(TABLES[name].lists.map((path) => list(base + path, pagesWanted[name] ?? 1)));
+  const { lists: paged, sifted = {} } = TABLES[name];
+  const sift = async ([path, keep]) => ({ items: (await list(base + path, Infinity)).items.filter(keep) });
+  const lists = await Promise.all([
+    ...paged.map((path) => list(base + path, pagesWanted[name] ?? 1)),
+    ...Object.entries(sifted).map(sift),
+  ]);
   return { name, items: lists.flatMap((one) => one.items), hasMore: lists.some((one) => one.hasMore) };
 }
 

@@ -2,7 +2,7 @@
 
 const TONES = {
   ready: 'good', attached: 'good', healthy: 'good',
-  failed: 'bad', unreachable: 'bad', fenced: 'bad', unhealthy: 'bad',
+  failed: 'bad', unreachable: 'bad', fenced: 'bad', abnormal: 'bad', unhealthy: 'bad',
 };
 
 export function element(tag, className, ...children) {
@@ -24,9 +24,13 @@ function trace({ traceUrl }) {
   return Object.assign(element('a', '', 'Trace'), { href: traceUrl, target: '_blank', rel: 'noreferrer' });
 }
 
-function why({ reason, lastError, warnings }) {
+const isAbnormal = ({ condition }) => Boolean(condition?.abnormal);
+const badges = (item) => [badge(item.state), isAbnormal(item) && [' ', badge('abnormal')]];
+
+function why({ reason, lastError, warnings, condition, restoredAt }) {
   const error = lastError && `${lastError.rpc} ${lastError.code}: ${lastError.message}`;
-  return [reason && line(reason), message(error), (warnings ?? []).map(quiet)];
+  const fault = condition?.abnormal && [line(condition.message), quiet(condition.since && ['for ', since(condition.since)])];
+  return [fault, restored(restoredAt), reason && line(reason), message(error), (warnings ?? []).map(quiet)];
 }
 
 function size(bytes) {
@@ -36,6 +40,7 @@ function size(bytes) {
 }
 
 const since = (at) => at && Object.assign(element('time'), { dateTime: at, title: at });
+const restored = (at) => at && quiet(['mounted again ', since(at), ' ago']);
 
 /** Keeps ages current without drawing the tables again, which would drop the reader's selection. */
 export function showAges() {
@@ -47,23 +52,25 @@ export function showAges() {
 }
 
 /** Lower comes first: what needs a person, then what is held up, then what only waits its turn or is under way. */
-function urgency({ state, waitingFor, queue }) {
-  if (state === 'failed' || waitingFor === 'operator') return 0;
+function urgency({ state, waitingFor, queue, condition }) {
+  if (state === 'failed' || condition?.abnormal || waitingFor === 'operator' || waitingFor === 'workload') return 0;
   return waitingFor && !(queue && waitingFor === 'volume') ? 1 : 2;
 }
 
-const unreadyFirst = (a, b) => (a.state === 'ready') - (b.state === 'ready');
+const unreadyFirst = (a, b) => isAbnormal(b) - isAbnormal(a) || (a.state === 'ready') - (b.state === 'ready');
 
 export const TABLES = {
   attachments: {
-    title: 'Stuck and unfinished attachments',
+    title: 'Stuck, abnormal and unfinished attachments',
     lists: ['detaching', 'attaching', 'failed'].map((state) => `attachments?state=${state}`),
+    // The API has no filter for a condition, so these lists are read whole and sifted here.
+    sifted: { 'attachments?state=attached': isAbnormal },
     empty: 'Nothing is stuck.',
     order: (a, b) => urgency(a) - urgency(b) || Date.parse(a.since) - Date.parse(b.since),
     columns: {
       Volume: (a) => [strong(a.volume), quiet(`as ${a.name}`), quiet(a.owner && `for ${a.owner}`)],
       Node: (a) => a.node,
-      State: (a) => [badge(a.state), quiet(since(a.since))],
+      State: (a) => [badges(a), quiet(since(a.since))],
       'Waits for': (a) => [a.waitingFor && line(a.waitingFor), quiet(a.step), quiet(a.attempts > 1 && `${a.attempts} attempts`)],
       Why: why,
       History: trace,
@@ -105,10 +112,10 @@ export const TABLES = {
     order: unreadyFirst,
     columns: {
       Volume: (v) => [strong(v.id), quiet(v.externalId)],
-      State: (v) => badge(v.state),
+      State: badges,
       Plugin: (v) => v.plugin,
       Size: (v) => size(v.capacityBytes),
-      Attachments: (v) => (v.attachments ?? []).map((a) => line(`${a.name} on ${a.node} `, badge(a.state))),
+      Attachments: (v) => (v.attachments ?? []).map((a) => [line(`${a.name} on ${a.node} `, badges(a)), restored(a.restoredAt)]),
       Notes: why,
       History: trace,
     },

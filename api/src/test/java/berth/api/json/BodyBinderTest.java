@@ -119,7 +119,7 @@ class BodyBinderTest {
                         OwnerBody.class)
                 .forEach((answer, body) -> {
                     String allFields = Stream.of(answer.getRecordComponents())
-                            .map(field -> "'" + field.getName() + "': null")
+                            .map(field -> "'" + FieldTypes.nameOf(field) + "': null")
                             .collect(Collectors.joining(", ", "{", "}"));
                     assertThat(read(allFields, body)).isEqualTo(read("{}", body));
                 });

@@ -61,7 +61,8 @@ public final class EchoResource {
     @RolesAllowed("user")
     public Echo put(@PathParam("volume") String volume, Note note, @BeanParam ChangeParams change) {
         ChangeContext context = change.context();
-        return new Echo(volume, note.text(), context.by(), context.maxWait().toMillis(), Instant.EPOCH);
+        return new Echo(
+                volume, note.text(), context.stamp().by(), context.maxWait().toMillis(), Instant.EPOCH);
     }
 
     @DELETE

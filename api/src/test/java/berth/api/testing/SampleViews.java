@@ -105,6 +105,8 @@ public final class SampleViews {
                 Map.of());
         return new VolumeView(
                 new VolumeId(id),
+                "uid-" + id,
+                false,
                 spec,
                 new ExternalVolumeId("vol-" + id),
                 id + "-1",
@@ -131,6 +133,8 @@ public final class SampleViews {
                 spec,
                 state,
                 NOW.minusSeconds(ageSeconds),
+                null,
+                null,
                 null,
                 state == State.FAILED,
                 progress,

@@ -13,12 +13,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The kinds of value that server flags take. */
 public final class Parsers {
     /** Linux has 108 bytes for a socket's path, the last of them a NUL. */
     public static final int LONGEST_SOCKET_PATH = 107;
+
+    private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"|'[^']*'");
+    private static final Pattern WORD = Pattern.compile("(?:" + QUOTED + "|[^\\s\"']++)++");
 
     private Parsers() {}
 
@@ -85,6 +90,21 @@ public final class Parsers {
         public LogLevel parse(String text, String field) {
             return choice(LogLevel.values(), text, field);
         }
+    }
+
+    /** Splits at spaces outside quotes. Nothing else means anything, since no shell runs it. */
+    public static List<String> words(String text, String field) {
+        List<String> words = WORD.matcher(text)
+                .results()
+                .map(word -> QUOTED.matcher(word.group())
+                        .replaceAll(quoted -> Matcher.quoteReplacement(
+                                quoted.group().substring(1, quoted.group().length() - 1))))
+                .toList();
+        if (words.isEmpty() || !WORD.matcher(text).replaceAll("").isBlank()) {
+            throw refusal(
+                    field, text, "is empty, or has a quote that is not closed. Write it like /etc/berth/fence --wait.");
+        }
+        return words;
     }
 
     public static <E extends Enum<E>> E choice(E[] choices, String text, String field) {

@@ -105,6 +105,7 @@ final class DevStack {
                 Set.of(),
                 ServerDefaults.RPC_TIMEOUT,
                 null,
+                List.of(),
                 ServerDefaults.PROBE_INTERVAL,
                 folder.secrets(),
                 keys);

@@ -52,6 +52,13 @@ final class ClusterWorkerCommand implements Callable<Integer> {
                     + " detached host off.")
     private @Nullable Duration fenceAfter;
 
+    @Option(
+            names = "--fence-command",
+            paramLabel = "COMMAND",
+            description =
+                    "A program, with any arguments, that turns the host $BERTH_NODE off. No fence takes effect until it exits 0. Quotes group words; there is no shell.")
+    private @Nullable String fenceCommand;
+
     @Mixin
     private WorkerOptions worker;
 
@@ -70,6 +77,7 @@ final class ClusterWorkerCommand implements Callable<Integer> {
                 WorkerOptions.among(controllers, "--controller", serialControllers, "--serial-controller"),
                 rpcTimeout,
                 fenceAfter,
+                fenceCommand == null ? List.of() : Parsers.words(fenceCommand, "--fence-command"),
                 worker.probeInterval(),
                 worker.secretsDir(),
                 temporal.secretKeys());

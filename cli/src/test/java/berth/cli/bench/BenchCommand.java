@@ -40,7 +40,7 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SECTION",
-            description = "latency, client, idle, crowd, drain, cycles or scale. All by default.")
+            description = "latency, client, idle, host, crowd, drain, cycles or scale. All by default.")
     private List<String> chosen = new ArrayList<>();
 
     @Option(names = "--scale", paramLabel = "F", description = "Multiplies every count. 1 by default.")
@@ -62,6 +62,7 @@ public final class BenchCommand implements Callable<Integer> {
         sections.put("latency", new LatencySection());
         sections.put("client", new ClientSection());
         sections.put("idle", new IdleSection());
+        sections.put("host", new HostSection());
         sections.put("crowd", new CrowdSection());
         sections.put("drain", new DrainSection());
         sections.put("cycles", new CyclesSection());

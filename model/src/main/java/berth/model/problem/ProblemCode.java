@@ -23,6 +23,10 @@ public enum ProblemCode {
     NODE_ALIVE(409),
     NODE_IN_USE(409),
     STILL_MOUNTED(409),
+    VOLUME_PROTECTED(409),
+    NODE_CONFLICT(409),
+    /** A later request for the same thing got there first. */
+    OVERTAKEN(409),
     UNKNOWN_NODE(422),
     UNKNOWN_PLUGIN(422),
     UNKNOWN_SOURCE(422),

@@ -3,6 +3,7 @@ package berth.workflows.activity;
 import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
 import berth.model.report.AuditReport;
+import berth.workflows.message.FoundClaims;
 import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
 import io.temporal.activity.ActivityInterface;
@@ -21,6 +22,9 @@ public interface ClusterActivities {
 
     @ActivityMethod(name = "ReleaseExternalId")
     Reply.Done release(Call.Reservation call);
+
+    @ActivityMethod(name = "FindClaims")
+    FoundClaims findClaims(Call.AboutNode call);
 
     /** Whether the workflow runs, or was terminated and can be started again. */
     @ActivityMethod(name = "FindWorkflow")

@@ -17,6 +17,7 @@ public record RetryState(
         StepFailure.Cause cause,
         CallError error,
         boolean nothingMounted,
+        boolean workload,
         int rounds,
         int attempts,
         Instant since,
@@ -37,6 +38,7 @@ public record RetryState(
                 failure.cause(),
                 failure.error(),
                 failure.nothingMounted(),
+                failure.workload(),
                 rounds,
                 attempts,
                 since,
@@ -52,10 +54,10 @@ public record RetryState(
         if (retryAt == null && trigger == RetryTrigger.RETURNED) {
             return this;
         }
-        return new RetryState(undoing, cause, error, nothingMounted, 0, attempts, since, now);
+        return new RetryState(undoing, cause, error, nothingMounted, workload, 0, attempts, since, now);
     }
 
     public RetryState withNothingMounted() {
-        return new RetryState(undoing, cause, error, true, rounds, attempts, since, retryAt);
+        return new RetryState(undoing, cause, error, true, workload, rounds, attempts, since, retryAt);
     }
 }

@@ -42,6 +42,7 @@ public final class AuditRun implements AuditWorkflow {
                 .toList();
         return new AuditReport(
                 reports.stream().flatMap(report -> report.findings().stream()).toList(),
+                reports.stream().flatMap(report -> report.compared().stream()).toList(),
                 reports.stream().flatMap(report -> report.warnings().stream()).toList());
     }
 
@@ -56,15 +57,17 @@ public final class AuditRun implements AuditWorkflow {
             StorageActivities.Comparison comparison =
                     Workflow.newActivityStub(StorageActivities.class, listing).compare(subject);
             AuditReport checked = comparison.suspects().isEmpty()
-                    ? new AuditReport(List.of(), List.of())
+                    ? new AuditReport(List.of(), List.of(), List.of())
                     : chore("Check " + comparison.suspects().size() + " volumes of " + subject.plugin())
                             .reconcile(subject, comparison.suspects(), listedAt, detachStrays);
             return new AuditReport(
                     checked.findings(),
+                    List.of(subject.plugin()),
                     Stream.concat(comparison.warnings().stream(), checked.warnings().stream())
                             .toList());
         } catch (ActivityFailure failure) {
             return new AuditReport(
+                    List.of(),
                     List.of(),
                     List.of("Plugin " + subject.plugin() + " was not compared: " + InquiryRuns.explain(failure)));
         }
@@ -106,7 +109,7 @@ public final class AuditRun implements AuditWorkflow {
                                         .build())
                         .get();
             }
-            return new AuditReport(List.of(), List.of("Skipped: another audit was running."));
+            return new AuditReport(List.of(), List.of(), List.of("Skipped: another audit was running."));
         }
 
         @Override

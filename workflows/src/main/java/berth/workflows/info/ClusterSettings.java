@@ -4,6 +4,6 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** What the cluster worker that started last was told. */
-public record ClusterSettings(Duration rpcTimeout, Instant since) {
-    public static final ClusterSettings DEFAULTS = new ClusterSettings(Duration.ofMinutes(2), Instant.EPOCH);
+public record ClusterSettings(Duration rpcTimeout, Instant since, boolean fenceCommand) {
+    public static final ClusterSettings DEFAULTS = new ClusterSettings(Duration.ofMinutes(2), Instant.EPOCH, false);
 }

@@ -7,6 +7,7 @@ import berth.model.problem.ProblemCode;
 import berth.workflows.effect.RetryTrigger;
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version grows with each change, so that a late copy can be told from a newer one
  * @param plugin the volume's plugin, if the node has it
+ * @param checksMounts its worker is newer than 0.1.0, and so checks mounts and looks for workloads
+ * @param replacedBoots the last boots of hosts that served it before, and that may still run
+ * @param idTakenBy a node that had its CSI node ID first
  */
 public record NodeInfo(
         NodeId node,
@@ -23,7 +27,10 @@ public record NodeInfo(
         String dataDir,
         String bootId,
         Instant presentSince,
-        @Nullable NodePlugin plugin) {
+        @Nullable NodePlugin plugin,
+        boolean checksMounts,
+        List<String> replacedBoots,
+        @Nullable NodeId idTakenBy) {
     public enum Standing {
         OPEN,
         @JsonEnumDefaultValue
@@ -49,6 +56,22 @@ public record NodeInfo(
                     "Node %s does not have plugin %s. Start its worker with --plugin %s=ENDPOINT.",
                     node, pluginName, pluginName);
         }
+        idConflict().ifPresent(why -> {
+            throw ProblemCode.NODE_CONFLICT.refusal("%s", why);
+        });
+    }
+
+    public static String olderWorker(NodeId node) {
+        return "The worker of node %s is berth 0.1.0, which notices no dead mount and lets a detach go on under a workload. Upgrade it."
+                .formatted(node);
+    }
+
+    /** Why the controller must not be told this node's ID. */
+    public Optional<String> idConflict() {
+        return Optional.ofNullable(idTakenBy)
+                .map(first ->
+                        "Node %s has the same CSI node ID as node %s, which had it first. Give its plugin an ID of its own, or if they are one host: berth node delete %s"
+                                .formatted(node, first, first));
     }
 
     /** What the change from {@code before} means for calls that wait. */

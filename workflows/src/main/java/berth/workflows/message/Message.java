@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Message.NodeReported.class, name = "NodeReported"),
     @JsonSubTypes.Type(value = Message.AwaitController.class, name = "AwaitController"),
     @JsonSubTypes.Type(value = Message.ControllerChanged.class, name = "ControllerChanged"),
+    @JsonSubTypes.Type(value = Message.CopyDone.class, name = "CopyDone"),
+    @JsonSubTypes.Type(value = Message.NodeIdShared.class, name = "NodeIdShared"),
     @JsonSubTypes.Type(value = Message.LeaveOwner.class, name = "LeaveOwner"),
     @JsonSubTypes.Type(value = Message.RemindOwner.class, name = "RemindOwner")
 })
@@ -74,6 +76,18 @@ public sealed interface Message {
             return waiter;
         }
     }
+
+    /** A copy no longer needs its source. */
+    record CopyDone(String source, String uid) implements Message {
+        @Override
+        public String workflowId(ClusterId cluster) {
+            return source;
+        }
+    }
+
+    /** {@code other} has the node's CSI node ID; absent once none has. {@code later} if the other had it first. */
+    record NodeIdShared(
+            NodeId node, PluginName plugin, @Nullable NodeId other, boolean later) implements ToNode {}
 
     /** An attachment is gone, or never came to be. */
     record LeaveOwner(OwnerName owner, String uid) implements ToOwner {}

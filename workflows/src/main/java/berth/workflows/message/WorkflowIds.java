@@ -55,8 +55,16 @@ public final class WorkflowIds {
                 + Names.sha256(externalId.value()).substring(0, 32);
     }
 
+    public static String controllerLock(ClusterId cluster, PluginName plugin) {
+        return "controller-lock/" + scope(cluster) + "/" + plugin;
+    }
+
     public static String inquiry(ClusterId cluster, UUID unique) {
         return "inquiry/" + scope(cluster) + "/" + unique;
+    }
+
+    public static boolean isSnapshot(String workflowId) {
+        return workflowId.startsWith("snapshot/");
     }
 
     /** The part of an ID that stands for its cluster. */

@@ -1,5 +1,7 @@
 package berth.workflows.node;
 
+import static java.util.Objects.requireNonNullElse;
+
 import berth.model.problem.ProblemCode;
 import berth.workflows.activity.ActivityPolicies;
 import berth.workflows.activity.PingActivity;
@@ -9,6 +11,7 @@ import berth.workflows.message.NodeClaim;
 import berth.workflows.message.Stamp;
 import berth.workflows.node.rules.NodeReport;
 import berth.workflows.node.rules.NodeState;
+import berth.workflows.progress.Observation;
 import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
 import berth.workflows.protocol.VolumeSignals;
@@ -37,25 +40,37 @@ public final class NodeRun implements NodeWorkflow {
 
     @Override
     public void checkOrder(Order order, Stamp stamp) {
-        RefusalFailures.validate(() -> stamp.requireFresh(EntityLoop.now()));
+        RefusalFailures.validate(() -> {
+            stamp.requireFresh(EntityLoop.now());
+            node.orders().requireLatest(stamp, "node " + node.name());
+        });
     }
 
     @Override
     public void order(Order order, Stamp stamp) {
-        if (order == Order.FENCE && !node.fenced() && answersPing()) {
+        if (order == Order.FENCE && !node.fenced() && !node.fencing() && answersPing()) {
             throw RefusalFailures.toFailure(ProblemCode.NODE_ALIVE.refusal(
                     "The worker of node %s answers, so its host is not off. Drain it instead; if it is cut from its storage, fence it with force.",
                     node.name()));
         }
+        // An order that came during the ping was read later.
+        if (node.orders().anyAfter(stamp)) {
+            throw RefusalFailures.toFailure(ProblemCode.OVERTAKEN.refusal(
+                    "A later order for node %s came while its worker was being pinged.", node.name()));
+        }
         loop.apply(now -> {
+            node.orders().add(stamp);
             switch (order) {
                 case DRAIN -> node.drain(true, now);
                 case UNDRAIN -> node.drain(false, now);
-                case FENCE, FORCE_FENCE -> node.fence(now);
+                case FENCE, FORCE_FENCE -> node.askToFence(order == Order.FORCE_FENCE, now);
                 case UNFENCE -> node.liftFence(now);
                 case DELETE -> node.retire(now);
             }
         });
+        if (stamp.api() == null && node.fencing()) {
+            awaitFence();
+        }
     }
 
     @Override
@@ -65,7 +80,7 @@ public final class NodeRun implements NodeWorkflow {
 
     @Override
     public void claim(NodeClaim claim) {
-        loop.apply(now -> node.claimed(claim));
+        loop.apply(now -> node.claimed(claim, now));
     }
 
     @Override
@@ -79,6 +94,16 @@ public final class NodeRun implements NodeWorkflow {
     }
 
     @Override
+    public void idShared(Message.NodeIdShared message) {
+        loop.apply(now -> node.idShared(message, now));
+    }
+
+    @Override
+    public void clashed(String text) {
+        loop.apply(now -> node.clashed(text, now));
+    }
+
+    @Override
     public void retryNow() {
         loop.apply(node::retryNow);
     }
@@ -87,6 +112,20 @@ public final class NodeRun implements NodeWorkflow {
         return message instanceof Message.NodeChanged m
                 ? Async.procedure(Signals.stub(VolumeSignals.class, to)::nodeChanged, node.updateFor(m))
                 : Signals.standard(to, message);
+    }
+
+    /** For senders that take the Update's success for the fence's, as 0.1.0's API does. */
+    private void awaitFence() {
+        Workflow.await(() -> !node.fencing() || node.fenceCommandFailing());
+        if (!node.fenced()) {
+            throw RefusalFailures.toFailure(ProblemCode.UNAVAILABLE.refusal(
+                    "%s",
+                    requireNonNullElse(
+                            node.view(false, Observation.at(EntityLoop.now()))
+                                    .progress()
+                                    .reason(),
+                            "The fence was called off.")));
+        }
     }
 
     private boolean answersPing() {

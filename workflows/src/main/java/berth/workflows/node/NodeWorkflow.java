@@ -39,6 +39,10 @@ public interface NodeWorkflow extends NodeSignals {
     @SignalMethod
     void report(NodeReport report);
 
+    /** A second worker has the node's name, and takes no work. */
+    @SignalMethod
+    void clashed(String text);
+
     @SignalMethod(name = Retriable.SIGNAL)
     void retryNow();
 }

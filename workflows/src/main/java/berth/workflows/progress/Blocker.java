@@ -26,7 +26,12 @@ public record Blocker(
     }
 
     public static Blocker retrying(Callee callee, RetryState retry) {
-        Blocker failed = failed(callee, retry.cause(), retry.error(), retry.since());
+        Blocker failed = retry.workload()
+                ? new Blocker(
+                        WaitingFor.WORKLOAD,
+                        "The volume is still in use on node %s: %s"
+                                .formatted(callee.node(), retry.error().sentence()))
+                : failed(callee, retry.cause(), retry.error(), retry.since());
         if (retry.retryAt() != null) {
             return new Blocker(failed.waitingFor, failed.reason, retry.retryAt());
         }

@@ -13,5 +13,6 @@ public enum WaitingFor {
     @JsonEnumDefaultValue
     RETRY,
     EARLIER_CALL,
+    WORKLOAD,
     OPERATOR
 }

@@ -5,7 +5,7 @@ import berth.workflows.message.Message;
 import berth.workflows.message.NodeClaim;
 import io.temporal.workflow.SignalMethod;
 
-/** What volumes tell a node. */
+/** What volumes and plugins tell a node. */
 public interface NodeSignals {
     @SignalMethod
     void claim(NodeClaim claim);
@@ -16,4 +16,7 @@ public interface NodeSignals {
     /** The node owes these undo calls, which its fence skipped. */
     @SignalMethod
     void owe(DeferredCleanup cleanup);
+
+    @SignalMethod
+    void idShared(Message.NodeIdShared message);
 }

@@ -1,9 +1,12 @@
 package berth.workflows.runtime;
 
+import berth.model.id.PluginName;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.workflows.entity.Entity;
+import berth.workflows.message.RecentRequests;
 import berth.workflows.message.Stamp;
+import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
 import berth.workflows.step.SendWindow;
@@ -20,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** The loop of an entity whose workflow is started by its first request, which may then be refused or never arrive. */
 public final class LazyEntityLoop<E extends Entity> {
     private @Nullable EntityLoop<E> loop;
+    private final RecentRequests deletions = new RecentRequests();
     private boolean deleted;
+    private boolean forestalled;
 
     public LazyEntityLoop(Start<E> start) {
         this.loop = start.state() == null ? null : new EntityLoop<>(start);
@@ -28,11 +33,15 @@ public final class LazyEntityLoop<E extends Entity> {
 
     public void run() {
         // The request comes in the first workflow task as a rule, just after this method has begun.
-        CancellationScope firstRequest = Workflow.newCancellationScope(
-                () -> Workflow.await(Stamp.LIFETIME.plus(SendWindow.CLOCK_SKEW), () -> loop != null || deleted));
-        if (loop == null) {
+        boolean waits = loop == null;
+        while (waits) {
+            forestalled = false;
+            CancellationScope firstRequest = Workflow.newCancellationScope(
+                    () -> Workflow.await(Stamp.LIFETIME.plus(SendWindow.CLOCK_SKEW), () -> !vacant()));
             firstRequest.run();
             firstRequest.cancel();
+            // A DELETE must be remembered for as long as a request that was read before it can arrive.
+            waits = vacant() && forestalled;
         }
         if (loop != null) {
             loop.run();
@@ -56,13 +65,29 @@ public final class LazyEntityLoop<E extends Entity> {
         return loop == null && !deleted;
     }
 
+    /** For the first request's validator. */
+    public void requireNotOvertaken(Stamp stamp) {
+        deletions.requireLatest(stamp, Workflow.getInfo().getWorkflowId());
+    }
+
+    /** A DELETE whose sender found nothing. It stops a first request that was read before it, or undoes that. */
+    public void forestall(Stamp stamp, BiConsumer<E, Instant> undo) {
+        deletions.add(stamp);
+        forestalled = true;
+        apply(undo);
+    }
+
     /** A DELETE that comes before the first request ends the run, so that the request cannot follow it. */
     public void delete(BiConsumer<E, Instant> event) {
         deleted = loop == null;
         apply(event);
     }
 
-    public void create(E entity) {
+    public void create(E entity, PluginName plugin) {
+        if (Workflow.getTypedSearchAttributes().get(Attributes.PLUGIN) == null) {
+            // A DELETE started this run, and knew of no plugin.
+            Workflow.upsertTypedSearchAttributes(Attributes.PLUGIN.valueSet(plugin.value()));
+        }
         loop = new EntityLoop<>(Start.fresh(entity));
     }
 

@@ -1,6 +1,7 @@
 package berth.workflows.runtime;
 
 import berth.workflows.message.Message;
+import berth.workflows.protocol.CopySource;
 import berth.workflows.protocol.NodeSignals;
 import berth.workflows.protocol.OwnerSignals;
 import berth.workflows.protocol.PluginSignals;
@@ -30,6 +31,10 @@ public interface Signals {
         } else if (message instanceof Message.AwaitController m) {
             return Async.procedure(
                     stub(PluginSignals.class, to)::await, Workflow.getInfo().getWorkflowId(), m.seenVersion());
+        } else if (message instanceof Message.CopyDone m) {
+            return Async.procedure(stub(CopySource.class, to)::copyDone, m.uid());
+        } else if (message instanceof Message.NodeIdShared m) {
+            return Async.procedure(stub(NodeSignals.class, to)::idShared, m);
         } else if (message instanceof Message.LeaveOwner m) {
             return Async.procedure(stub(OwnerSignals.class, to)::left, m.uid());
         } else if (message instanceof Message.RemindOwner m) {

@@ -2,6 +2,7 @@ package berth.workflows.snapshot;
 
 import berth.model.secret.Credentials;
 import berth.workflows.info.ControllerInfo;
+import berth.workflows.message.Dependant;
 import berth.workflows.message.Stamp;
 import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
@@ -27,6 +28,7 @@ public final class SnapshotRun implements SnapshotWorkflow {
     public void checkDefine(SnapshotRequest request) {
         RefusalFailures.validate(() -> {
             if (snapshot.vacant()) {
+                snapshot.requireNotOvertaken(request.stamp());
                 SnapshotState.checkCreate(request, EntityLoop.now());
             } else {
                 snapshot.require().checkRepeat(request.volume(), request.parameters());
@@ -37,18 +39,42 @@ public final class SnapshotRun implements SnapshotWorkflow {
     @Override
     public void define(SnapshotRequest request) {
         if (snapshot.entity().isEmpty()) {
-            snapshot.create(new SnapshotState(request));
+            snapshot.create(new SnapshotState(request), request.plugin());
         }
+        snapshot.entity().ifPresent(state -> state.askedFor(request.stamp()));
     }
 
     @Override
     public void checkDelete(boolean force, Stamp stamp) {
-        RefusalFailures.validate(() -> stamp.requireFresh(EntityLoop.now()));
+        RefusalFailures.validate(() -> {
+            stamp.requireFresh(EntityLoop.now());
+            snapshot.entity().ifPresent(state -> state.checkDelete(stamp));
+        });
     }
 
     @Override
     public void delete(boolean force, Stamp stamp) {
-        snapshot.delete((state, now) -> state.delete(force));
+        snapshot.delete((state, now) -> state.askedToDelete(force, stamp));
+    }
+
+    @Override
+    public void forestall(Stamp stamp) {
+        snapshot.forestall(stamp, (state, now) -> state.deleteIfAllowed(stamp));
+    }
+
+    @Override
+    public void checkDependant(Dependant copy) {
+        RefusalFailures.validate(() -> snapshot.require().checkDependant(copy, EntityLoop.now()));
+    }
+
+    @Override
+    public void addDependant(Dependant copy) {
+        snapshot.apply((state, now) -> state.dependants().add(copy));
+    }
+
+    @Override
+    public void copyDone(String uid) {
+        snapshot.apply((state, now) -> state.dependants().remove(uid));
     }
 
     @Override

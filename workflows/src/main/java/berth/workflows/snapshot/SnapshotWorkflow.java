@@ -3,6 +3,7 @@ package berth.workflows.snapshot;
 import berth.model.secret.Credentials;
 import berth.workflows.message.Stamp;
 import berth.workflows.protocol.ControllerListener;
+import berth.workflows.protocol.CopySource;
 import berth.workflows.protocol.Retriable;
 import berth.workflows.protocol.Start;
 import berth.workflows.snapshot.rules.SnapshotRequest;
@@ -15,8 +16,9 @@ import io.temporal.workflow.WorkflowMethod;
 
 /** A snapshot's life. */
 @WorkflowInterface
-public interface SnapshotWorkflow extends ControllerListener {
+public interface SnapshotWorkflow extends ControllerListener, CopySource {
     String TYPE = "Snapshot";
+    String FORESTALL = "forestall";
 
     @WorkflowMethod(name = TYPE)
     void run(Start<SnapshotState> start);
@@ -32,6 +34,10 @@ public interface SnapshotWorkflow extends ControllerListener {
 
     @UpdateValidatorMethod(updateName = "delete")
     void checkDelete(boolean force, Stamp stamp);
+
+    /** A DELETE whose sender found no snapshot. It starts the workflow, so that an earlier PUT cannot follow it. */
+    @SignalMethod(name = FORESTALL)
+    void forestall(Stamp stamp);
 
     @UpdateMethod
     void renewCredentials(Credentials credentials);

@@ -7,6 +7,7 @@ import berth.model.id.ClusterId;
 import berth.model.id.CsiNodeId;
 import berth.model.id.ExternalSnapshotId;
 import berth.model.id.ExternalVolumeId;
+import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
 import berth.model.secret.Credentials;
@@ -100,7 +101,11 @@ public sealed interface Call {
             SendWindow window, VolumeOnNode site, AttachmentName target, Capacity capacity, Capability capability)
             implements Call {}
 
-    record NodeUnpublish(SendWindow window, VolumeOnNode site, AttachmentName target) implements Call {}
+    /** With {@code awaitWorkloads}, no call is made while a process on the host uses the volume. */
+    record NodeUnpublish(SendWindow window, VolumeOnNode site, AttachmentName target, boolean awaitWorkloads)
+            implements Call {}
 
-    record NodeUnstage(SendWindow window, VolumeOnNode site) implements Call {}
+    record NodeUnstage(SendWindow window, VolumeOnNode site, boolean awaitWorkloads) implements Call {}
+
+    record AboutNode(SendWindow window, ClusterId cluster, NodeId node) implements Call {}
 }

@@ -1,4 +1,7 @@
 package berth.workflows.step;
 
-/** Whether a node's mount table shows an attachment's target, and its volume's staging path. */
-public record MountStatus(boolean target, boolean stage) {}
+import org.jspecify.annotations.Nullable;
+
+/** Whether a node's mount table shows an attachment's target, and its volume's staging path. {@code workload} names what still uses the volume there. */
+public record MountStatus(
+        boolean target, boolean stage, @Nullable String workload) {}

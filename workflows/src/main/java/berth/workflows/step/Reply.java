@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a step that succeeded found out. */
-public sealed interface Reply {
+public interface Reply {
     record Done() implements Reply {}
 
     /** The answer to a question: yes, yes with a warning, or no. */
@@ -18,8 +18,13 @@ public sealed interface Reply {
         public static final Verdict YES = new Verdict(null, null);
     }
 
+    /** {@code shortfall} says how the volume differs from what was asked, if it does. */
     record Created(
-            ExternalVolumeId externalId, long capacityBytes, Map<String, String> context, List<Segments> topology)
+            ExternalVolumeId externalId,
+            long capacityBytes,
+            Map<String, String> context,
+            List<Segments> topology,
+            @Nullable String shortfall)
             implements Reply {}
 
     record Expanded(long capacityBytes, boolean nodeExpansionRequired) implements Reply {}
@@ -29,5 +34,9 @@ public sealed interface Reply {
 
     record Published(Map<String, String> publishContext) implements Reply {}
 
-    record Mounted(String path) implements Reply {}
+    /** {@code mountedAt} tells this mount from the next at that path. A 0.1.0 worker gives none. */
+    record Mounted(String path, @Nullable Instant mountedAt) implements Reply {}
+
+    /** {@code byCommand} is false where there is no fence command. */
+    record Fenced(boolean byCommand) implements Reply {}
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param finished how many calls are confirmed
  * @param touched how many may have taken effect, in any attempt; the others were refused or never sent
  * @param nothingMounted the worker saw nothing mounted at the path of a failed undo call
+ * @param workload a process on the host still uses the volume, and the error names it
  * @param bootId the host's boot ID, when the cause is that it has rebooted
  */
 public record StepFailure(
@@ -22,6 +23,7 @@ public record StepFailure(
         int finished,
         int touched,
         boolean nothingMounted,
+        boolean workload,
         @Nullable String bootId) {
     public enum Cause {
         /** The driver answered with an error, or the mount table contradicts its answer. */
@@ -51,12 +53,13 @@ public record StepFailure(
                 0,
                 Math.max(1, kind.rpcs().size()),
                 false,
+                false,
                 null);
     }
 
     public static StepFailure neverTaken(StepKind kind, Instant now) {
         CallError error = new CallError(kind.callName(0), Code.UNAVAILABLE, "no worker took the call", now);
-        return new StepFailure(Cause.NO_WORKER, error, 1, 0, 0, false, null);
+        return new StepFailure(Cause.NO_WORKER, error, 1, 0, 0, false, false, null);
     }
 
     /** What the retry table makes of it. Whatever says nothing about the request itself is requeued. */

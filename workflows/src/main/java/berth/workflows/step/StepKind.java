@@ -27,6 +27,10 @@ public enum StepKind {
     UNPUBLISH(Side.NODE, CsiRpc.NODE_UNPUBLISH_VOLUME),
     UNPUBLISH_AND_UNSTAGE(Side.NODE, CsiRpc.NODE_UNPUBLISH_VOLUME, CsiRpc.NODE_UNSTAGE_VOLUME),
     UNSTAGE(Side.NODE, CsiRpc.NODE_UNSTAGE_VOLUME),
+    // A node's own steps. Their kinds are never stored, since 0.1.0 could not read them.
+    FENCE_COMMAND(Side.CLUSTER),
+    FIND_CLAIMS(Side.CLUSTER),
+
     /** How a step of a newer berth reads. It is never scheduled. */
     @JsonEnumDefaultValue
     UNKNOWN(Side.CLUSTER);
@@ -66,6 +70,8 @@ public enum StepKind {
         return switch (this) {
             case RESERVE_ID -> "ReserveExternalId";
             case RELEASE_ID -> "ReleaseExternalId";
+            case FENCE_COMMAND -> "RunFenceCommand";
+            case FIND_CLAIMS -> "FindClaims";
             case UNKNOWN -> "UnknownStep";
             default -> rpcs.stream().map(CsiRpc::wireName).collect(Collectors.joining("+"));
         };

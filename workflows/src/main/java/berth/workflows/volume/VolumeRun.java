@@ -11,6 +11,8 @@ import berth.workflows.activity.ActivityPolicies;
 import berth.workflows.activity.HostActivities;
 import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.ControllerInfo;
+import berth.workflows.info.MountFinding;
+import berth.workflows.message.Dependant;
 import berth.workflows.message.FinishedAttachment;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeUpdate;
@@ -27,6 +29,7 @@ import berth.workflows.volume.request.DeleteRequest;
 import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.request.Drift;
 import berth.workflows.volume.rules.Volume;
+import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.AttachmentView;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.failure.ActivityFailure;
@@ -61,6 +64,7 @@ public final class VolumeRun implements VolumeWorkflow {
     public void checkDefine(DefineRequest request) {
         RefusalFailures.validate(() -> {
             if (volume.vacant()) {
+                volume.requireNotOvertaken(request.stamp());
                 Volume.checkCreate(request, EntityLoop.now());
             } else {
                 volume.require().requests(EntityLoop.now()).checkChange(request);
@@ -73,7 +77,7 @@ public final class VolumeRun implements VolumeWorkflow {
         if (volume.entity().isEmpty()) {
             Volume created = Volume.create(request, EntityLoop.now());
             created.reportTo(observer);
-            volume.create(created);
+            volume.create(created, request.spec().plugin());
             return new Defined(request.uid(), 0);
         }
         return volume.answer(
@@ -89,6 +93,29 @@ public final class VolumeRun implements VolumeWorkflow {
     @Override
     public void delete(DeleteRequest request) {
         volume.delete((v, now) -> v.requests(now).delete(request));
+    }
+
+    @Override
+    public void forestall(DeleteRequest request) {
+        volume.forestall(request.stamp(), (v, now) -> v.requests(now).deleteIfAllowed(request));
+    }
+
+    @Override
+    public void checkDependant(Dependant copy) {
+        RefusalFailures.validate(() -> {
+            VolumeState state = volume.require().memo();
+            state.safeguards().dependants().checkAdd(copy, "Volume " + state.id(), state.phase(), EntityLoop.now());
+        });
+    }
+
+    @Override
+    public void addDependant(Dependant copy) {
+        volume.apply((v, now) -> v.memo().safeguards().dependants().add(copy));
+    }
+
+    @Override
+    public void copyDone(String uid) {
+        volume.apply((v, now) -> v.memo().safeguards().dependants().remove(uid));
     }
 
     @Override
@@ -132,6 +159,7 @@ public final class VolumeRun implements VolumeWorkflow {
                 volume.entity().isEmpty()
                         ? List.of()
                         : volume.answer((v, now) -> v.events(now).drifted(drift)),
+                List.of(),
                 List.of());
     }
 
@@ -153,6 +181,11 @@ public final class VolumeRun implements VolumeWorkflow {
     @Override
     public void mountLost(NodeId node, AttachmentName name) {
         volume.apply((v, now) -> v.events(now).mountLost(node, name));
+    }
+
+    @Override
+    public void mountChecked(NodeId node, AttachmentName name, MountFinding finding) {
+        volume.apply((v, now) -> v.events(now).mountChecked(node, name, finding));
     }
 
     @Override

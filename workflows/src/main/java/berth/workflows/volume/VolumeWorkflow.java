@@ -6,7 +6,9 @@ import berth.model.report.AuditReport;
 import berth.model.report.TimelineEntry;
 import berth.model.secret.Sealed;
 import berth.workflows.info.ClusterSettings;
+import berth.workflows.info.MountFinding;
 import berth.workflows.protocol.ControllerListener;
+import berth.workflows.protocol.CopySource;
 import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
 import berth.workflows.protocol.VolumeSignals;
@@ -28,8 +30,9 @@ import java.util.Map;
 
 /** A volume and its attachments, for as long as berth knows it. Updates throw what {@link RefusalFailures} can read. */
 @WorkflowInterface
-public interface VolumeWorkflow extends VolumeSignals, ControllerListener {
+public interface VolumeWorkflow extends VolumeSignals, ControllerListener, CopySource {
     String TYPE = "Volume";
+    String FORESTALL = "forestall";
 
     @WorkflowMethod(name = TYPE)
     void run(Start<Volume> start);
@@ -48,6 +51,10 @@ public interface VolumeWorkflow extends VolumeSignals, ControllerListener {
 
     @UpdateValidatorMethod(updateName = "delete")
     void checkDelete(DeleteRequest request);
+
+    /** A DELETE whose sender found no volume. It starts the workflow, so that an earlier PUT cannot follow it. */
+    @SignalMethod(name = FORESTALL)
+    void forestall(DeleteRequest request);
 
     @UpdateMethod
     AttachmentView attach(AttachRequest request);
@@ -74,6 +81,9 @@ public interface VolumeWorkflow extends VolumeSignals, ControllerListener {
 
     @SignalMethod
     void mountLost(NodeId node, AttachmentName name);
+
+    @SignalMethod
+    void mountChecked(NodeId node, AttachmentName name, MountFinding finding);
 
     @SignalMethod
     void settingsChanged(ClusterSettings settings);

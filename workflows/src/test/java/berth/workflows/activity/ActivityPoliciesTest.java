@@ -34,7 +34,7 @@ class ActivityPoliciesTest {
     @EnumSource(names = "UNKNOWN", mode = EnumSource.Mode.EXCLUDE)
     void everyStepHasAnActivityOfItsNameAndHearsOfLostAttempts(StepKind kind) {
         Class<?> activities = switch (kind.side()) {
-            case CLUSTER -> ClusterActivities.class;
+            case CLUSTER -> kind == StepKind.FENCE_COMMAND ? FenceActivities.class : ClusterActivities.class;
             case CONTROLLER -> ControllerActivities.class;
             case NODE -> NodeActivities.class;
         };

@@ -13,6 +13,7 @@ import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.request.Drift;
 import berth.workflows.volume.rules.Volume;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.view.AttachmentView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -38,7 +39,7 @@ final class RandomEvents {
 
     void next() {
         SimulatedHost host = agenda.oneOf(world.hosts);
-        switch (agenda.below(24)) {
+        switch (agenda.below(30)) {
             case 0, 1, 2, 3, 4, 5, 6, 7 -> attach(agenda.oneOf(NAMES), host);
             case 8, 9, 10, 11 -> detach(agenda.oneOf(NAMES));
             case 12 -> order(host, "drain", (node, now) -> node.drain(agenda.chance(0.4), now));
@@ -59,6 +60,10 @@ final class RandomEvents {
             case 20 -> loseMount(host);
             case 21 -> drift(host);
             case 22 -> audit();
+            case 23, 24 -> damageMount(host);
+            case 25, 26 -> toggleWorkload(host);
+            case 27 -> powerCycle(host);
+            case 28 -> endNodeWorkflow(host);
             default -> terminate();
         }
     }
@@ -85,6 +90,7 @@ final class RandomEvents {
 
     void mendAll() {
         for (SimulatedHost host : world.hosts) {
+            host.workload = false;
             startWorker(host);
             order(host, "undrain", (node, now) -> node.drain(false, now));
             unfence(host);
@@ -110,6 +116,7 @@ final class RandomEvents {
                 world.nodes.get(host.name).entity.infoFor(VolumeSamples.PLUGIN),
                 world.context,
                 stamp());
+        Instant askedAt = agenda.now();
         if (options.owner() != null) {
             world.livingOwner()
                     .apply((owner, now) ->
@@ -127,9 +134,7 @@ final class RandomEvents {
                     }
                     if (volume == addressee) {
                         agenda.check(
-                                !lastDetach
-                                        .getOrDefault(name, Instant.MIN)
-                                        .isAfter(request.stamp().sentAt()),
+                                !lastDetach.getOrDefault(name, Instant.MIN).isAfter(askedAt),
                                 "an attach outlived the detach that followed it");
                         agenda.log("attach " + name + " on " + host.name + " as "
                                 + volume.requests(now).attach(request).uid());
@@ -147,6 +152,7 @@ final class RandomEvents {
         host.workerUp = true;
         host.presentSince = agenda.now();
         world.report(host);
+        world.watch(host);
     }
 
     private void reboot(SimulatedHost host) {
@@ -159,22 +165,80 @@ final class RandomEvents {
     private void fence(SimulatedHost host) {
         host.cutOff = true;
         host.workerUp &= agenda.chance(0.3);
-        order(host, "fence", NodeState::fence);
+        host.workload = false;
+        order(host, "fence", (node, now) -> node.askToFence(true, now));
     }
 
     private void unfence(SimulatedHost host) {
         order(host, "unfence", NodeState::liftFence);
         SimulatedWorkflow<NodeState> node = world.nodes.get(host.name);
-        node.afterEachTurn = () -> host.cutOff &= node.entity.fenced() || host.hasMounts();
+        node.afterEachTurn = () -> host.cutOff &= node.entity.fenced() || node.entity.fencing() || host.hasMounts();
     }
 
     private void loseMount(SimulatedHost host) {
         AttachmentName name = agenda.oneOf(NAMES);
         if (host.targets.remove(name) != null) {
             agenda.log("mount " + name + " vanishes from " + host.name);
-            agenda.within(
-                    Duration.ofSeconds(2),
-                    () -> world.volume.apply((volume, now) -> volume.events(now).mountLost(host.name, name)));
+            host.dead.remove(name);
+            world.watch(host);
+            if (!world.believesHosts()) {
+                agenda.within(
+                        Duration.ofSeconds(2),
+                        () -> world.volume.apply(
+                                (volume, now) -> volume.events(now).mountLost(host.name, name)));
+            }
+        }
+    }
+
+    /** A target dies, or the stage dies with all its targets, or the stage alone vanishes. */
+    private void damageMount(SimulatedHost host) {
+        if (!world.believesHosts() || host.targets.isEmpty()) {
+            return;
+        }
+        int kind = host.staged ? agenda.below(3) : 0;
+        agenda.log("a mount on " + host.name + " is damaged: " + kind);
+        if (kind == 0) {
+            host.dead.add(agenda.oneOf(List.copyOf(host.targets.keySet())));
+        } else if (kind == 1) {
+            host.stageDead = true;
+            host.dead.addAll(host.targets.keySet());
+        } else {
+            host.staged = false;
+            host.stageDead = false;
+            host.stageLost = true;
+        }
+        world.watch(host);
+    }
+
+    private void toggleWorkload(SimulatedHost host) {
+        boolean attached = world.view().attachments().stream()
+                .anyMatch(each -> each.state() == AttachmentView.State.ATTACHED
+                        && each.spec().node().equals(host.name)
+                        && host.targets.containsKey(each.name()));
+        host.workload = !host.workload && attached && !host.cutOff && world.believesHosts();
+        agenda.log("workload on " + host.name + ": " + host.workload);
+    }
+
+    private void powerCycle(SimulatedHost host) {
+        if (world.believesHosts() && world.publishes) {
+            host.diskDropped |= world.storage.attached.remove(host.csiId);
+            world.storage.strays.remove(host.csiId);
+            agenda.log(host.name + " loses its disk");
+        }
+        reboot(host);
+    }
+
+    /** A fence and its clean-ups would be lost with the workflow, so only that of an open node is. */
+    private void endNodeWorkflow(SimulatedHost host) {
+        if (!world.terminates || !world.believesHosts()) {
+            return;
+        }
+        if (host.cutOff || agenda.chance(0.5)) {
+            agenda.log("the workflow of " + host.name + " is terminated and recovered");
+            world.nodes.get(host.name).restartFromMemo(NodeState.class, memo -> memo);
+        } else {
+            agenda.log("the workflow of " + host.name + " is lost");
+            world.loseNodeWorkflow(host);
         }
     }
 
@@ -199,7 +263,13 @@ final class RandomEvents {
         world.nodes.get(host.name).apply(order);
     }
 
+    /** From one of two API processes, whose clocks differ. No request is sent again, as when its client has hung up. */
     private Stamp stamp() {
-        return new Stamp("test", agenda.now());
+        if (!world.believesHosts()) {
+            return new Stamp("test", agenda.now());
+        }
+        return agenda.chance(0.7)
+                ? new Stamp("test", agenda.now(), "a", false)
+                : new Stamp("test", agenda.now().plusMillis(1900), "b", false);
     }
 }

@@ -17,6 +17,10 @@ final class SimulatedStorage {
     /** Attachments made behind berth's back, which it cannot be blamed for. */
     final Set<CsiNodeId> strays = new TreeSet<>();
 
+    /** Whether berth has had the rules for dead mounts, workloads and writers from the start. */
+    boolean strict;
+
+    private final Set<CsiNodeId> writable = new TreeSet<>();
     private final Agenda agenda;
     private final List<SimulatedHost> hosts;
     private final AccessMode mode;
@@ -42,21 +46,24 @@ final class SimulatedStorage {
     void apply(CsiRpc rpc, Call call, SimulatedHost host) {
         agenda.log("  " + rpc.wireName() + " lands" + (host == null ? "" : " for " + host.name));
         switch (rpc) {
-            case CONTROLLER_PUBLISH_VOLUME -> attach(((Call.ControllerPublish) call).csiNodeId());
+            case CONTROLLER_PUBLISH_VOLUME -> attach((Call.ControllerPublish) call, host);
             case CONTROLLER_UNPUBLISH_VOLUME -> detach(((Call.ControllerUnpublish) call).csiNodeId(), host);
             case NODE_STAGE_VOLUME -> {
                 requireAttached(host);
                 host.staged = true;
+                host.stageLost = false;
             }
             case NODE_PUBLISH_VOLUME -> mount((Call.NodePublish) call, host);
             case NODE_UNPUBLISH_VOLUME -> {
                 AttachmentName target = ((Call.NodeUnpublish) call).target();
                 agenda.check(host.cutOff || !inUse.apply(host.name, target), "a disk was pulled from a workload");
-                host.targets.remove(target);
+                host.unpublish(target);
             }
             case NODE_UNSTAGE_VOLUME -> {
                 agenda.check(host.cutOff || host.targets.isEmpty(), "out of order: unstaged while published");
                 host.staged = false;
+                host.stageDead = false;
+                host.stageLost = false;
             }
             default -> agenda.check(rpc == CsiRpc.VALIDATE_VOLUME_CAPABILITIES, rpc + " was not expected");
         }
@@ -66,7 +73,16 @@ final class SimulatedStorage {
         return attached.isEmpty() && hosts.stream().noneMatch(SimulatedHost::hasMounts);
     }
 
-    private void attach(CsiNodeId id) {
+    private void attach(Call.ControllerPublish call, SimulatedHost host) {
+        CsiNodeId id = call.csiNodeId();
+        host.diskDropped = false;
+        if (!call.readOnly()) {
+            writable.add(id);
+        }
+        writable.removeIf(each -> !each.equals(id) && !attached.contains(each));
+        agenda.check(
+                !strict || mode != AccessMode.MULTI_NODE_SINGLE_WRITER || writable.size() <= 1,
+                "two writers: published read-write to " + writable);
         agenda.check(publishes, "ControllerPublishVolume is not advertised");
         strays.remove(id);
         attached.add(id);
@@ -83,6 +99,8 @@ final class SimulatedStorage {
         agenda.check(
                 host.cutOff || !id.equals(host.csiId) || !host.hasMounts(),
                 "out of order: detached from " + id + " while mounted there");
+        agenda.check(host.cutOff || !host.workload, "a disk was pulled from a workload on " + host.name);
+        writable.remove(id);
         attached.remove(id);
         strays.remove(id);
     }
@@ -90,9 +108,9 @@ final class SimulatedStorage {
     private void mount(Call.NodePublish call, SimulatedHost host) {
         requireAttached(host);
         agenda.check(!stages || host.staged || host.cutOff, "out of order: published before it was staged");
-        host.targets.put(call.target(), !call.readOnly());
+        host.publish(call.target(), !call.readOnly(), agenda.now());
         List<SimulatedHost> users = hosts.stream()
-                .filter(each -> !each.cutOff && !each.targets.isEmpty())
+                .filter(each -> !each.cutOff && (each.workload || !each.targets.isEmpty()))
                 .toList();
         agenda.check(mode.spansNodes() || users.size() <= 1, "two writers: mounted on two nodes");
         agenda.check(

@@ -6,6 +6,8 @@ import berth.model.csi.CsiRpc;
 import berth.model.id.NodeId;
 import berth.workflows.VolumeSamples;
 import berth.workflows.activity.Step;
+import berth.workflows.message.FoundClaims;
+import berth.workflows.message.NodeClaim;
 import berth.workflows.retry.RetryTable;
 import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
@@ -17,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** What can become of a step: answered, refused, half done, never taken, or lost and landing late. */
@@ -28,6 +31,11 @@ final class SimulatedWorkers {
     private final SimulatedStorage storage;
     private final Function<NodeId, SimulatedHost> hosts;
     double faultRate;
+    /** What a search for the claims on a node finds. */
+    Function<NodeId, List<NodeClaim>> claims = node -> List.of();
+
+    /** Runs after each call on a host, as its worker checks its mounts soon after. */
+    Consumer<SimulatedHost> afterCall = host -> {};
 
     interface Listener {
         void ended(Reply reply, StepFailure failure);
@@ -54,7 +62,8 @@ final class SimulatedWorkers {
                                 null, StepFailure.unreported(StepFailure.Cause.LOST, kind, "lost", agenda.now())));
             } else {
                 StepFailure failure = attempt(step, host, stillWanted.getAsBoolean());
-                agenda.within(HOP, () -> listener.ended(failure == null ? VolumeSamples.replyTo(kind) : null, failure));
+                Reply reply = failure == null ? reply(step, host) : null;
+                agenda.within(HOP, () -> listener.ended(reply, failure));
             }
         });
     }
@@ -69,7 +78,9 @@ final class SimulatedWorkers {
         agenda.log("  " + step + " is lost");
         agenda.within(Duration.between(agenda.now(), latest), () -> {
             if (!rebooted(step, host)) {
-                step.kind().rpcs().subList(0, calls).forEach(rpc -> storage.apply(rpc, step.call(), host));
+                step.kind().rpcs().subList(0, calls).stream()
+                        .takeWhile(rpc -> refusal(step, rpc, host, 0) == null)
+                        .forEach(rpc -> apply(rpc, step, host));
             }
         });
     }
@@ -81,15 +92,19 @@ final class SimulatedWorkers {
         }
         for (int call = 0; call < rpcs.size(); call++) {
             CsiRpc rpc = rpcs.get(call);
+            StepFailure refusal = refusal(step, rpc, host, call);
+            if (refusal != null) {
+                return refusal;
+            }
             boolean cancelled = !wanted && agenda.chance(0.5);
             if (!cancelled && (rpc == CsiRpc.VALIDATE_VOLUME_CAPABILITIES || !agenda.chance(faultRate))) {
-                storage.apply(rpc, step.call(), host);
+                apply(rpc, step, host);
                 continue;
             }
             Code code = cancelled ? Code.CANCELLED : agenda.oneOf(CODES);
             boolean mayHaveActed = RetryTable.rule(rpc, code).mayHaveActed();
             if (mayHaveActed && agenda.chance(0.5)) {
-                storage.apply(rpc, step.call(), host);
+                apply(rpc, step, host);
             }
             return failure(
                     cancelled ? StepFailure.Cause.CANCELLED : StepFailure.Cause.ANSWERED,
@@ -102,6 +117,42 @@ final class SimulatedWorkers {
         return null;
     }
 
+    private void apply(CsiRpc rpc, Step step, SimulatedHost host) {
+        storage.apply(rpc, step.call(), host);
+        if (host != null) {
+            afterCall.accept(host);
+        }
+    }
+
+    private Reply reply(Step step, SimulatedHost host) {
+        if (step.call() instanceof Call.NodePublish call) {
+            return new Reply.Mounted("/target", host.watched.get(call.target()).mountedAt());
+        }
+        return step.kind() == StepKind.FIND_CLAIMS
+                ? new FoundClaims(claims.apply(step.node()))
+                : VolumeSamples.replyTo(step.kind());
+    }
+
+    /** What the worker or the driver says to a call that the host rules out. Absent if it may be made. */
+    private StepFailure refusal(Step step, CsiRpc rpc, SimulatedHost host, int finished) {
+        if (step.kind().side() != StepKind.Side.NODE) {
+            return null;
+        }
+        boolean awaitsWorkloads = step.call() instanceof Call.NodeUnpublish call
+                ? call.awaitWorkloads()
+                : step.call() instanceof Call.NodeUnstage unstage && unstage.awaitWorkloads();
+        if (awaitsWorkloads && host.workload) {
+            CallError error = new CallError(rpc.wireName(), Code.UNAVAILABLE, "process 7", agenda.now());
+            return new StepFailure(StepFailure.Cause.NOT_SENT, error, 1, finished, finished, false, true, null);
+        }
+        if (!rpc.undoes() && host.diskDropped) {
+            return failure(StepFailure.Cause.ANSWERED, rpc, Code.NOT_FOUND, finished, false, null);
+        }
+        return rpc == CsiRpc.NODE_PUBLISH_VOLUME && host.stageLost
+                ? failure(StepFailure.Cause.NOT_SENT, rpc, Code.FAILED_PRECONDITION, finished, false, null)
+                : null;
+    }
+
     private StepFailure failure(
             StepFailure.Cause cause, CsiRpc rpc, Code code, int finished, boolean acted, String bootId) {
         return new StepFailure(
@@ -110,6 +161,7 @@ final class SimulatedWorkers {
                 1,
                 finished,
                 acted ? finished + 1 : finished,
+                false,
                 false,
                 bootId);
     }

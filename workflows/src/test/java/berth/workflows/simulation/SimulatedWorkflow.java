@@ -28,6 +28,7 @@ final class SimulatedWorkflow<E extends Entity> {
     private final boolean keepsMemo;
     private Instant timer = VolumeSamples.START;
     private int run;
+    private boolean stopped;
     private byte[] memo;
     E entity;
     Runnable afterEachTurn = () -> {};
@@ -48,7 +49,15 @@ final class SimulatedWorkflow<E extends Entity> {
         this.keepsMemo = keepsMemo;
     }
 
+    void stop() {
+        run++;
+        stopped = true;
+    }
+
     void apply(BiConsumer<E, Instant> event) {
+        if (stopped) {
+            return;
+        }
         Instant now = agenda.now();
         EntityState state = entity.memo();
         state.follow(deployed.get());

@@ -11,6 +11,7 @@ import berth.workflows.entity.Entity;
 import berth.workflows.entity.Rules;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.message.Message;
+import berth.workflows.message.NodeClaim;
 import berth.workflows.message.NodeUpdate;
 import berth.workflows.message.OwnerClaim;
 import berth.workflows.node.rules.NodeReport;
@@ -21,6 +22,7 @@ import berth.workflows.progress.WaitingFor;
 import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.rules.Volume;
 import berth.workflows.volume.state.Attachment;
+import berth.workflows.volume.state.NodePlacement;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.AttachmentView;
 import berth.workflows.volume.view.VolumeView;
@@ -79,6 +81,9 @@ final class Simulation {
                 : VolumeSamples.context();
         storage = new SimulatedStorage(agenda, hosts, mode, publishes, stages, this::inUse);
         workers = new SimulatedWorkers(agenda, storage, this::host);
+        storage.strict = deployment == Deployment.LATEST_RULES;
+        workers.afterCall = this::watch;
+        workers.claims = this::claimsOn;
         volume = workflow(
                 new Volume(
                         VolumeState.askedFor(VolumeSamples.definition(
@@ -88,7 +93,7 @@ final class Simulation {
         volume.afterEachTurn = this::checkReasons;
         owner = workflow(new OwnerState(VolumeSamples.CLUSTER, OWNER), false);
         for (SimulatedHost host : hosts) {
-            nodes.put(host.name, workflow(new NodeState(VolumeSamples.CLUSTER, host.name), false));
+            nodes.put(host.name, workflow(new NodeState(VolumeSamples.CLUSTER, host.name), terminates));
             report(host);
         }
     }
@@ -140,8 +145,39 @@ final class Simulation {
                 "/data",
                 host.bootId(),
                 host.presentSince,
-                Map.of(VolumeSamples.PLUGIN, VolumeSamples.nodePlugin(host.csiId.value(), maxVolumes, features)));
+                Map.of(VolumeSamples.PLUGIN, VolumeSamples.nodePlugin(host.csiId.value(), maxVolumes, features)),
+                true,
+                List.of());
         nodes.get(host.name).apply((node, now) -> node.reported(report, now));
+    }
+
+    /** Its worker checks its mounts within moments, and its reports keep their order. */
+    void watch(SimulatedHost host) {
+        agenda.within(Duration.ofSeconds(2), () -> {
+            if (host.workerUp && believesHosts()) {
+                host.watch((name, finding) -> {
+                    agenda.log("mount " + name + " on " + host.name + " is found " + finding);
+                    volume.apply((entity, now) -> entity.events(now).mountChecked(host.name, name, finding));
+                });
+            }
+        });
+    }
+
+    /** Its workflow is gone with all that it knew, and its worker starts another. */
+    void loseNodeWorkflow(SimulatedHost host) {
+        nodes.put(host.name, workflow(new NodeState(VolumeSamples.CLUSTER, host.name), terminates))
+                .stop();
+        report(host);
+    }
+
+    /** Older rules make no promise once a host changes behind their back. */
+    boolean believesHosts() {
+        return deployed.has(Change.RESEND_EARLIER_STEPS);
+    }
+
+    private List<NodeClaim> claimsOn(NodeId node) {
+        return volume.entity.memo().placementOn(node).map(NodePlacement::claim).stream()
+                .toList();
     }
 
     /** An owner that has ended is started again by its next request. */
@@ -170,7 +206,7 @@ final class Simulation {
             return false;
         }
         if (message instanceof Message.ClaimNode n) {
-            nodes.get(n.node()).apply((node, now) -> node.claimed(n.claim()));
+            nodes.get(n.node()).apply((node, now) -> node.claimed(n.claim(), now));
         } else if (message instanceof Message.LeaveNode n) {
             nodes.get(n.node()).apply((node, now) -> node.left(n.volume(), n.forced()));
         } else if (message instanceof Message.DeferCleanup n) {
@@ -221,7 +257,10 @@ final class Simulation {
             SimulatedHost host = host(each.spec().node());
             boolean settled = switch (each.state()) {
                 case ATTACHED ->
-                    host.targets.containsKey(each.name()) && (!publishes || storage.attached.contains(host.csiId));
+                    host.targets.containsKey(each.name())
+                            && !host.dead.contains(each.name())
+                            && each.condition() == null
+                            && (!publishes || storage.attached.contains(host.csiId));
                 case ATTACHING -> held && each.progress().waitingFor() == WaitingFor.VOLUME;
                 case FAILED -> true;
                 default -> false;

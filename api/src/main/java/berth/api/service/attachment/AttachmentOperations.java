@@ -45,6 +45,7 @@ public final class AttachmentOperations {
             ProblemCode.UNKNOWN_PLUGIN,
             ProblemCode.NODE_DRAINING,
             ProblemCode.NODE_FENCED,
+            ProblemCode.NODE_CONFLICT,
             ProblemCode.OUTSIDE_TOPOLOGY);
 
     private final EntityClient entities;
@@ -93,7 +94,7 @@ public final class AttachmentOperations {
     public CompletableFuture<ChangeResult<AttachmentView>> put(
             ChangeContext change, VolumeId volume, AttachmentName name, AttachmentOptions options) {
         OwnerClaim claim = new OwnerClaim(UUID.randomUUID().toString(), volume, name, options.node());
-        return sender.submit(() -> {
+        return sender.submit(change, () -> {
             AttachmentView accepted = claimAndAccept(change, claim, options);
             AtomicReference<AttachmentView> lastSeen = new AtomicReference<>(accepted);
             return waiter.until(
@@ -118,7 +119,7 @@ public final class AttachmentOperations {
     public CompletableFuture<ChangeResult<Optional<AttachmentView>>> delete(
             ChangeContext change, VolumeId volume, AttachmentName name, @Nullable String uid, boolean force) {
         String workflowId = WorkflowIds.volume(change.cluster(), volume);
-        return sender.submit(() -> {
+        return sender.submit(change, () -> {
             DetachRequest request = new DetachRequest(name, uid, change.stamp());
             VolumeWorkflow workflow = entities.running(VolumeWorkflow.class, workflowId);
             // Send the detach before reading: it must also stop an attach that no read shows yet.
@@ -129,6 +130,9 @@ public final class AttachmentOperations {
                     StoredVolumes.present(entities.read(workflowId, VolumeState.class));
             if (first.isPresent() && !delivered) {
                 throw ChangeSender.stale(workflowId);
+            }
+            if (first.isEmpty()) {
+                lookup.requireCluster(change.cluster());
             }
             DetachTracker tracker =
                     new DetachTracker(first.map(found -> new VolumeUsage(found.state()).coveredBy(request))

@@ -12,6 +12,7 @@ import berth.model.problem.Refusal;
 import berth.model.text.Durations;
 import berth.model.text.InvalidInputException;
 import berth.temporal.EntityClient;
+import berth.temporal.LostWorkflows;
 import berth.temporal.Page;
 import berth.temporal.StoredEntity;
 import berth.temporal.TemporalCalls;
@@ -71,22 +72,24 @@ public final class OwnerOperations {
             throw new InvalidInputException(
                     "lease must be at least " + Durations.format(OwnerState.SHORTEST_LEASE) + ".");
         }
-        return sender.submit(() -> CompletableFuture.completedFuture(new ChangeResult<>(
-                update(change, name, owner -> owner.renew(lease, change.stamp())), true)));
+        return sender.submit(
+                change,
+                () -> CompletableFuture.completedFuture(new ChangeResult<>(
+                        update(change, name, owner -> owner.renew(lease, change.stamp())), true)));
     }
 
     public CompletableFuture<ChangeResult<OwnerView>> delete(ChangeContext change, OwnerName name) {
         String workflowId = WorkflowIds.owner(change.cluster(), name);
         OwnerView released = new OwnerView(name, OwnerView.State.RELEASED, null, null, List.of(), null);
-        return sender.submit(() -> {
+        return sender.submit(change, () -> {
             Stamp stamp = change.stamp();
             if (!TemporalCalls.ifRunning(
                     () -> entities.running(OwnerWorkflow.class, workflowId).release(stamp))) {
-                if (entities.living(workflowId, OwnerState.class).isEmpty()) {
+                if (!runsAgain(change.cluster(), name)) {
                     return CompletableFuture.completedFuture(new ChangeResult<>(released, true));
                 }
-                start(change.cluster(), name);
-                throw ChangeSender.stale(workflowId);
+                TemporalCalls.run(
+                        () -> entities.running(OwnerWorkflow.class, workflowId).release(stamp));
             }
             return waiter.until(
                     workflowId,
@@ -115,6 +118,17 @@ public final class OwnerOperations {
             }
             throw refusal;
         }
+    }
+
+    /** An owner that was terminated, or whose workflow is lost, may still have attachments. */
+    private boolean runsAgain(ClusterId cluster, OwnerName name) {
+        Optional<StoredEntity<OwnerState>> last = entities.read(WorkflowIds.owner(cluster, name), OwnerState.class);
+        if (last.isEmpty()) {
+            lookup.requireCluster(cluster);
+            return new LostWorkflows(entities, cluster).rebuildOwner(name);
+        }
+        entities.reviveIfTerminated(OwnerWorkflow.TYPE, last.get(), null);
+        return last.get().living();
     }
 
     private <R> R update(ChangeContext change, OwnerName name, Function<OwnerWorkflow, R> update) {

@@ -39,10 +39,10 @@ public final class ChangeSender {
             .weakValues()
             .build(CacheLoader.from(() -> new UpdateLimiter(WORKFLOWS_PER_CLUSTER, UPDATES_PER_WORKFLOW)));
 
-    /** Runs {@code send}, which returns the wait for the work. It runs again if the workflow finds it stale. */
-    public <T> CompletableFuture<T> submit(Supplier<CompletableFuture<T>> send) {
+    /** Runs {@code send}, which returns the wait for the work. It runs again if the workflow finds it stale and its client still waits. */
+    public <T> CompletableFuture<T> submit(ChangeContext change, Supplier<CompletableFuture<T>> send) {
         return CompletableFuture.completedFuture(send)
-                .thenComposeAsync(same -> TemporalCalls.call(() -> resendWhileStale(same)), threads);
+                .thenComposeAsync(same -> TemporalCalls.call(() -> resendWhileStale(change, same)), threads);
     }
 
     public <T> CompletableFuture<T> background(Supplier<T> work) {
@@ -80,14 +80,15 @@ public final class ChangeSender {
         return Duration.ofMillis(Context.current().getDeadline().timeRemaining(TimeUnit.MILLISECONDS));
     }
 
-    private static <T> T resendWhileStale(Supplier<T> send) {
+    private static <T> T resendWhileStale(ChangeContext change, Supplier<T> send) {
         while (true) {
             try {
                 return send.get();
             } catch (Refusal refusal) {
                 if (refusal.problem().code() != ProblemCode.STALE_REQUEST
                         || timeLeft().toSeconds() < 1
-                        || !Threads.pause(RESEND_PAUSE)) {
+                        || !Threads.pause(RESEND_PAUSE)
+                        || !change.prepareResend()) {
                     throw refusal;
                 }
             }

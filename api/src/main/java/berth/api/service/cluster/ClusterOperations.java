@@ -39,6 +39,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class ClusterOperations {
     private static final AuditReport UNFINISHED = new AuditReport(
             List.of(),
+            List.of(),
             List.of("The audit is still running. Its findings will be in the cluster worker's log, and in its trace."));
 
     private final EntityClient entities;
@@ -68,7 +69,7 @@ public final class ClusterOperations {
     public CompletableFuture<ChangeResult<AuditReport>> collectGarbage(ChangeContext change, boolean detachStrays) {
         ClusterId cluster = change.cluster();
         String workflowId = WorkflowIds.inquiry(cluster, UUID.randomUUID());
-        return sender.submit(() -> {
+        return sender.submit(change, () -> {
             lookup.requireCluster(cluster);
             TemporalCalls.run(() -> {
                 AuditWorkflow.Turn turn = entities.starting(AuditWorkflow.Turn.class, cluster, workflowId, null);

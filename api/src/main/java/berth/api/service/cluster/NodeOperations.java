@@ -13,6 +13,7 @@ import berth.model.id.NodeId;
 import berth.model.problem.ProblemCode;
 import berth.temporal.EntityClient;
 import berth.temporal.Liveness;
+import berth.temporal.LostWorkflows;
 import berth.temporal.Page;
 import berth.temporal.StoredEntity;
 import berth.workflows.message.NodeClaim;
@@ -62,24 +63,25 @@ public final class NodeOperations {
     }
 
     public CompletableFuture<ChangeResult<NodeView>> drain(ChangeContext change, NodeId name) {
-        return sender.submit(() -> order(change, name, NodeWorkflow.Order.DRAIN));
+        return sender.submit(change, () -> order(change, name, NodeWorkflow.Order.DRAIN));
     }
 
     public CompletableFuture<ChangeResult<NodeView>> undrain(ChangeContext change, NodeId name) {
-        return sender.submit(() -> order(change, name, NodeWorkflow.Order.UNDRAIN));
+        return sender.submit(change, () -> order(change, name, NodeWorkflow.Order.UNDRAIN));
     }
 
     public CompletableFuture<ChangeResult<NodeView>> fence(ChangeContext change, NodeId name, boolean force) {
         return sender.submit(
-                () -> order(change, name, force ? NodeWorkflow.Order.FORCE_FENCE : NodeWorkflow.Order.FENCE));
+                change, () -> order(change, name, force ? NodeWorkflow.Order.FORCE_FENCE : NodeWorkflow.Order.FENCE));
     }
 
     public CompletableFuture<ChangeResult<NodeView>> unfence(ChangeContext change, NodeId name) {
-        return sender.submit(() -> order(change, name, NodeWorkflow.Order.UNFENCE));
+        return sender.submit(change, () -> order(change, name, NodeWorkflow.Order.UNFENCE));
     }
 
     public CompletableFuture<ChangeResult<NodeView>> delete(ChangeContext change, NodeId name) {
-        return sender.submit(() -> {
+        return sender.submit(change, () -> {
+            rebuildIfLost(change.cluster(), name);
             Optional<NodeState> node = entities.living(WorkflowIds.node(change.cluster(), name), NodeState.class)
                     .map(StoredEntity::state)
                     .filter(found -> found.report().isPresent());
@@ -106,6 +108,7 @@ public final class NodeOperations {
     private CompletableFuture<ChangeResult<NodeView>> order(
             ChangeContext change, NodeId name, NodeWorkflow.Order order) {
         ClusterId cluster = change.cluster();
+        rebuildIfLost(cluster, name);
         StoredEntity<NodeState> node = namedInPath(cluster, name);
         String workflowId = node.workflowId();
         entities.reviveIfTerminated(NodeWorkflow.TYPE, node, null);
@@ -118,12 +121,35 @@ public final class NodeOperations {
         lookup.forgetNode(cluster, name);
         return waiter.until(workflowId, NodeState.class, change.maxWait(), read -> {
                     NodeView view = read.map(found -> view(found, liveness)).orElse(deleted(name));
+                    boolean fences = order == NodeWorkflow.Order.FENCE || order == NodeWorkflow.Order.FORCE_FENCE;
+                    if (fences
+                            && read.filter(found -> !found.state().fenced()
+                                            && !found.state().fencing())
+                                    .isPresent()) {
+                        throw ProblemCode.NODE_ALIVE.refusal(
+                                "The fence of node %s was called off before it took effect: its worker came back, or the fence was lifted.",
+                                name);
+                    }
                     return new ChangeResult<>(view, view.settled());
                 })
                 .thenCompose(answer -> answer.finished()
                         ? CompletableFuture.completedFuture(answer)
                         : sender.background(() -> new ChangeResult<>(withVolumeReason(cluster, answer.value()), false))
                                 .exceptionally(temporalUnavailable -> answer));
+    }
+
+    /** Volumes may still use a node whose workflow is gone. The request is sent again once it is back. */
+    private void rebuildIfLost(ClusterId cluster, NodeId name) {
+        String workflowId = WorkflowIds.node(cluster, name);
+        Optional<StoredEntity<NodeState>> last = entities.read(workflowId, NodeState.class);
+        if (last.isEmpty()) {
+            lookup.requireCluster(cluster);
+        }
+        if (last.map(found -> found.running() && found.state().starting())
+                .orElseGet(() -> new LostWorkflows(entities, cluster).rebuildNode(name))) {
+            throw ProblemCode.STALE_REQUEST.refusal(
+                    "The workflow of node %s is just starting. Send the request again.", name);
+        }
     }
 
     private StoredEntity<NodeState> namedInPath(ClusterId cluster, NodeId name) {

@@ -16,6 +16,7 @@ import berth.temporal.EntityClient;
 import berth.temporal.Page;
 import berth.temporal.StoredEntity;
 import berth.workflows.entity.Phase;
+import berth.workflows.message.Dependant;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Start;
@@ -40,12 +41,14 @@ public final class SnapshotOperations {
     private final EntityLookup lookup;
     private final ChangeSender sender;
     private final WorkflowWaiter waiter;
+    private final CopyGuard copies;
 
     public SnapshotOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter) {
         this.entities = entities;
         this.lookup = lookup;
         this.sender = sender;
         this.waiter = waiter;
+        this.copies = new CopyGuard(entities, sender);
     }
 
     public SnapshotView get(ClusterId cluster, SnapshotName name) {
@@ -71,7 +74,7 @@ public final class SnapshotOperations {
     public CompletableFuture<ChangeResult<SnapshotView>> put(
             ChangeContext change, SnapshotName name, VolumeId volume, Map<String, String> parameters) {
         String workflowId = WorkflowIds.snapshot(change.cluster(), name);
-        return sender.submit(() -> {
+        return sender.submit(change, () -> {
             Optional<SnapshotState> existing = resume(workflowId);
             if (existing.isPresent()) {
                 existing.get().checkRepeat(volume, parameters);
@@ -100,19 +103,34 @@ public final class SnapshotOperations {
     public CompletableFuture<ChangeResult<Optional<SnapshotView>>> delete(
             ChangeContext change, SnapshotName name, boolean force) {
         String workflowId = WorkflowIds.snapshot(change.cluster(), name);
-        return sender.submit(() -> {
-            Optional<String> uid =
-                    resume(workflowId).map(found -> found.request().uid());
+        return sender.submit(change, () -> {
+            SnapshotState found = resume(workflowId).orElse(null);
+            if (found == null) {
+                lookup.requireCluster(change.cluster());
+                entities.signalWithStart(
+                        SnapshotWorkflow.TYPE,
+                        change.cluster(),
+                        workflowId,
+                        SnapshotWorkflow.FORESTALL,
+                        change.stampOfSignal());
+                return CompletableFuture.completedFuture(new ChangeResult<>(Optional.<SnapshotView>empty(), true));
+            }
+            copies.releaseFinished(workflowId, found.dependants());
+            if (found.request().stamp().api() == null) {
+                copies.requireNoUnrecordedCopy(
+                        change.cluster(),
+                        "snapshot " + name,
+                        source -> name.equals(source.snapshot()),
+                        snapshot -> false);
+            }
             if (!sender.command(
-                            workflowId,
-                            () -> entities.running(SnapshotWorkflow.class, workflowId)
-                                    .delete(force, change.stamp()))
-                    && uid.isPresent()) {
+                    workflowId,
+                    () -> entities.running(SnapshotWorkflow.class, workflowId).delete(force, change.stamp()))) {
                 throw ChangeSender.stale(workflowId);
             }
             return waiter.until(workflowId, SnapshotState.class, change.maxWait(), read -> {
-                Optional<StoredEntity<SnapshotState>> same = read.filter(
-                        each -> uid.filter(each.state().request().uid()::equals).isPresent());
+                Optional<StoredEntity<SnapshotState>> same = read.filter(each ->
+                        each.state().request().uid().equals(found.request().uid()));
                 return new ChangeResult<>(
                         same.map(each -> each.state().view(each.seen())),
                         find(same).isEmpty());
@@ -123,24 +141,6 @@ public final class SnapshotOperations {
     static Optional<SnapshotView> find(Optional<StoredEntity<SnapshotState>> read) {
         return read.filter(each -> each.living() && !each.state().ended())
                 .map(each -> each.state().view(each.seen()));
-    }
-
-    /** An unanswered CreateSnapshot must be sent again, which would fail once its volume is destroyed. */
-    static void requireNoneBeingTaken(EntityClient entities, ClusterId cluster, VolumeId volume) {
-        entities
-                .all(
-                        Attributes.living(SnapshotWorkflow.TYPE, cluster) + " AND " + Attributes.unsettled(),
-                        SnapshotState.class)
-                .stream()
-                .filter(each -> each.state().request().volume().equals(volume))
-                .flatMap(each -> find(entities.read(each.workflowId(), SnapshotState.class)).stream())
-                .filter(snapshot -> snapshot.state() == Phase.CREATING)
-                .findFirst()
-                .ifPresent(snapshot -> {
-                    throw ProblemCode.VOLUME_IN_USE.refusal(
-                            "Snapshot %s is being taken of volume %s. Wait until it is ready, or delete it.",
-                            snapshot.name(), volume);
-                });
     }
 
     /** Readies an existing snapshot for a request: restarted if it was terminated, and with its volume's current secrets. */
@@ -171,7 +171,10 @@ public final class SnapshotOperations {
             String workflowId,
             VolumeState source,
             Map<String, String> parameters) {
-        SourceResolver.requireReady("Volume " + source.id(), source.phase());
+        source.phase().requireCopyable("Volume " + source.id());
+        // The run that a later DELETE ended cannot refuse this request itself.
+        entities.read(workflowId, SnapshotState.class)
+                .ifPresent(last -> last.state().requireNotOvertaken(change.stamp()));
         SnapshotRequest request = new SnapshotRequest(
                 change.cluster(),
                 name,
@@ -184,9 +187,19 @@ public final class SnapshotOperations {
                 lookup.clusterContext(change.cluster(), source.plugin()),
                 change.stamp());
         SnapshotState.checkCreate(request, Instant.now());
+        Dependant copy = new Dependant(workflowId, request.uid(), "Snapshot " + name, change.stamp());
+        copies.whileRecorded(WorkflowIds.volume(change.cluster(), source.id()), copy, () -> {
+            define(workflowId, request);
+            return entities.read(workflowId, SnapshotState.class)
+                    .filter(made -> !made.state().request().uid().equals(copy.uid()))
+                    .isEmpty();
+        });
+    }
+
+    private void define(String workflowId, SnapshotRequest request) {
         boolean accepted = sender.command(workflowId, () -> {
             SnapshotWorkflow workflow =
-                    entities.starting(SnapshotWorkflow.class, change.cluster(), workflowId, source.plugin());
+                    entities.starting(SnapshotWorkflow.class, request.cluster(), workflowId, request.plugin());
             WorkflowClient.executeUpdateWithStart(
                     workflow::define,
                     request,

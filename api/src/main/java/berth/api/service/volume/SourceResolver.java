@@ -7,16 +7,21 @@ import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
 import berth.model.problem.ProblemCode;
 import berth.model.spec.Source;
-import berth.model.text.Kebab;
 import berth.model.text.Sizes;
 import berth.temporal.EntityClient;
+import berth.temporal.LostWorkflows;
 import berth.temporal.StoredEntity;
+import berth.temporal.Threads;
 import berth.workflows.entity.Phase;
 import berth.workflows.message.WorkflowIds;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.snapshot.SnapshotWorkflow;
 import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.snapshot.rules.SnapshotView;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.VolumeView;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the driver's ID of what a new volume is to be a copy of. */
@@ -24,7 +29,11 @@ final class SourceResolver {
     private final EntityClient entities;
     private final ClusterId cluster;
 
-    record Resolved(@Nullable Source source, Capacity capacity) {}
+    /** {@code workflowId} is that of the source, if berth knows it. */
+    record Resolved(
+            @Nullable Source source,
+            Capacity capacity,
+            @Nullable String workflowId) {}
 
     SourceResolver(EntityClient entities, ClusterId cluster) {
         this.entities = entities;
@@ -34,15 +43,18 @@ final class SourceResolver {
     Resolved resolve(VolumeRequest request) {
         Source source = request.source();
         if (source == null) {
-            return new Resolved(null, request.capacity());
+            return new Resolved(null, request.capacity(), null);
         }
         if (request.externalId() != null) {
             throw ProblemCode.MALFORMED.refusal(
                     "source is for a volume that is created, and externalId for one that exists. Give only one.");
         }
         if (source.snapshot() != null) {
-            SnapshotView snapshot = SnapshotOperations.find(
-                            entities.read(WorkflowIds.snapshot(cluster, source.snapshot()), SnapshotState.class))
+            Optional<StoredEntity<SnapshotState>> read =
+                    entities.read(WorkflowIds.snapshot(cluster, source.snapshot()), SnapshotState.class);
+            read.ifPresent(found -> entities.reviveIfTerminated(
+                    SnapshotWorkflow.TYPE, found, found.state().request().plugin()));
+            SnapshotView snapshot = SnapshotOperations.find(read)
                     .orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal(
                             "source.snapshot %s does not exist. Check the name with berth snapshot list.",
                             source.snapshot()));
@@ -52,15 +64,44 @@ final class SourceResolver {
                     snapshot.plugin(),
                     snapshot.state(),
                     snapshot.sizeBytes());
-            return new Resolved(new Source(source.snapshot(), null, snapshot.externalId(), null), capacity);
+            return new Resolved(
+                    new Source(source.snapshot(), null, snapshot.externalId(), null),
+                    capacity,
+                    WorkflowIds.snapshot(cluster, snapshot.name()));
         }
         if (source.volume() != null) {
             VolumeView origin = StoredVolumes.view(volume(source.volume(), "source.volume"));
             Capacity capacity = fit(
                     request, "Volume " + origin.id(), origin.spec().plugin(), origin.state(), origin.capacityBytes());
-            return new Resolved(new Source(null, origin.id(), null, origin.externalId()), capacity);
+            return new Resolved(
+                    new Source(null, origin.id(), null, origin.externalId()),
+                    capacity,
+                    WorkflowIds.volume(cluster, origin.id()));
         }
-        return new Resolved(source, request.capacity());
+        return new Resolved(
+                source, request.capacity(), knownAs(source, request.plugin()).orElse(null));
+    }
+
+    /** A driver's ID may be that of one of berth's own volumes or snapshots, which must then outlast the copy too. */
+    private Optional<String> knownAs(Source source, PluginName plugin) {
+        if (source.externalVolume() != null) {
+            return entities.read(WorkflowIds.external(cluster, plugin, source.externalVolume()), VolumeId.class)
+                    .filter(StoredEntity::running)
+                    .flatMap(lock -> entities.read(WorkflowIds.volume(cluster, lock.state()), VolumeState.class))
+                    .filter(StoredEntity::running)
+                    .map(StoredEntity::workflowId);
+        }
+        Threads.pause(LostWorkflows.LIST_LAG);
+        return entities
+                .all(
+                        Attributes.living(SnapshotWorkflow.TYPE, cluster) + " AND "
+                                + Attributes.is(Attributes.PLUGIN, plugin),
+                        SnapshotState.class)
+                .stream()
+                .filter(each -> each.running()
+                        && Objects.equals(each.state().view(each.seen()).externalId(), source.externalSnapshot()))
+                .map(StoredEntity::workflowId)
+                .findFirst();
     }
 
     /** A volume that a request's body names. */
@@ -70,16 +111,9 @@ final class SourceResolver {
                         "%s %s does not exist. Check the ID with berth volume list.", field, id));
     }
 
-    static void requireReady(String what, Phase phase) {
-        if (phase != Phase.READY) {
-            throw ProblemCode.VOLUME_NOT_READY.refusal(
-                    "%s is %s, and only one that is ready can be copied.", what, Kebab.of(phase));
-        }
-    }
-
     /** A copy is at least as large as its origin, and as large by default. */
     private static Capacity fit(VolumeRequest request, String origin, PluginName plugin, Phase phase, long bytes) {
-        requireReady(origin, phase);
+        phase.requireCopyable(origin);
         Capacity asked = request.capacity();
         if (!plugin.equals(request.plugin())) {
             throw ProblemCode.UNKNOWN_SOURCE.refusal(

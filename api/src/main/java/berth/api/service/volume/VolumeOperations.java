@@ -24,6 +24,7 @@ import berth.workflows.entity.Phase;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.inquiry.Inquiries;
+import berth.workflows.message.Dependant;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Start;
@@ -35,6 +36,7 @@ import berth.workflows.volume.rules.Volume;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.state.VolumeUsage;
 import berth.workflows.volume.view.VolumeView;
+import com.google.common.base.Suppliers;
 import io.temporal.client.WithStartWorkflowOperation;
 import io.temporal.client.WorkflowClient;
 import java.time.Instant;
@@ -43,6 +45,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Volumes: made, changed, read and deleted. */
@@ -52,6 +55,7 @@ public final class VolumeOperations {
     private final ChangeSender sender;
     private final WorkflowWaiter waiter;
     private final SecretKeys keys;
+    private final CopyGuard copies;
 
     public VolumeOperations(
             EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter, SecretKeys keys) {
@@ -60,6 +64,7 @@ public final class VolumeOperations {
         this.sender = sender;
         this.waiter = waiter;
         this.keys = keys;
+        this.copies = new CopyGuard(entities, sender);
     }
 
     public VolumeView get(ClusterId cluster, VolumeId id) {
@@ -99,12 +104,12 @@ public final class VolumeOperations {
     public CompletableFuture<ChangeResult<VolumeView>> put(ChangeContext change, VolumeId id, VolumeRequest request) {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
         String uid = UUID.randomUUID().toString();
-        return sender.submit(() -> {
-            boolean isNew = StoredVolumes.present(entities.read(workflowId, VolumeState.class))
-                    .isEmpty();
+        return sender.submit(change, () -> {
+            Optional<StoredEntity<VolumeState>> last = entities.read(workflowId, VolumeState.class);
+            boolean isNew = StoredVolumes.present(last).isEmpty();
             SourceResolver.Resolved source = isNew
                     ? new SourceResolver(entities, change.cluster()).resolve(request)
-                    : new SourceResolver.Resolved(request.source(), request.capacity());
+                    : new SourceResolver.Resolved(request.source(), request.capacity(), null);
             DefineRequest definition = new DefineRequest(
                     change.cluster(),
                     id,
@@ -112,48 +117,58 @@ public final class VolumeOperations {
                     request.sealed(keys, source.source(), source.capacity()),
                     request.secrets() == null,
                     request.mountFlags() == null,
+                    request.isProtected(),
+                    source.workflowId(),
                     lookup.clusterContext(change.cluster(), request.plugin()),
                     change.stamp());
             if (isNew) {
+                // The run that a later DELETE ended cannot refuse this request itself.
+                last.ifPresent(deleted -> deleted.state().safeguards().checkPut(change.stamp(), id, false));
                 // Check here too, so that an invalid request starts no workflow.
                 Volume.checkCreate(definition, Instant.now());
             }
-            VolumeWorkflow.Defined defined = sender.update(workflowId, () -> define(workflowId, definition, isNew))
-                    .orElseThrow(() -> ChangeSender.stale(workflowId));
+            VolumeWorkflow.Defined defined = defineAsCopy(workflowId, definition, isNew);
             return waiter.until(
                     workflowId, VolumeState.class, change.maxWait(), read -> evaluatePut(id, defined, read));
         });
     }
 
-    /** The value is empty if there was no such volume. */
+    /** The value is empty if there was no such volume, or none with that {@code uid}. */
     public CompletableFuture<ChangeResult<Optional<VolumeView>>> delete(
-            ChangeContext change, VolumeId id, boolean destroy, boolean force) {
+            ChangeContext change, VolumeId id, boolean destroy, boolean force, @Nullable String uid) {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
-        return sender.submit(() -> {
-            Optional<VolumeState> found = StoredVolumes.present(entities.read(workflowId, VolumeState.class))
-                    .map(StoredEntity::state);
-            if (destroy && found.isPresent()) {
-                SnapshotOperations.requireNoneBeingTaken(entities, change.cluster(), id);
-            }
-            // It is sent even if nothing was found, to stop a PUT that is still on its way.
-            DeleteRequest deletion = new DeleteRequest(
-                    destroy && found.isPresent(),
-                    force,
-                    found.map(volume -> lookup.clusterContext(change.cluster(), volume.plugin()))
-                            .orElse(ClusterContext.UNKNOWN),
-                    change.stamp());
-            boolean delivered = sender.command(
-                    workflowId,
-                    () -> entities.running(VolumeWorkflow.class, workflowId).delete(deletion));
-            if (found.isEmpty()) {
+        return sender.submit(change, () -> {
+            VolumeState found = StoredVolumes.present(entities.read(workflowId, VolumeState.class))
+                    .map(StoredEntity::state)
+                    .filter(volume -> uid == null || uid.equals(volume.uid()))
+                    .orElse(null);
+            if (found == null) {
+                lookup.requireCluster(change.cluster());
+                if (uid == null) {
+                    DeleteRequest deletion =
+                            new DeleteRequest(destroy, force, null, ClusterContext.UNKNOWN, change.stampOfSignal());
+                    entities.signalWithStart(
+                            VolumeWorkflow.TYPE, change.cluster(), workflowId, VolumeWorkflow.FORESTALL, deletion);
+                }
                 return CompletableFuture.completedFuture(new ChangeResult<>(Optional.<VolumeView>empty(), true));
             }
-            if (!delivered) {
+            if (destroy && !found.safeguards().isProtected()) {
+                checkCopies(workflowId, found);
+            }
+            DeleteRequest deletion = new DeleteRequest(
+                    destroy,
+                    force,
+                    found.uid(),
+                    lookup.clusterContext(change.cluster(), found.plugin()),
+                    change.stamp());
+            if (!sender.command(
+                    workflowId,
+                    () -> entities.running(VolumeWorkflow.class, workflowId).delete(deletion))) {
                 throw ChangeSender.stale(workflowId);
             }
             return waiter.until(workflowId, VolumeState.class, change.maxWait(), read -> {
-                Optional<StoredEntity<VolumeState>> same = read.filter(
-                        each -> each.state().uid().equals(found.get().uid()));
+                Optional<StoredEntity<VolumeState>> same =
+                        read.filter(each -> each.state().uid().equals(found.uid()));
                 return new ChangeResult<>(
                         same.map(StoredVolumes::view),
                         StoredVolumes.present(same).isEmpty());
@@ -164,7 +179,7 @@ public final class VolumeOperations {
     /** Restarts a terminated workflow from its memo. For any other volume it is a read. */
     public CompletableFuture<ChangeResult<VolumeView>> recover(ChangeContext change, VolumeId id) {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
-        return sender.submit(() -> {
+        return sender.submit(change, () -> {
             entities.read(workflowId, VolumeState.class)
                     .filter(StoredEntity::terminated)
                     .ifPresent(ended -> {
@@ -178,6 +193,31 @@ public final class VolumeOperations {
                     });
             return CompletableFuture.completedFuture(new ChangeResult<>(get(change.cluster(), id), true));
         });
+    }
+
+    private void checkCopies(String workflowId, VolumeState volume) {
+        copies.releaseFinished(workflowId, volume.safeguards().dependants());
+        if (!volume.safeguards().knowsDependants()) {
+            copies.requireNoUnrecordedCopy(
+                    volume.cluster(),
+                    "volume " + volume.id(),
+                    source -> source.externalVolume() != null
+                            && source.externalVolume().equals(volume.externalId()),
+                    snapshot -> snapshot.request().volume().equals(volume.id()));
+        }
+    }
+
+    private VolumeWorkflow.Defined defineAsCopy(String workflowId, DefineRequest definition, boolean isNew) {
+        Supplier<VolumeWorkflow.Defined> define =
+                Suppliers.memoize(() -> sender.update(workflowId, () -> define(workflowId, definition, isNew))
+                        .orElseThrow(() -> ChangeSender.stale(workflowId)));
+        if (definition.source() != null) {
+            Dependant copy =
+                    new Dependant(workflowId, definition.uid(), "Volume " + definition.id(), definition.stamp());
+            copies.whileRecorded(
+                    definition.source(), copy, () -> define.get().uid().equals(copy.uid()));
+        }
+        return define.get();
     }
 
     /** Only a request that was prepared for a new volume may start a workflow. */

@@ -38,7 +38,8 @@ public record VolumeRequest(
         TopologyRequest topology,
         @Nullable String secretsRef,
         @Nullable Map<String, String> secrets,
-        Map<String, String> labels) {
+        Map<String, String> labels,
+        @Nullable Boolean isProtected) {
     VolumeSpec sealed(SecretKeys keys, @Nullable Source resolved, Capacity range) {
         Map<String, Sealed> inline = new TreeMap<>();
         if (secrets != null) {

@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
 public record AuditJson(
         List<Finding> findings,
 
+        @JsonPropertyDescription("The plugins whose storage was compared. No finding says nothing of the others.")
+        @Nullable
+        List<String> compared,
+
         @JsonPropertyDescription("What kept the audit from looking.")
         List<String> warnings,
 

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
     "state",
     "since",
     "path",
+    "condition",
+    "restoredAt",
     "step",
     "attempts",
     "waitingFor",

@@ -32,6 +32,12 @@ public record AttachmentJson(
         @JsonPropertyDescription("Where it is on the node, once attached. It never changes.") @Nullable
         String path,
 
+        @Nullable ConditionJson condition,
+
+        @JsonPropertyDescription("When its mount was last made again. Files opened before then must be opened again.")
+        @Nullable
+        Instant restoredAt,
+
         @JsonPropertyDescription("The CSI call that is due or running.") @Nullable
         String step,
 

@@ -1,6 +1,7 @@
 package berth.model.rest.volume;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** The body of a PUT of a volume. The answer's other fields are ignored, so an answer can be sent back. */
 @JsonIgnoreProperties({
     "id",
+    "uid",
+    "condition",
     "state",
     "capacityBytes",
     "accessibleTopology",
@@ -63,7 +66,12 @@ public record VolumeBody(
 
         @JsonPropertyDescription("For you and your tools; no driver hears of them. Omitted or empty, they are kept.")
         @Nullable
-        Map<String, String> labels) {
+        Map<String, String> labels,
+
+        @JsonProperty("protected")
+        @JsonPropertyDescription("While true, it cannot be deleted. Omitted, it is kept.")
+        @Nullable
+        Boolean isProtected) {
 
     /** Sizes in bytes. The server also reads text such as {@code 10GiB}. */
     public record Range(@Nullable Long min, @Nullable Long max) {}

@@ -30,6 +30,7 @@ public final class VolumeBodyBuilder {
     private @Nullable String fromExternalVolume;
     private @Nullable Long minBytes;
     private @Nullable Long maxBytes;
+    private @Nullable Boolean isProtected;
 
     public VolumeBodyBuilder context(Map<String, String> more) {
         context.putAll(more);
@@ -131,6 +132,11 @@ public final class VolumeBodyBuilder {
         return this;
     }
 
+    public VolumeBodyBuilder isProtected(@Nullable Boolean value) {
+        isProtected = value;
+        return this;
+    }
+
     /** The API accepts one source at most. */
     public long sourceCount() {
         return Stream.of(fromSnapshot, fromVolume, fromExternalSnapshot, fromExternalVolume)
@@ -158,7 +164,8 @@ public final class VolumeBodyBuilder {
                 anywhere ? null : new TopologyJson(unlessEmpty(requiredTopology), unlessEmpty(preferredTopology)),
                 secretsRef,
                 unlessEmpty(secrets),
-                unlessEmpty(labels));
+                unlessEmpty(labels),
+                isProtected);
     }
 
     private static @Nullable Map<String, String> unlessEmpty(Map<String, String> map) {

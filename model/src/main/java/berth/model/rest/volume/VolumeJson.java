@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import berth.model.rest.common.CallErrorJson;
 import berth.model.rest.common.ProgressJson;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.time.Instant;
 import java.util.List;
@@ -13,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** A volume as the API answers it. A PUT of this changes nothing. */
 public record VolumeJson(
         String id,
+
+        @JsonPropertyDescription("Tells this volume from an earlier or later one with the same ID.") @Nullable
+        String uid,
+
         String plugin,
         @Nullable String externalId,
         @Nullable String name,
@@ -38,6 +43,11 @@ public record VolumeJson(
         @Nullable String secretsRef,
         @JsonPropertyDescription("Each value shows as ***.") Map<String, String> secrets,
         Map<String, String> labels,
+        @JsonProperty("protected") boolean isProtected,
+
+        @JsonPropertyDescription("That of its first abnormal attachment.") @Nullable
+        ConditionJson condition,
+
         List<AttachmentJson> attachments,
         @Nullable String step,
         @Nullable Integer attempts,

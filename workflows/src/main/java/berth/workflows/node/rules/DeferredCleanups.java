@@ -171,10 +171,11 @@ final class DeferredCleanups {
     private static Step nextStep(DeferredCleanup cleanup, NodeId node, Instant now) {
         SendWindow window = SendWindow.opening(now, cleanup.rpcTimeout());
         return cleanup.targets().isEmpty()
-                ? UNSTAGE.step(new Call.NodeUnstage(window, cleanup.site()), cleanup.plugin(), node, cleanup.retry())
+                ? UNSTAGE.step(
+                        new Call.NodeUnstage(window, cleanup.site(), false), cleanup.plugin(), node, cleanup.retry())
                 : UNPUBLISH.step(
                         new Call.NodeUnpublish(
-                                window, cleanup.site(), cleanup.targets().get(0)),
+                                window, cleanup.site(), cleanup.targets().get(0), false),
                         cleanup.plugin(),
                         node,
                         cleanup.retry());

@@ -16,6 +16,9 @@ final class NodeClaims {
     @JsonProperty("unheard")
     private final SortedSet<VolumeId> terminated = new TreeSet<>();
 
+    /** While a node looks for the claims of an earlier run: the volumes that have told it something newer. */
+    private final SortedSet<VolumeId> heard = new TreeSet<>();
+
     List<NodeClaim> all() {
         return List.copyOf(claims);
     }
@@ -45,6 +48,23 @@ final class NodeClaims {
     void remove(VolumeId volume) {
         claims.removeIf(claim -> claim.volume().equals(volume));
         terminated.remove(volume);
+    }
+
+    void heardFrom(VolumeId volume) {
+        heard.add(volume);
+    }
+
+    /** Returns those that were taken. */
+    List<NodeClaim> adopt(List<NodeClaim> found) {
+        List<NodeClaim> taken =
+                found.stream().filter(claim -> !heard.contains(claim.volume())).toList();
+        taken.forEach(this::put);
+        heard.clear();
+        return taken;
+    }
+
+    boolean allTerminated() {
+        return terminated.containsAll(volumes());
     }
 
     void notDelivered(VolumeId volume, boolean giveUp) {

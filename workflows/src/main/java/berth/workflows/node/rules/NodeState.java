@@ -6,18 +6,27 @@ import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
+import berth.model.text.Times;
+import berth.workflows.activity.ActivityLink;
+import berth.workflows.activity.FenceActivities;
 import berth.workflows.activity.Step;
+import berth.workflows.entity.Change;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.message.DeferredCleanup;
+import berth.workflows.message.FoundClaims;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.message.NodeUpdate;
+import berth.workflows.message.RecentRequests;
 import berth.workflows.progress.Observation;
+import berth.workflows.progress.Progress;
+import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepFailure;
+import berth.workflows.step.StepKind;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.grpc.Status;
@@ -27,10 +36,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One host: what its worker reported, whether it takes volumes, and the volumes that claim it. */
 public final class NodeState extends EntityState implements Entity {
+    private static final ActivityLink<?, Call.AboutNode, ?> FENCE_COMMAND =
+            new ActivityLink<>(StepKind.FENCE_COMMAND, FenceActivities.class, fencing -> fencing::runFenceCommand);
+    private static final ActivityLink<?, Call.AboutNode, ?> FIND_CLAIMS =
+            ActivityLink.inCluster(StepKind.FIND_CLAIMS, cluster -> cluster::findClaims);
+
     private final ClusterId cluster;
     private final NodeId name;
 
@@ -42,7 +57,13 @@ public final class NodeState extends EntityState implements Entity {
     private boolean deleted;
     private @Nullable Instant fencedAt;
     private boolean lifting;
+    private boolean fenceForced;
+    private boolean fencedByCommand;
+    private final NodeChore fenceCommand = new NodeChore();
+    private final NodeChore claimSearch = new NodeChore();
     private final NodeClaims claims = new NodeClaims();
+    private final NodeIdentity identity = new NodeIdentity();
+    private final RecentRequests orders = new RecentRequests();
 
     @JsonProperty("debts")
     private final DeferredCleanups cleanups = new DeferredCleanups();
@@ -62,12 +83,31 @@ public final class NodeState extends EntityState implements Entity {
         return deleted ? Optional.empty() : Optional.ofNullable(report);
     }
 
+    /** Its first report is on its way. */
+    public boolean starting() {
+        return report == null;
+    }
+
     public List<NodeClaim> claims() {
         return claims.all();
     }
 
     public boolean fenced() {
         return fencedAt != null;
+    }
+
+    /** A fence has been ordered, and takes effect once the fence command succeeds. */
+    public boolean fencing() {
+        return fenceCommand.owed();
+    }
+
+    public boolean fenceCommandFailing() {
+        return fenceCommand.retry() != null;
+    }
+
+    /** The last order from each API process. */
+    public RecentRequests orders() {
+        return orders;
     }
 
     /** For a node that has a {@link #report}. */
@@ -82,7 +122,10 @@ public final class NodeState extends EntityState implements Entity {
                 known.dataDir(),
                 known.bootId(),
                 known.presentSince(),
-                known.plugins().get(plugin));
+                known.plugins().get(plugin),
+                known.checksMounts(),
+                identity.replacedBoots(),
+                identity.idTakenBy(plugin));
     }
 
     public NodeUpdate updateFor(Message.NodeChanged message) {
@@ -92,6 +135,32 @@ public final class NodeState extends EntityState implements Entity {
     /** As last reported, even after deletion. */
     Map<PluginName, NodePlugin> plugins() {
         return report == null ? Map.of() : report.plugins();
+    }
+
+    boolean deleted() {
+        return deleted;
+    }
+
+    /** The fence command, or the search for volumes that an order would also apply to. */
+    Optional<Progress> awaitedChore() {
+        if (fencing()) {
+            return Optional.of(fenceCommand.progress(
+                    "Node " + name + " is fenced once the fence command succeeds, and releases nothing until then."));
+        }
+        return claimSearch.owed() && (fenced() || draining())
+                ? Optional.of(claimSearch.progress(
+                        "Node " + name + " has a new workflow, which is looking for the volumes that it holds."))
+                : Optional.empty();
+    }
+
+    List<String> warnings(Instant now) {
+        Stream<String> ofWorker = report().stream()
+                .flatMap(known ->
+                        known.checksMounts() ? known.warnings().stream() : Stream.of(NodeInfo.olderWorker(name)));
+        Stream<String> ofFence = fencedByCommand ? Stream.empty() : cleanups.warnings(name).stream();
+        return Stream.of(identity.warnings(now), ofFence, ofWorker)
+                .flatMap(each -> each)
+                .toList();
     }
 
     boolean draining() {
@@ -109,6 +178,18 @@ public final class NodeState extends EntityState implements Entity {
             return;
         }
         report = latest;
+        if (before == null) {
+            claimSearch.owe(rules().has(Change.FIND_CLAIMS));
+        } else {
+            identity.reported(before, latest);
+            // A fence that was not forced rests on the worker's silence.
+            fenceCommand.owe(fencing() && (fenceForced || before.presentSince().equals(latest.presentSince())));
+        }
+        if (deleted && !ended()) {
+            // The host is back while a volume has yet to hear of its fence, which therefore stands.
+            deleted = false;
+            retiring = false;
+        }
         Set<PluginName> plugins = new TreeSet<>(latest.plugins().keySet());
         plugins.addAll(before == null ? Set.of() : before.plugins().keySet());
         plugins.forEach(plugin ->
@@ -120,7 +201,21 @@ public final class NodeState extends EntityState implements Entity {
         announce(now);
     }
 
-    public void claimed(NodeClaim claim) {
+    public void clashed(String text, Instant now) {
+        identity.clashed(text, now);
+        changed();
+    }
+
+    public void idShared(Message.NodeIdShared message, Instant now) {
+        identity.idShared(message, now);
+        announce(now);
+    }
+
+    public void claimed(NodeClaim claim, Instant now) {
+        if (claims.isTerminated(claim.volume()) && rules().has(Change.KEEP_FENCE_UNTIL_HEARD)) {
+            outbox().retryNow(now); // It has been recovered.
+        }
+        heardFrom(claim.volume());
         claims.put(claim);
         changed();
         // The volume read this node before its last change, such as a drain. Tell it what it missed.
@@ -130,6 +225,7 @@ public final class NodeState extends EntityState implements Entity {
     }
 
     public void left(VolumeId volume, boolean forced) {
+        heardFrom(volume);
         claims.remove(volume);
         if (forced) {
             cleanups.notCutOff(volume);
@@ -143,22 +239,35 @@ public final class NodeState extends EntityState implements Entity {
     }
 
     public void drain(boolean on, Instant now) {
+        boolean repeated = draining == on;
         draining = on;
-        announce(now);
+        announceOrder(repeated, now);
     }
 
-    public void fence(Instant now) {
-        if (fencedAt == null || lifting) {
+    public void askToFence(boolean force, Instant now) {
+        if (rules().has(Change.RUN_FENCE_COMMAND) && (!fenced() || lifting)) {
+            fenceForced = force || (fencing() && fenceForced);
+            fenceCommand.owe(true);
+            changed();
+        } else {
+            fence(now);
+        }
+    }
+
+    private void fence(Instant now) {
+        boolean repeated = fenced() && !lifting;
+        if (!repeated) {
             cleanups.suspend();
         }
         fencedAt = fencedAt == null ? now : fencedAt;
         lifting = false;
-        announce(now);
+        announceOrder(repeated, now);
     }
 
     /** The fence stands until every volume has left and every deferred clean-up is done. */
     public void liftFence(Instant now) {
         lifting = fenced();
+        fenceCommand.owe(false);
         cleanups.resume();
         cleanups.retryNow(now);
         changed();
@@ -167,12 +276,14 @@ public final class NodeState extends EntityState implements Entity {
     /** Sends the last volumes away and ends. The deferred clean-ups of a fenced host are dropped. */
     public void retire(Instant now) {
         retiring = true;
+        fenceCommand.owe(false);
         announce(now);
     }
 
     public void retryNow(Instant now) {
         outbox().retryNow(now);
         cleanups.retryNow(now);
+        List.of(fenceCommand, claimSearch).forEach(chore -> chore.retryNow(now));
         claims.all().stream()
                 .filter(claim -> claims.isTerminated(claim.volume()))
                 .forEach(this::tell);
@@ -190,12 +301,13 @@ public final class NodeState extends EntityState implements Entity {
                 changed();
             });
         }
-        if (lifting && claims.isEmpty() && cleanups.cleared(now)) {
+        if (lifting && !claimSearch.owed() && claims.isEmpty() && cleanups.cleared(now)) {
             lifting = false;
             fencedAt = null;
             announce(now);
         }
-        if (retiring && !deleted && claims.isEmpty() && !cleanups.running()) {
+        boolean vacated = claims.isEmpty() || (keepsFence() && claims.allTerminated());
+        if (retiring && !deleted && vacated && !claimSearch.owed() && !cleanups.running()) {
             report().ifPresent(last ->
                     last.plugins().keySet().forEach(plugin -> send(new Message.NodeReported(plugin, name, null))));
             deleted = true;
@@ -205,29 +317,51 @@ public final class NodeState extends EntityState implements Entity {
 
     @Override
     public Optional<Step> begin(Instant now) {
-        Optional<Step> step = retiring ? Optional.empty() : cleanups.begin(name, now);
+        Optional<Step> step = claimSearch
+                .begin(FIND_CLAIMS, cluster, name, now)
+                .or(() -> fenceCommand.begin(FENCE_COMMAND, cluster, name, now))
+                .or(() -> retiring ? Optional.empty() : cleanups.begin(name, now));
         step.ifPresent(begun -> changed());
         return step;
     }
 
     @Override
+    public boolean stillWants(Step step) {
+        return step.kind() != StepKind.FENCE_COMMAND || fencing();
+    }
+
+    @Override
     public void succeeded(Step step, Reply reply, Instant now) {
-        cleanups.succeeded()
-                .filter(claims.volumes()::contains)
-                .ifPresent(volume -> send(new Message.CleanupDone(volume)));
+        if (reply instanceof FoundClaims found) {
+            claimSearch.succeeded();
+            claims.adopt(found.claims()).forEach(this::tell);
+        } else if (reply instanceof Reply.Fenced fence) {
+            if (fenceCommand.succeeded()) {
+                fencedByCommand = fence.byCommand();
+                fence(now);
+            }
+        } else {
+            cleanups.succeeded()
+                    .filter(claims.volumes()::contains)
+                    .ifPresent(volume -> send(new Message.CleanupDone(volume)));
+        }
         changed();
     }
 
     @Override
     public void failed(Step step, StepFailure failure, Instant now) {
-        cleanups.failed(failure, now);
+        switch (step.kind()) {
+            case FIND_CLAIMS -> claimSearch.failed(step.kind(), failure, now);
+            case FENCE_COMMAND -> fenceCommand.failed(step.kind(), failure, now);
+            default -> cleanups.failed(failure, now);
+        }
         changed();
     }
 
     @Override
     public void undeliverable(Message message, boolean forGood, Instant now) {
         if (message instanceof Message.NodeChanged lost) {
-            claims.notDelivered(lost.volume(), forGood || retiring);
+            claims.notDelivered(lost.volume(), forGood || (retiring && !keepsFence()));
             changed();
         }
     }
@@ -235,22 +369,26 @@ public final class NodeState extends EntityState implements Entity {
     @Override
     public void recover(Instant endedAt, Instant now) {
         cleanups.recover(endedAt);
+        List.of(fenceCommand, claimSearch).forEach(NodeChore::recover);
         announce(now);
     }
 
     @Override
     public Optional<Instant> nextWake(Instant now) {
-        return cleanups.nextWake(now);
+        return Times.earliestAfter(
+                now, Stream.of(cleanups.nextWake(now).orElse(null), fenceCommand.nextRetry(), claimSearch.nextRetry()));
     }
 
     @Override
     public boolean ended() {
-        return deleted;
+        return deleted && (claims.isEmpty() || !keepsFence());
     }
 
     @Override
     public Status status() {
-        return cleanups.failing() || claims.anyTerminated() ? Status.STUCK : Status.READY;
+        return cleanups.failing() || fenceCommandFailing() || claimSearch.retry() != null || claims.anyTerminated()
+                ? Status.STUCK
+                : Status.READY;
     }
 
     @Override
@@ -273,6 +411,24 @@ public final class NodeState extends EntityState implements Entity {
         version = Math.max(version + 1, now.toEpochMilli());
         claims.all().forEach(this::tell);
         changed();
+    }
+
+    /** Clients repeat an order to wait for it, and a Signal to every volume each time would slow what they wait for. */
+    private void announceOrder(boolean repeated, Instant now) {
+        if (!repeated || !rules().has(Change.QUIET_REPEATED_ORDERS)) {
+            announce(now);
+        }
+    }
+
+    /** A volume that is recovered after the node has ended could never learn that it was fenced. */
+    private boolean keepsFence() {
+        return fenced() && rules().has(Change.KEEP_FENCE_UNTIL_HEARD);
+    }
+
+    private void heardFrom(VolumeId volume) {
+        if (claimSearch.owed()) {
+            claims.heardFrom(volume);
+        }
     }
 
     private void tell(NodeClaim claim) {

@@ -29,7 +29,7 @@ final class NodeViews {
 
     NodeView view(boolean reachable) {
         Optional<Progress> progress = seen.overrule(unfinished());
-        Progress otherwise = reachable || node.ended()
+        Progress otherwise = reachable || node.deleted()
                 ? Progress.NONE
                 : Progress.blocked(new Blocker(
                         WaitingFor.NODE, "The worker of node " + node.name() + " has stopped sending heartbeats."));
@@ -40,7 +40,7 @@ final class NodeViews {
                 claims.volumes(),
                 progress.isEmpty(),
                 progress.orElse(otherwise),
-                cleanups.warnings(node.name()));
+                node.warnings(seen.now()));
     }
 
     String details() {
@@ -54,7 +54,7 @@ final class NodeViews {
     }
 
     private NodeView.State state(boolean reachable) {
-        if (node.ended()) {
+        if (node.deleted()) {
             return NodeView.State.DELETED;
         }
         if (node.fenced()) {
@@ -67,6 +67,9 @@ final class NodeViews {
     }
 
     private Optional<Progress> unfinished() {
+        if (node.deleted() || node.awaitedChore().isPresent()) {
+            return node.awaitedChore();
+        }
         if (!claims.isEmpty() && (node.fenced() || node.draining())) {
             return Optional.of(Progress.blocked(volumesToLeave()));
         }

@@ -10,6 +10,7 @@ import berth.workflows.entity.EntityState;
 import berth.workflows.entity.Markdown;
 import berth.workflows.message.Message;
 import berth.workflows.message.OwnerClaim;
+import berth.workflows.message.RecentRequests;
 import berth.workflows.message.Stamp;
 import berth.workflows.step.SendWindow;
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -49,6 +50,7 @@ public final class OwnerState extends EntityState implements Entity {
     /** The sender's time of the last DELETE. */
     private @Nullable Instant releasedAt;
 
+    private final RecentRequests releases = new RecentRequests();
     private boolean active;
     private boolean ended;
 
@@ -61,6 +63,7 @@ public final class OwnerState extends EntityState implements Entity {
     public void check(Stamp stamp, Instant now) {
         stamp.requireFresh(now);
         stamp.requireAfter(releasedAt);
+        releases.requireLatest(stamp, "owner " + name);
         if (ended) {
             throw ProblemCode.STALE_REQUEST.refusal("Owner %s has just ended. Send the request again.", name);
         }
@@ -94,6 +97,7 @@ public final class OwnerState extends EntityState implements Entity {
 
     public void release(Stamp stamp) {
         releasedAt = Times.latest(releasedAt, stamp.sentAt());
+        releases.add(stamp);
         releaseAll(stamp.by());
     }
 

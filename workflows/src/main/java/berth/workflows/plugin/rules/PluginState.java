@@ -7,6 +7,7 @@ import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.text.Kebab;
 import berth.workflows.effect.RetryTrigger;
+import berth.workflows.entity.Change;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
 import berth.workflows.info.ControllerInfo;
@@ -18,12 +19,14 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A plugin's controllers and nodes, as their workers reported them, and who waits for a controller. */
@@ -42,6 +45,7 @@ public final class PluginState extends EntityState implements Entity {
 
     private final SortedMap<NodeId, NodeHealth> nodes = new TreeMap<>();
     private final SortedSet<String> waiters = new TreeSet<>();
+    private final CsiNodeIds nodeIds = new CsiNodeIds();
     private @Nullable Fingerprint nodeFingerprint;
     private ControllerInfo info = ControllerInfo.UNKNOWN;
 
@@ -69,6 +73,17 @@ public final class PluginState extends EntityState implements Entity {
         return info;
     }
 
+    public boolean hasNode(NodeId node) {
+        return nodes.containsKey(node);
+    }
+
+    /** The cluster workers that have reported, by whether their controller was healthy. */
+    public Map<String, Boolean> controllerHealth() {
+        return controllers.stream()
+                .collect(Collectors.toMap(
+                        ControllerReport::worker, each -> each.health().healthy()));
+    }
+
     public void controllerReported(ControllerReport report, Instant now) {
         PluginHealth before = controllers.stream()
                 .filter(each -> each.worker().equals(report.worker()))
@@ -88,6 +103,9 @@ public final class PluginState extends EntityState implements Entity {
 
     /** {@code plugin} is absent when the node no longer has it. */
     public void nodeReported(NodeId node, @Nullable NodePlugin plugin, Instant now) {
+        if (rules().has(Change.REPORT_SHARED_NODE_IDS)) {
+            nodeIds.reported(name, node, plugin, nodes.containsKey(node)).forEach(this::send);
+        }
         if (plugin == null) {
             nodes.remove(node);
         } else {

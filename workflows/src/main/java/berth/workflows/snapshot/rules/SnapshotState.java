@@ -19,12 +19,18 @@ import berth.workflows.effect.LateCalls;
 import berth.workflows.effect.RetryState;
 import berth.workflows.effect.RetryTrigger;
 import berth.workflows.effect.RunningStep;
+import berth.workflows.entity.Change;
+import berth.workflows.entity.Dependants;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
 import berth.workflows.entity.Phase;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.ControllerInfo;
+import berth.workflows.message.Dependant;
 import berth.workflows.message.Message;
+import berth.workflows.message.RecentRequests;
+import berth.workflows.message.Stamp;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.progress.Blocker;
 import berth.workflows.progress.Observation;
 import berth.workflows.progress.WaitingFor;
@@ -71,6 +77,10 @@ public final class SnapshotState extends EntityState implements Entity {
     private @Nullable Problem refusal;
     private boolean forced;
     private boolean awaitingController;
+    private boolean sourceReleased;
+    private final Dependants dependants = new Dependants();
+    private final RecentRequests deletions = new RecentRequests();
+    private final RecentRequests puts = new RecentRequests();
 
     @JsonCreator
     public SnapshotState(@JsonProperty("request") SnapshotRequest request) {
@@ -97,6 +107,29 @@ public final class SnapshotState extends EntityState implements Entity {
         }
     }
 
+    /** For a PUT that follows this snapshot's deletion. */
+    public void requireNotOvertaken(Stamp put) {
+        deletions.requireLatest(put, "snapshot " + request.name());
+    }
+
+    public void checkDelete(Stamp stamp) {
+        puts.requireLatest(stamp, "snapshot " + request.name());
+        dependants.requireNone("snapshot " + request.name());
+    }
+
+    public void checkDependant(Dependant copy, Instant now) {
+        dependants.checkAdd(copy, "Snapshot " + request.name(), phase, now);
+    }
+
+    public Dependants dependants() {
+        return dependants;
+    }
+
+    /** Its CreateSnapshot may yet be sent, and would fail without its volume. */
+    public boolean needsSource() {
+        return owed() == StepKind.CREATE_SNAPSHOT;
+    }
+
     public SnapshotRequest request() {
         return request;
     }
@@ -114,7 +147,23 @@ public final class SnapshotState extends EntityState implements Entity {
         retryNow(now);
     }
 
-    public void delete(boolean force) {
+    public void askedFor(Stamp stamp) {
+        puts.add(stamp);
+    }
+
+    public void askedToDelete(boolean force, Stamp stamp) {
+        deletions.add(stamp);
+        delete(force);
+    }
+
+    /** A DELETE whose sender found no snapshot, and was answered 200. This one was made in that moment. */
+    public void deleteIfAllowed(Stamp stamp) {
+        if (!puts.anyAfter(stamp) && dependants.all().isEmpty()) {
+            askedToDelete(false, stamp);
+        }
+    }
+
+    private void delete(boolean force) {
         phase = phase == Phase.DELETED ? phase : Phase.DELETING;
         forced |= force;
         changed();
@@ -129,6 +178,7 @@ public final class SnapshotState extends EntityState implements Entity {
 
     public void retryNow(Instant now) {
         outbox().retryNow(now);
+        awaitingController &= !rules().has(Change.AWAIT_CONTROLLER_AGAIN);
         retryNow(RetryTrigger.RENEWED, now);
     }
 
@@ -142,7 +192,10 @@ public final class SnapshotState extends EntityState implements Entity {
         if (running != null) {
             return;
         }
-        if (phase == Phase.CREATING && controller.known() && !controller.has(Feature.CREATE_DELETE_SNAPSHOT)) {
+        if (phase == Phase.CREATING
+                && !isCut()
+                && controller.known()
+                && !controller.has(Feature.CREATE_DELETE_SNAPSHOT)) {
             refuse(new Problem(
                     ProblemCode.MISSING_CAPABILITY,
                     "Plugin " + request.plugin() + " lacks the capability CREATE_DELETE_SNAPSHOT."));
@@ -156,6 +209,17 @@ public final class SnapshotState extends EntityState implements Entity {
             awaitingController = true;
             send(new Message.AwaitController(request.plugin(), controller.version()));
         }
+        // Only an API that names itself has recorded the snapshot on its volume.
+        if (!needsSource() && !sourceReleased && request.stamp().api() != null) {
+            sourceReleased = true;
+            send(new Message.CopyDone(WorkflowIds.volume(cluster(), request.volume()), request.uid()));
+        }
+    }
+
+    @Override
+    public boolean takeChanged() {
+        boolean dependantsChanged = dependants.takeChanged();
+        return super.takeChanged() || dependantsChanged;
     }
 
     @Override
@@ -203,7 +267,7 @@ public final class SnapshotState extends EntityState implements Entity {
             late.expect(step.kind().undoes(), ended.quietAt());
         }
         RetryTable.Action action = failure.action(step.kind());
-        if (action == RetryTable.Action.FAIL) {
+        if (action == RetryTable.Action.FAIL && !isCut()) {
             // A refusal may leave a snapshot behind. The create is sent once more, to find it or rule it out.
             boolean conclusive = phase == Phase.DELETING
                     || !RetryTable.rule(CsiRpc.CREATE_SNAPSHOT, failure.error().code())
@@ -299,6 +363,11 @@ public final class SnapshotState extends EntityState implements Entity {
                     pollAt));
         }
         return late.opposing(kind.undoes(), now).map(Blocker::lateCall);
+    }
+
+    /** It may be the only copy of its moment, so only a request deletes it. */
+    private boolean isCut() {
+        return answer != null && rules().has(Change.KEEP_CUT_SNAPSHOTS);
     }
 
     private void refuse(Problem why) {

@@ -8,6 +8,7 @@ import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.model.spec.AttachmentOptions;
 import berth.model.spec.AttachmentSpec;
+import berth.workflows.entity.Change;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.progress.Blocker;
@@ -80,6 +81,13 @@ public final class Admission {
                 return Optional.of(new Blocker(WaitingFor.VOLUME, format.formatted(state.id(), earlier)));
             }
         }
+        Optional<NodePlacement> writable = writableElsewhere(state, waiting.spec());
+        if (writable.isPresent()) {
+            return Optional.of(new Blocker(
+                    WaitingFor.VOLUME,
+                    "Volume %s is still published read-write to node %s, and has one writer at a time. Detach its readers there."
+                            .formatted(state.id(), writable.get().node())));
+        }
         boolean spansNodes = waiting.spec().capability().accessMode().spansNodes();
         return state.placements().stream()
                 .filter(placement -> placement.controller().needsUndo()
@@ -106,6 +114,25 @@ public final class Admission {
                 ? Optional.empty()
                 : Optional.of("Node %s is at %s, and volume %s can be reached only from %s. Use a node there."
                         .formatted(node.node(), place, state.id(), reach));
+    }
+
+    /** Readers that shared a node with the last writer keep its stage and the controller's publish, which are writable. */
+    private static Optional<NodePlacement> writableElsewhere(VolumeState state, AttachmentSpec spec) {
+        if (!state.rules().has(Change.ONE_WRITABLE_NODE)
+                || spec.readOnly()
+                || spec.capability().accessMode() != AccessMode.MULTI_NODE_SINGLE_WRITER) {
+            return Optional.empty();
+        }
+        return state.placements().stream()
+                .filter(placement -> {
+                    PlacementTerms terms = placement.terms();
+                    boolean atController = terms != null
+                            && terms.csiNodeId() != null
+                            && !terms.readOnly()
+                            && state.controller().has(Feature.PUBLISH_READONLY);
+                    return !placement.node().equals(spec.node()) && (placement.hadWriter() || atController);
+                })
+                .findFirst();
     }
 
     private static NodeInfo newest(VolumeState state, NodeInfo carried) {

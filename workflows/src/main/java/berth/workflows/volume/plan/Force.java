@@ -3,6 +3,7 @@ package berth.workflows.volume.plan;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.workflows.effect.RetryState;
+import berth.workflows.entity.Change;
 import berth.workflows.step.MountStatus;
 import berth.workflows.step.StepKind;
 import berth.workflows.volume.request.DetachRequest;
@@ -27,6 +28,10 @@ public final class Force {
     /** Throws {@link Refusal} unless the node has shown that what is next to be undone is not mounted. */
     public static void requireUnmounted(VolumeState state, DetachRequest request, @Nullable MountStatus seen) {
         for (Attachment each : possiblyMounted(state, request)) {
+            if (seen != null && seen.workload() != null) {
+                throw ProblemCode.STILL_MOUNTED.refusal(
+                        "Volume %s is still in use on node %s: %s", state.id(), each.node(), seen.workload());
+            }
             if (seen == null || (each.target().needsUndo() ? seen.target() : seen.stage())) {
                 throw ProblemCode.STILL_MOUNTED.refusal(
                         seen == null
@@ -42,12 +47,18 @@ public final class Force {
     /** Whether an owed or running undo step is one that the operator has given up on. */
     public static boolean givesUp(Task task) {
         RetryState retry = task.retry();
-        if (retry == null || task.placement() == null || !task.kind().undoes()) {
+        if (retry == null
+                || retry.workload()
+                || task.placement() == null
+                || !task.kind().undoes()) {
             return false;
         }
         boolean forced = task.attachment() == null
                 ? task.state().admittedOn(task.onNode()).stream().anyMatch(Attachment::forced)
                 : task.forAttachment().forced();
+        // A stray has no attachment that could be forced.
+        forced |= task.state().rules().has(Change.FORCE_PAST_STRAYS)
+                && task.storage().forced();
         return forced && (task.kind().side() == StepKind.Side.CONTROLLER || retry.nothingMounted());
     }
 

@@ -5,20 +5,27 @@ import static java.util.Objects.requireNonNull;
 import berth.model.csi.AccessMode;
 import berth.model.csi.Capability;
 import berth.model.csi.Feature;
+import berth.workflows.entity.Change;
 import berth.workflows.entity.Phase;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.progress.Blocker;
 import berth.workflows.progress.WaitingFor;
+import berth.workflows.step.StepKind;
 import berth.workflows.volume.state.Attachment;
 import berth.workflows.volume.state.NodePlacement;
 import berth.workflows.volume.state.PlacementTerms;
 import berth.workflows.volume.state.VolumeState;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** Decides when enough is known of a node to make the first call there, and on what terms. */
 public final class PlacementRules {
+    /** A worker reports within moments of taking a step. One that lost a clash over the node's name never does. */
+    private static final Duration REPORT_WAIT = Duration.ofSeconds(15);
+
     private PlacementRules() {}
 
     /** "Not known yet" is never taken for "no". */
@@ -41,6 +48,9 @@ public final class PlacementRules {
         if (plugin.identity() == null
                 && (publishes(state, plugin) || plugin.has(Feature.VOLUME_ACCESSIBILITY_CONSTRAINTS))) {
             return Optional.of(awaitPlugin(state, placement, "has not answered NodeGetInfo yet"));
+        }
+        if (placement.info().idTakenBy() != null) {
+            return placement.info().idConflict().map(why -> new Blocker(WaitingFor.OPERATOR, why));
         }
         if (placement.maxVolumes() > 0 && !placement.hasSlot()) {
             return Optional.of(new Blocker(
@@ -69,6 +79,52 @@ public final class PlacementRules {
                 plugin.has(Feature.STAGE_UNSTAGE_VOLUME),
                 new Capability(mode.knownTo(requireNonNull(plugin.health().fingerprint())), capability.accessType()),
                 readOnly);
+    }
+
+    /**
+     * The terms under a driver whose capabilities have changed since they were frozen. What is confirmed keeps its
+     * terms, since it must be undone on them.
+     */
+    public static PlacementTerms termsToResend(VolumeState state, NodePlacement placement, PlacementTerms frozen) {
+        PlacementTerms present = terms(state, placement);
+        boolean gained = frozen.csiNodeId() == null && present.csiNodeId() != null;
+        boolean lost = !placement.controller().done()
+                && state.controller().mode() == ControllerInfo.Mode.SERVED
+                && !state.controller().has(Feature.PUBLISH_UNPUBLISH_VOLUME);
+        PlacementTerms atController = gained || lost ? present : frozen;
+        return new PlacementTerms(
+                atController.csiNodeId(),
+                frozen.dataDir(),
+                placement.stage().done() ? frozen.stages() : present.stages(),
+                atController.controllerCapability(),
+                atController.readOnly());
+    }
+
+    public static String formerHost(NodePlacement placement) {
+        return "Another host now has the name of node %s, and the one that it replaced may still have this volume. Once that one is off: berth node fence %s --force"
+                .formatted(placement.node(), placement.node());
+    }
+
+    /** After a reboot the node may be another machine, which only its report can tell. */
+    static Optional<Blocker> awaitedAfterReboot(Task task, Instant now) {
+        NodePlacement placement = task.onNode();
+        if (!task.state().rules().has(Change.RESEND_EARLIER_STEPS) || placement.fenced()) {
+            return Optional.empty();
+        }
+        Instant until =
+                placement.bootedAt() == null ? now : placement.bootedAt().plus(REPORT_WAIT);
+        if (!placement.bootId().equals(placement.info().bootId()) && now.isBefore(until)) {
+            return Optional.of(new Blocker(
+                    WaitingFor.NODE,
+                    "Node " + placement.node() + " has rebooted, and its worker has yet to report.",
+                    until));
+        }
+        if (task.kind() != StepKind.CONTROLLER_PUBLISH) {
+            return Optional.empty();
+        }
+        return placement.info().csiNodeId().isEmpty()
+                ? Optional.of(awaitPlugin(task.state(), placement, "has not answered NodeGetInfo yet"))
+                : placement.info().idConflict().map(why -> new Blocker(WaitingFor.OPERATOR, why));
     }
 
     private static boolean publishes(VolumeState state, NodePlugin plugin) {

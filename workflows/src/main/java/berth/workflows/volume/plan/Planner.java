@@ -64,7 +64,9 @@ public class Planner {
         return task.lateCalls()
                 .opposing(task.kind().undoes(), now)
                 .map(Blocker::lateCall)
-                .or(() -> task.placement() == null ? blockerOnVolume(task.state(), task.kind()) : blockerOnNode(task))
+                .or(() -> task.placement() == null
+                        ? blockerOnVolume(task.state(), task.kind(), now)
+                        : blockerOnNode(task).or(() -> PlacementRules.awaitedAfterReboot(task, now)))
                 .or(() -> retry == null || retry.due(now)
                         ? Optional.empty()
                         : Optional.of(Blocker.retrying(task.callee(), retry)));
@@ -103,10 +105,12 @@ public class Planner {
                     WaitingFor.EARLIER_CALL,
                     "Node " + task.node() + " is fenced, and a call scheduled for it earlier has yet to end."));
         }
-        return Optional.empty();
+        return task.onNode().onFormerHost() && !task.onNode().fenced()
+                ? Optional.of(new Blocker(WaitingFor.OPERATOR, PlacementRules.formerHost(task.onNode())))
+                : Optional.empty();
     }
 
-    private static Optional<Blocker> blockerOnVolume(VolumeState state, StepKind kind) {
+    private static Optional<Blocker> blockerOnVolume(VolumeState state, StepKind kind, Instant now) {
         if (kind.side() == StepKind.Side.CONTROLLER && !state.controller().known()) {
             return Optional.of(ControllerInfo.awaited(state.plugin()));
         }
@@ -116,6 +120,9 @@ public class Planner {
                             WaitingFor.OPERATOR,
                             "Plugin " + state.plugin()
                                     + " lacks CREATE_DELETE_VOLUME. To forget the volume and keep its data, delete it with force."));
+        }
+        if (kind == StepKind.MODIFY) {
+            return state.storage().otherModificationUntil(now).map(Blocker::lateCall);
         }
         boolean needsAllDetached = kind == StepKind.DELETE
                 || (kind == StepKind.EXPAND && state.controller().growsOnlyOffline());

@@ -48,11 +48,11 @@ final class PublishInputs {
     }
 
     static Call.NodeUnpublish nodeUnpublish(Task task, SendWindow window) {
-        return new Call.NodeUnpublish(window, task.site(), task.forAttachment().name());
+        return new Call.NodeUnpublish(window, task.site(), task.forAttachment().name(), isLastUse(task));
     }
 
     static Call.NodeUnstage nodeUnstage(Task task, SendWindow window) {
-        return new Call.NodeUnstage(window, task.site());
+        return new Call.NodeUnstage(window, task.site(), isLastUse(task));
     }
 
     static Call.ControllerUnpublish controllerUnpublish(Task task, SendWindow window) {
@@ -63,5 +63,10 @@ final class PublishInputs {
                 requireNonNull(task.onNode().publishedAs()),
                 task.spec().mount(),
                 task.spec().credentials());
+    }
+
+    /** While another attachment is in use on the node, as in a repair, the volume stays there whatever this step does. */
+    private static boolean isLastUse(Task task) {
+        return task.state().wantedOn(task.onNode()).stream().noneMatch(Attachment::everReady);
     }
 }

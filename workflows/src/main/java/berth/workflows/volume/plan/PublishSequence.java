@@ -2,10 +2,12 @@ package berth.workflows.volume.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.model.csi.Code;
 import berth.model.csi.CsiRpc;
 import berth.model.problem.Problem;
 import berth.workflows.activity.ActivityLink;
 import berth.workflows.activity.ActivityPolicies;
+import berth.workflows.entity.Change;
 import berth.workflows.retry.RetryTable;
 import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
@@ -39,14 +41,16 @@ public final class PublishSequence {
                     ActivityLink.onNode(StepKind.STAGE_AND_PUBLISH, node -> node::stageAndPublish),
                     task -> List.of(task.onNode().stage(), task.forAttachment().target()),
                     PublishInputs::nodePublish)
-            .then((task, call, reply, now) -> task.forAttachment().publishedAt(reply.path()))
+            .then((task, call, reply, now) -> task.forAttachment().published(reply, now))
+            .ifFailed(PublishSequence::resendEarlierSteps)
             .ifRefused(PublishSequence::rollBack);
 
     static final StepRule<Call.NodePublish, Reply.Mounted> PUBLISH = StepRule.of(
                     ActivityLink.onNode(StepKind.PUBLISH, node -> node::publish),
                     task -> List.of(task.forAttachment().target()),
                     PublishInputs::nodePublish)
-            .then((task, call, reply, now) -> task.forAttachment().publishedAt(reply.path()))
+            .then((task, call, reply, now) -> task.forAttachment().published(reply, now))
+            .ifFailed(PublishSequence::resendEarlierSteps)
             .ifRefused(PublishSequence::rollBack);
 
     static final StepRule<Call.NodeExpand, Reply.Expanded> NODE_EXPAND = StepRule.of(
@@ -98,7 +102,9 @@ public final class PublishSequence {
         List<Attachment> wanted = state.wantedOn(placement);
         return Stream.concat(
                         toUnpublish(state, placement, wanted.isEmpty()),
-                        wanted.isEmpty() ? Stream.empty() : toPublish(state, placement, terms, wanted))
+                        wanted.isEmpty() || placement.restaging()
+                                ? Stream.empty()
+                                : toPublish(state, placement, terms, wanted))
                 .toList();
     }
 
@@ -110,7 +116,7 @@ public final class PublishSequence {
         }
         StepRule<?, ?> mount = terms.stages() && !placement.stage().done() ? STAGE_AND_PUBLISH : PUBLISH;
         Stream<Task> mounts = wanted.stream()
-                .filter(each -> !each.target().done())
+                .filter(each -> !each.target().done() && !each.health().mustUnpublish())
                 .map(each -> new Task(mount, state, placement, each));
         Stream<Task> growth = wanted.stream()
                 .filter(each -> placement.growth() != null
@@ -122,12 +128,14 @@ public final class PublishSequence {
         return Stream.concat(growth, mounts);
     }
 
-    /** Each target and then, if the volume leaves the node, the stage and the controller. */
+    /** Each target and then, if the volume leaves the node, the stage and the controller. Dead mounts go the same way. */
     private static Stream<Task> toUnpublish(VolumeState state, NodePlacement placement, boolean leavesNode) {
+        boolean all = leavesNode || placement.restaging();
         List<Attachment> mounted = state.admittedOn(placement).stream()
-                .filter(each -> (leavesNode || !each.wanted()) && each.target().needsUndo())
+                .filter(each -> (all || !each.wanted() || each.health().mustUnpublish())
+                        && each.target().needsUndo())
                 .toList();
-        boolean unstage = leavesNode && placement.stage().needsUndo();
+        boolean unstage = all && placement.stage().needsUndo();
         if (!mounted.isEmpty()) {
             StepRule<?, ?> unmount = unstage && mounted.size() == 1 ? UNPUBLISH_AND_UNSTAGE : UNPUBLISH;
             return mounted.stream().map(each -> new Task(unmount, state, placement, each));
@@ -139,6 +147,27 @@ public final class PublishSequence {
             return Stream.of(new Task(CONTROLLER_UNPUBLISH, state, placement, null));
         }
         return Stream.empty();
+    }
+
+    /**
+     * A mount that fails may rest on a step that no longer holds, so the steps before it are sent again. Returns true
+     * if that answers a refusal, which then fails the attach only if it comes again.
+     */
+    private static boolean resendEarlierSteps(Task task, Call call, StepFailure failure, Instant now) {
+        boolean refused = failure.action(task.kind()) == RetryTable.Action.FAIL;
+        boolean mountsDisagree =
+                failure.cause() == StepFailure.Cause.NOT_SENT && failure.error().code() == Code.FAILED_PRECONDITION;
+        if (!task.state().rules().has(Change.RESEND_EARLIER_STEPS)
+                || (failure.cause() != StepFailure.Cause.ANSWERED && !mountsDisagree)) {
+            return false;
+        }
+        Attachment attachment = task.forAttachment();
+        boolean inherited = attachment.earlierStepsResent();
+        if (!refused || inherited || attachment.everReady()) {
+            task.onNode().stage().doubt();
+            task.state().doubtController(task.onNode());
+        }
+        return refused && inherited;
     }
 
     /** First attaches fail. A refused restore is retried, since rolling it back would pull a disk from a workload. */

@@ -22,11 +22,17 @@ public record StepRule<C extends Call, R extends Reply>(
         Function<Task, List<Effect>> effects,
         BiFunction<Task, SendWindow, C> input,
         OnSuccess<C, R> onSuccess,
+        OnFailure<C> onFailure,
         OnRefusal onRefusal) {
 
     /** Records what the reply says. The step's effects are already confirmed. */
     interface OnSuccess<C, R> {
         void apply(Task task, C call, R reply, Instant now);
+    }
+
+    /** Records what any failed round means. Returns true if the next step follows at once, with no failure counted. */
+    interface OnFailure<C> {
+        boolean apply(Task task, C call, StepFailure failure, Instant now);
     }
 
     /** Handles an answer that the retry table calls {@code FAIL}. Returns false if the step is still owed. */
@@ -39,15 +45,25 @@ public record StepRule<C extends Call, R extends Reply>(
             ActivityLink<?, C, R> activity,
             Function<Task, List<Effect>> effects,
             BiFunction<Task, SendWindow, C> input) {
-        return new StepRule<>(activity, effects, input, (task, call, reply, now) -> {}, (task, failure, now) -> false);
+        return new StepRule<>(
+                activity,
+                effects,
+                input,
+                (task, call, reply, now) -> {},
+                (task, call, failure, now) -> false,
+                (task, failure, now) -> false);
     }
 
     StepRule<C, R> then(OnSuccess<C, R> handler) {
-        return new StepRule<>(activity, effects, input, handler, onRefusal);
+        return new StepRule<>(activity, effects, input, handler, onFailure, onRefusal);
     }
 
     StepRule<C, R> ifRefused(OnRefusal handler) {
-        return new StepRule<>(activity, effects, input, onSuccess, handler);
+        return new StepRule<>(activity, effects, input, onSuccess, onFailure, handler);
+    }
+
+    StepRule<C, R> ifFailed(OnFailure<C> handler) {
+        return new StepRule<>(activity, effects, input, onSuccess, handler, onRefusal);
     }
 
     Step step(Task task, SendWindow window) {
@@ -57,5 +73,10 @@ public record StepRule<C extends Call, R extends Reply>(
     @SuppressWarnings("unchecked") // The step was made by this rule, and its activity returns R.
     void succeeded(Task task, Step step, Reply reply, Instant now) {
         onSuccess.apply(task, (C) step.call(), (R) reply, now);
+    }
+
+    @SuppressWarnings("unchecked") // The step was made by this rule.
+    boolean failed(Task task, Step step, StepFailure failure, Instant now) {
+        return onFailure.apply(task, (C) step.call(), failure, now);
     }
 }

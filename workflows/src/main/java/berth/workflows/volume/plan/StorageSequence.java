@@ -2,9 +2,12 @@ package berth.workflows.volume.plan;
 
 import berth.model.csi.Capability;
 import berth.model.csi.CsiRpc;
+import berth.model.problem.Problem;
+import berth.model.problem.ProblemCode;
 import berth.model.spec.VolumeSpec;
 import berth.workflows.activity.ActivityLink;
 import berth.workflows.effect.Fact;
+import berth.workflows.entity.Change;
 import berth.workflows.entity.Phase;
 import berth.workflows.retry.RetryTable;
 import berth.workflows.step.Call;
@@ -27,7 +30,7 @@ final class StorageSequence {
                     task -> List.of(task.storage().exists()),
                     (task, window) -> new Call.Create(
                             window, task.state().id(), task.state().createName(), task.spec()))
-            .then((task, call, reply, now) -> task.storage().created(reply))
+            .then((task, call, reply, now) -> created(task, reply, now))
             .ifRefused(StorageSequence::createRefused);
 
     static final StepRule<Call.Reservation, Reply.Verdict> RESERVE_ID = StepRule.of(
@@ -56,6 +59,7 @@ final class StorageSequence {
                             task.spec().mutableParameters(),
                             task.spec().credentials()))
             .then((task, call, reply, now) -> task.storage().modified(call.mutableParameters()))
+            .ifFailed(StorageSequence::modificationFailed)
             .ifRefused((task, failure, now) -> {
                 task.storage().modificationRefused(task.refusal(failure));
                 return true;
@@ -129,6 +133,26 @@ final class StorageSequence {
             return storage.reserved().done() ? DELETE : RESERVE_ID;
         }
         return storage.reserved().needsUndo() ? RELEASE_ID : null;
+    }
+
+    private static void created(Task task, Reply.Created reply, Instant now) {
+        task.storage().created(reply);
+        if (reply.shortfall() != null) {
+            String detail = "Plugin %s made volume %s (%s), but not as asked: %s"
+                    .formatted(task.state().plugin(), task.state().id(), reply.externalId(), reply.shortfall());
+            String kept = task.spec().name() == null ? "" : " It has a name that you chose, so its data was kept.";
+            task.state().refuseCreation(new Problem(ProblemCode.DRIVER_REFUSED, detail + kept), now);
+        }
+    }
+
+    private static boolean modificationFailed(Task task, Call.Modify call, StepFailure failure, Instant now) {
+        if (task.state().rules().has(Change.ORDER_MODIFICATIONS) && failure.touched() > 0) {
+            boolean lost = failure.cause() == StepFailure.Cause.LOST;
+            task.storage()
+                    .modificationUnconfirmed(
+                            call.mutableParameters(), lost ? call.window().quietAt(StepKind.Side.CONTROLLER) : null);
+        }
+        return false;
     }
 
     private static boolean createRefused(Task task, StepFailure failure, Instant now) {

@@ -68,13 +68,15 @@ public record Task(
         SendWindow window = state.context().windowAt(now);
         Step step = rule.step(this, window);
         effects().forEach(effect -> effect.begin(kind().undoes()));
-        state.stepStarted(
-                placement, new RunningStep(kind(), attachment == null ? null : attachment.uid(), now, window, null));
+        state.steps()
+                .started(
+                        placement,
+                        new RunningStep(kind(), attachment == null ? null : attachment.uid(), now, window, null));
         return step;
     }
 
     public void succeeded(Step step, Reply reply, Instant now) {
-        state.stepEnded(placement, running(), null, now);
+        state.steps().ended(placement, running(), null, now);
         effects().forEach(this::confirm);
         rule.succeeded(this, step, reply, now);
         doubtIfRebooted(step);
@@ -82,7 +84,7 @@ public record Task(
 
     public void failed(Step step, StepFailure failure, Instant now) {
         RunningStep running = running();
-        state.stepEnded(placement, running, failure.error(), now);
+        state.steps().ended(placement, running, failure.error(), now);
         List<Effect> effects = effects();
         effects.subList(0, failure.finished()).forEach(this::confirm);
         for (int call = failure.finished(); call < effects.size(); call++) {
@@ -103,7 +105,8 @@ public record Task(
             state.admittedOn(placement).forEach(Attachment::unstageRefused);
         }
         RetryTable.Action action = failure.action(kind());
-        if (failure.blameless()
+        if (rule.failed(this, step, failure, now)
+                || failure.blameless()
                 || (action == RetryTable.Action.FAIL && rule.onRefusal().endRequest(this, failure, now))) {
             return;
         }

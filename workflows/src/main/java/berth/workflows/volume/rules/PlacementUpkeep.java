@@ -10,6 +10,7 @@ import berth.model.text.Kebab;
 import berth.model.text.Times;
 import berth.workflows.effect.Effect;
 import berth.workflows.effect.Fact;
+import berth.workflows.entity.Change;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.message.DeferredCleanup;
 import berth.workflows.message.FinishedAttachment;
@@ -24,11 +25,13 @@ import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.plan.Task;
 import berth.workflows.volume.state.Attachment;
 import berth.workflows.volume.state.NodePlacement;
+import berth.workflows.volume.state.PlacementTerms;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.VolumeViews;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Draws the consequences that need no call: timeouts, fences, whose turn it is, and who is done. */
@@ -59,10 +62,13 @@ final class PlacementUpkeep {
             if (each.wanted()
                     && !each.admitted()
                     && Admission.blocker(state, each).isEmpty()) {
-                each.admit();
+                NodePlacement placement = state.placementOf(each);
+                each.admit(
+                        placement.controller().needsUndo() || placement.stage().needsUndo());
             }
         }
         state.placements().forEach(this::freezeIfWanted);
+        state.placements().forEach(this::reviseTerms);
         state.attachments().stream().filter(Attachment::wanted).forEach(this::updateReadiness);
     }
 
@@ -102,7 +108,9 @@ final class PlacementUpkeep {
                 placement.controller().needsUndo(),
                 state.context().settings().rpcTimeout(),
                 null);
-        state.send(new Message.DeferCleanup(placement.node(), cleanup));
+        if (!placement.onFormerHost()) {
+            state.send(new Message.DeferCleanup(placement.node(), cleanup));
+        }
         state.mountEffects(placement).forEach(effect -> effect.set(Fact.NO));
         state.note("Skipped the node's undo calls, which it owes once it returns", placement.node(), null, now);
     }
@@ -164,10 +172,35 @@ final class PlacementUpkeep {
         }
     }
 
+    private void reviseTerms(NodePlacement placement) {
+        PlacementTerms frozen = placement.terms();
+        List<Attachment> wanted = frozen == null ? List.of() : state.wantedOn(placement);
+        if (wanted.stream().anyMatch(each -> !each.spec().readOnly())) {
+            placement.servesWriter();
+        }
+        if (frozen == null
+                || !state.rules().has(Change.RESEND_EARLIER_STEPS)
+                || placement.running() != null
+                || placement.onFormerHost()
+                || wanted.stream().allMatch(each -> each.target().done())
+                || PlacementRules.blocker(state, placement).isPresent()) {
+            return;
+        }
+        PlacementTerms terms = PlacementRules.termsToResend(state, placement, frozen);
+        placement.freeze(terms);
+        if (!terms.stages()) {
+            placement.stage().set(Fact.NO);
+        }
+        if (terms.csiNodeId() == null) {
+            placement.controller().set(Fact.NO);
+            placement.controllerPublished(Map.of());
+        }
+    }
+
     private void updateReadiness(Attachment attachment) {
         NodePlacement placement = state.placementOf(attachment);
         boolean grown = attachment.everReady() || attachment.spec().readOnly() || placement.growth() == null;
-        boolean ready = attachment.target().done() && grown && !placement.rebuilding();
+        boolean ready = attachment.target().done() && grown && !placement.rebuilding() && !placement.restaging();
         if (ready != attachment.ready()) {
             if (ready) {
                 report(attachment, FinishedAttachment.Outcome.ATTACHED);

@@ -12,6 +12,7 @@ import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.plan.Task;
 import berth.workflows.volume.state.Attachment;
 import berth.workflows.volume.state.NodePlacement;
+import berth.workflows.volume.state.StepLog;
 import berth.workflows.volume.state.VolumeState;
 import java.time.Instant;
 import java.util.List;
@@ -33,7 +34,7 @@ final class Recovery {
         for (NodePlacement placement : state.placements()) {
             Planner.running(state, placement).ifPresent(task -> {
                 lose(task);
-                if (VolumeState.mayHideNextStep(task.kind())) {
+                if (StepLog.mayHideNextStep(task.kind())) {
                     loseNextStep(placement);
                 }
             });
@@ -53,7 +54,7 @@ final class Recovery {
     private void lose(Task task) {
         task.effects().forEach(effect -> effect.end(true));
         task.lateCalls().expect(task.kind().undoes(), window.quietAt(task.kind().side()));
-        state.stepLost(task.placement());
+        state.steps().lost(task.placement());
     }
 
     private void loseNextStep(NodePlacement placement) {

@@ -5,6 +5,7 @@ import berth.model.problem.Refusal;
 import berth.workflows.effect.Fact;
 import berth.workflows.entity.Phase;
 import berth.workflows.info.ControllerInfo;
+import berth.workflows.message.Message;
 import berth.workflows.step.StepKind;
 import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.plan.Task;
@@ -32,6 +33,9 @@ final class StorageUpkeep {
         }
         if (storage.phase() == Phase.CREATING) {
             settleCreation();
+        }
+        if (!storage.needsSource()) {
+            state.safeguards().takeSource().ifPresent(source -> state.send(new Message.CopyDone(source, state.uid())));
         }
         boolean nodesGrowItAlone =
                 state.controller().known() && !state.controller().has(Feature.EXPAND_VOLUME);

@@ -100,6 +100,7 @@ public final class Volume implements Entity {
         StorageUpkeep storage = new StorageUpkeep(state, planner, now);
         tombstones.expire(now);
         storage.settle();
+        new MountRepair(state, now).settle();
         new PlacementUpkeep(state, planner, observer, now).settle();
         new ClaimUpkeep(state, planner, now).settle();
         storage.endIfDone();
@@ -167,7 +168,9 @@ public final class Volume implements Entity {
     public Status status() {
         return Status.of(
                 state.phase(),
-                state.anyCallFailing() || !state.outbox().unreachable().isEmpty());
+                state.anyCallFailing()
+                        || state.attachments().stream().anyMatch(each -> VolumeViews.condition(state, each) != null)
+                        || !state.outbox().unreachable().isEmpty());
     }
 
     @Override

@@ -6,10 +6,12 @@ import berth.model.id.NodeId;
 import berth.model.report.AuditReport;
 import berth.workflows.effect.Effect;
 import berth.workflows.effect.RetryTrigger;
+import berth.workflows.entity.Change;
 import berth.workflows.entity.Phase;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.ControllerInfo;
+import berth.workflows.info.MountFinding;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.message.NodeUpdate;
 import berth.workflows.volume.request.Drift;
@@ -55,8 +57,19 @@ public final class VolumeEvents {
         state.retryAtController(RetryTrigger.RENEWED, now);
         state.placements().forEach(placement -> state.retryOn(placement, RetryTrigger.RENEWED, now));
         state.outbox().retryNow(now);
+        if (state.rules().has(Change.AWAIT_CONTROLLER_AGAIN)) {
+            state.stopAwaitingController();
+        }
     }
 
+    public void mountChecked(NodeId node, AttachmentName name, MountFinding finding) {
+        state.attachments().stream()
+                .filter(each ->
+                        each.name().equals(name) && each.node().equals(node) && each.wanted() && each.admitted())
+                .forEach(each -> each.health().found(finding, now));
+    }
+
+    /** All that a 0.1.0 worker reports. */
     public void mountLost(NodeId node, AttachmentName name) {
         state.attachments().stream()
                 .filter(each -> each.name().equals(name)
@@ -110,7 +123,10 @@ public final class VolumeEvents {
                         .filter(current -> !current.equals(publishedAs))
                         .isPresent();
         // A new ID with no live mounts means a new machine, and the disk is still attached to the old one.
-        if (replaced && !placement.rebuilding() && state.mountEffects(placement).noneMatch(Effect::done)) {
+        if (replaced
+                && !placement.onFormerHost()
+                && !placement.rebuilding()
+                && state.mountEffects(placement).noneMatch(Effect::done)) {
             placement.rebuild();
             state.note("The node has a new CSI node ID, so the volume is attached afresh", placement.node(), null, now);
         }

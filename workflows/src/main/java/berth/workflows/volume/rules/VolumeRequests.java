@@ -1,14 +1,19 @@
 package berth.workflows.volume.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.model.id.OwnerName;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.model.secret.Sealed;
 import berth.model.spec.AttachmentSpec;
 import berth.model.spec.VolumeSpec;
+import berth.workflows.entity.Change;
 import berth.workflows.entity.Phase;
 import berth.workflows.message.Message;
+import berth.workflows.progress.Blocker;
 import berth.workflows.progress.Observation;
+import berth.workflows.progress.WaitingFor;
 import berth.workflows.step.MountStatus;
 import berth.workflows.step.NodeTarget;
 import berth.workflows.volume.plan.Admission;
@@ -18,6 +23,7 @@ import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
 import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.state.Attachment;
+import berth.workflows.volume.state.Safeguards;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.AttachmentView;
 import berth.workflows.volume.view.VolumeViews;
@@ -45,7 +51,11 @@ public final class VolumeRequests {
 
     public void checkChange(DefineRequest request) {
         request.stamp().requireFresh(now);
-        SpecChanges.apply(state, request);
+        Safeguards safeguards = state.safeguards();
+        safeguards.checkPut(request.stamp(), state.id(), false);
+        boolean changes = !SpecChanges.apply(state, request).equals(state.spec())
+                || (request.isProtected() != null && request.isProtected() != safeguards.isProtected());
+        safeguards.checkPut(request.stamp(), state.id(), changes);
     }
 
     /** Returns the number of the change that the request waits for; 0 is the creation. */
@@ -53,6 +63,10 @@ public final class VolumeRequests {
         VolumeSpec old = state.spec();
         long change = state.storage().askedToBe(SpecChanges.apply(state, request));
         state.learn(request.context(), now);
+        state.safeguards().put(request);
+        if (state.rules().has(Change.REPEAT_GROWTH)) {
+            state.growFileSystems();
+        }
         if (!state.spec().equals(old)) {
             state.note("Asked to change", null, request.stamp().by(), now);
             new VolumeEvents(state, now).retryNow();
@@ -66,11 +80,26 @@ public final class VolumeRequests {
 
     public void checkDelete(DeleteRequest request) {
         request.stamp().requireFresh(now);
-        SpecChanges.requireDeletable(state, request);
+        if (covers(request)) {
+            state.safeguards().checkDelete(request, state.id());
+            SpecChanges.requireDeletable(state, request);
+        }
+    }
+
+    /** A DELETE whose sender found no volume, and was answered 200. This one was made in that moment. */
+    public void deleteIfAllowed(DeleteRequest request) {
+        try {
+            state.safeguards().checkDelete(request, state.id());
+            SpecChanges.requireDeletable(state, request);
+        } catch (Refusal refusal) {
+            return;
+        }
+        delete(request);
     }
 
     public void delete(DeleteRequest request) {
-        if (state.phase() != Phase.DELETED) {
+        if (state.phase() != Phase.DELETED && covers(request)) {
+            state.safeguards().deleted(request.stamp());
             state.learn(request.context(), now);
             state.delete(request, now);
         }
@@ -92,17 +121,28 @@ public final class VolumeRequests {
     public AttachmentView attach(AttachRequest request) {
         state.learn(request.context(), now);
         Attachment attachment = Admission.repeated(state, request).orElseGet(() -> add(request));
+        attachment.askedFor(request.stamp());
         OwnerName owner = request.options().owner();
         if (owner != null && !attachment.uid().equals(request.uid())) {
             state.send(new Message.LeaveOwner(owner, request.uid()));
         }
         settle.run();
-        return new VolumeViews(state, Observation.at(now)).attachment(attachment);
+        AttachmentView view = new VolumeViews(state, Observation.at(now)).attachment(attachment);
+        // This is an Update's result, and 0.1.0's API could not read that constant in it.
+        return view.progress().waitingFor() == WaitingFor.WORKLOAD
+                ? view.as(
+                        view.state(),
+                        view.progress()
+                                .blockedBy(new Blocker(
+                                        WaitingFor.EARLIER_CALL,
+                                        requireNonNull(view.progress().reason()))),
+                        view.since())
+                : view;
     }
 
     public void detach(DetachRequest request) {
         if (request.uid() == null) {
-            tombstones.addName(request.name(), request.stamp().sentAt());
+            tombstones.addName(request.name(), request.stamp());
         }
         state.matching(request)
                 .forEach(each -> state.release(each, request.stamp().by(), now));
@@ -136,6 +176,10 @@ public final class VolumeRequests {
                     request.stamp().by(),
                     now);
         }
+    }
+
+    private boolean covers(DeleteRequest request) {
+        return request.uid() == null || request.uid().equals(state.uid());
     }
 
     private Attachment add(AttachRequest request) {

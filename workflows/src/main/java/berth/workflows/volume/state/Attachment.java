@@ -7,6 +7,9 @@ import berth.model.spec.AttachmentSpec;
 import berth.workflows.effect.Effect;
 import berth.workflows.effect.Fact;
 import berth.workflows.entity.Tracked;
+import berth.workflows.message.RecentRequests;
+import berth.workflows.message.Stamp;
+import berth.workflows.step.Reply;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -29,6 +32,8 @@ public final class Attachment extends Tracked {
     private final AttachmentSpec spec;
     private final Instant sentAt;
     private final Effect target = new Effect();
+    private final MountHealth health = new MountHealth();
+    private final RecentRequests requests = new RecentRequests();
     private Intent intent = Intent.WANTED;
     private Instant since;
     private boolean admitted;
@@ -38,6 +43,10 @@ public final class Attachment extends Tracked {
     private boolean restored;
 
     private boolean forced;
+
+    /** It rests on steps that were done for an earlier request, and have not been sent again for it. */
+    private boolean inherited;
+
     private @Nullable String path;
     private @Nullable String whyFailed;
     private @Nullable CallError error;
@@ -75,6 +84,10 @@ public final class Attachment extends Tracked {
     /** Whether it is published at its target path. */
     public Effect target() {
         return target;
+    }
+
+    public MountHealth health() {
+        return health;
     }
 
     public Intent intent() {
@@ -138,17 +151,37 @@ public final class Attachment extends Tracked {
         return onFirstAttach() && spec.timeout() != null ? since.plus(spec.timeout()) : null;
     }
 
+    /** Whether a PUT of it was read after this request, which therefore does not apply to it. */
+    boolean askedForAfter(Stamp stamp) {
+        return requests.anyAfter(stamp);
+    }
+
     boolean sentBefore(Instant bound) {
         return sentAt.isBefore(bound);
     }
 
-    public void admit() {
+    public void askedFor(Stamp stamp) {
+        if (requests.add(stamp)) {
+            changed();
+        }
+    }
+
+    public void admit(boolean afterOthers) {
         admitted = true;
+        inherited = afterOthers;
         changed();
     }
 
-    public void publishedAt(String targetPath) {
-        path = targetPath;
+    /** Returns whether they were steps of an earlier request. */
+    public boolean earlierStepsResent() {
+        boolean was = inherited;
+        inherited = false;
+        return was;
+    }
+
+    public void published(Reply.Mounted reply, Instant now) {
+        path = reply.path();
+        health.mounted(reply.mountedAt(), everReady, now);
         restored = everReady;
         changed();
     }
@@ -179,6 +212,12 @@ public final class Attachment extends Tracked {
         target.set(Fact.NO);
         path = null;
         become(Intent.FAILED, now);
+    }
+
+    @Override
+    public boolean takeChanged() {
+        boolean healthChanged = health.takeChanged();
+        return super.takeChanged() || healthChanged;
     }
 
     void release(Instant now) {

@@ -42,6 +42,13 @@ public final class NodePlacement extends Tracked {
     private final LateCalls lateAtController = new LateCalls();
     private final LateCalls lateAtNode = new LateCalls();
     private boolean rebuilding;
+    private boolean restaging;
+    private boolean hadWriter;
+    private @Nullable Instant bootedAt;
+
+    /** The boot in which the volume was published here, if another host has since taken the node's name. */
+    private @Nullable String replacedBoot;
+
     /** An operator gave up on an undo call here. */
     private boolean forced;
 
@@ -117,6 +124,26 @@ public final class NodePlacement extends Tracked {
         return rebuilding;
     }
 
+    /** The staging mount is dead, so it and every target are undone and done again. */
+    public boolean restaging() {
+        return restaging;
+    }
+
+    /** Its stage and the controller's publish have served a writer, and stay writable after it. */
+    public boolean hadWriter() {
+        return hadWriter;
+    }
+
+    /** When a reboot was last heard of. */
+    public @Nullable Instant bootedAt() {
+        return bootedAt;
+    }
+
+    /** The host that has the volume is not the one that serves the node now. Only a fence frees it. */
+    public boolean onFormerHost() {
+        return replacedBoot != null;
+    }
+
     /** What the node was last told. */
     public @Nullable NodeClaim claim() {
         return claim;
@@ -139,6 +166,8 @@ public final class NodePlacement extends Tracked {
     }
 
     public void nodeChanged(NodeInfo latest) {
+        String boot = replacedBoot == null ? info.bootId() : replacedBoot;
+        replacedBoot = terms != null && latest.replacedBoots().contains(boot) ? boot : null;
         info = latest;
         changed();
     }
@@ -153,6 +182,16 @@ public final class NodePlacement extends Tracked {
         growth = null;
         publishContext = Map.of();
         rebuilding = false;
+        hadWriter = false;
+        replacedBoot = null;
+    }
+
+    public void restage(boolean owed) {
+        restaging = owed;
+    }
+
+    public void servesWriter() {
+        hadWriter = true;
     }
 
     public void controllerPublished(Map<String, String> context) {
@@ -220,8 +259,9 @@ public final class NodePlacement extends Tracked {
         return wasForced;
     }
 
-    void booted(String newBootId) {
+    void booted(String newBootId, Instant now) {
         bootId = newBootId;
+        bootedAt = now;
     }
 
     void run(@Nullable RunningStep step) {

@@ -16,6 +16,7 @@ import berth.workflows.entity.Tracked;
 import berth.workflows.step.Reply;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,10 @@ public final class StorageState extends Tracked {
     private Capacity confirmedCapacity = Capacity.ANY;
     private Map<String, String> confirmedMutable = Map.of();
     private boolean fileSystemLags;
+
+    private boolean modificationInDoubt;
+    private @Nullable LostModification lostModification;
+
     /** Counts the changes asked for, so that a waiting PUT can tell whether a refusal is its own. */
     private long changes;
 
@@ -58,6 +63,8 @@ public final class StorageState extends Tracked {
     private boolean destroy;
     private boolean forced;
     private final List<String> warnings = new ArrayList<>();
+
+    private record LostModification(Map<String, String> values, Instant quietAt) {}
 
     /** Derives no field: an empty collection is not stored, and would read back as the derived value. */
     @JsonCreator
@@ -174,7 +181,23 @@ public final class StorageState extends Tracked {
     }
 
     public boolean mustModify() {
-        return !confirmedMutable.entrySet().containsAll(spec.mutableParameters().entrySet());
+        return modificationInDoubt
+                || !confirmedMutable
+                        .entrySet()
+                        .containsAll(spec.mutableParameters().entrySet());
+    }
+
+    /** Until when a lost modification with other values could land after the one that is now wanted. */
+    public Optional<Instant> otherModificationUntil(Instant now) {
+        return Optional.ofNullable(lostModification)
+                .filter(lost -> !lost.values().equals(spec.mutableParameters()))
+                .map(LostModification::quietAt)
+                .filter(now::isBefore);
+    }
+
+    /** Its CreateVolume may yet be sent, and would fail without its source. */
+    public boolean needsSource() {
+        return externalId == null && (phase == Phase.CREATING || createUnanswered());
     }
 
     /** A create may have made a volume whose ID nobody heard. */
@@ -219,7 +242,14 @@ public final class StorageState extends Tracked {
         changed();
     }
 
+    /** The storage may now have either set of values. {@code quietAt} is present if the call can still land. */
+    public void modificationUnconfirmed(Map<String, String> values, @Nullable Instant quietAt) {
+        modificationInDoubt = true;
+        lostModification = quietAt == null ? lostModification : new LostModification(values, quietAt);
+    }
+
     public void modified(Map<String, String> mutableParameters) {
+        modificationInDoubt = false;
         confirmedMutable = mutableParameters;
         changed();
     }
@@ -227,6 +257,7 @@ public final class StorageState extends Tracked {
     public void modificationRefused(Problem why) {
         spec = spec.with(confirmedMutable, spec.mount(), spec.capacity(), spec.credentials());
         modification.set(Fact.NO);
+        modificationInDoubt = false;
         refuseChange(why);
     }
 

@@ -20,6 +20,7 @@ import berth.model.text.Sizes;
 import berth.workflows.effect.Effect;
 import berth.workflows.effect.RetryTrigger;
 import berth.workflows.effect.RunningStep;
+import berth.workflows.entity.Change;
 import berth.workflows.entity.EntityState;
 import berth.workflows.entity.Phase;
 import berth.workflows.entity.Tracked;
@@ -37,7 +38,6 @@ import berth.workflows.volume.request.DeleteRequest;
 import berth.workflows.volume.request.DetachRequest;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -55,6 +55,7 @@ public final class VolumeState extends EntityState {
     private final VolumeId id;
     private final String uid;
     private final StorageState storage;
+    private final Safeguards safeguards = new Safeguards();
 
     @JsonProperty("surroundings")
     private ClusterContext context;
@@ -71,8 +72,8 @@ public final class VolumeState extends EntityState {
 
     /** Stored beside this state and not in it, to keep the memo small. */
     private transient Timeline timeline = new Timeline();
-    /** The node whose step has just succeeded. If its next step starts at once, neither is written to the memo. */
-    private transient @Nullable NodeId betweenSteps;
+
+    private final transient StepLog steps = new StepLog(this);
 
     @JsonCreator
     private VolumeState(
@@ -89,12 +90,14 @@ public final class VolumeState extends EntityState {
     }
 
     public static VolumeState askedFor(DefineRequest request) {
-        return new VolumeState(
+        VolumeState state = new VolumeState(
                 request.cluster(),
                 request.id(),
                 request.uid(),
                 StorageState.askedFor(request.spec()),
                 request.context());
+        state.safeguards.created(request);
+        return state;
     }
 
     @Override
@@ -113,6 +116,10 @@ public final class VolumeState extends EntityState {
 
     public StorageState storage() {
         return storage;
+    }
+
+    public Safeguards safeguards() {
+        return safeguards;
     }
 
     public VolumeSpec spec() {
@@ -158,7 +165,8 @@ public final class VolumeState extends EntityState {
     public List<Attachment> matching(DetachRequest request) {
         return attachments.stream()
                 .filter(each -> each.name().equals(request.name())
-                        && (request.uid() == null || each.uid().equals(request.uid())))
+                        && (request.uid() == null || each.uid().equals(request.uid()))
+                        && !each.askedForAfter(request.stamp()))
                 .toList();
     }
 
@@ -286,15 +294,22 @@ public final class VolumeState extends EntityState {
 
     public void grown(Capacity asked, long capacityBytes, boolean onNodesToo, Instant now) {
         storage.grown(asked, capacityBytes, onNodesToo);
-        placements.values().stream()
-                .filter(each -> onNodesToo && each.terms() != null)
-                .forEach(NodePlacement::oweGrowth);
+        if (onNodesToo) {
+            growFileSystems();
+        }
         note("Grown to " + Sizes.format(storage.capacityBytes()), null, null, now);
+    }
+
+    public void growFileSystems() {
+        placements.values().stream()
+                .filter(each -> storage.fileSystemLags() && each.terms() != null)
+                .forEach(NodePlacement::oweGrowth);
     }
 
     public Attachment add(AttachRequest request, AttachmentSpec spec, Instant now) {
         Attachment attachment = new Attachment(
                 request.uid(), request.name(), spec, request.stamp().sentAt(), now);
+        attachment.askedFor(request.stamp());
         attachments.add(attachment);
         note("Asked to attach " + request.name(), spec.node(), request.stamp().by(), now);
         return attachment;
@@ -347,12 +362,23 @@ public final class VolumeState extends EntityState {
         if (bootId.equals(placement.bootId())) {
             return;
         }
-        placement.booted(bootId);
+        placement.booted(bootId, now);
+        if (rules().has(Change.RESEND_EARLIER_STEPS) && placement.terms() != null) {
+            // Clouds drop a host's disks when its power is cycled.
+            doubtController(placement);
+        }
         if (mountEffects(placement).anyMatch(Effect::needsUndo)) {
             mountEffects(placement).forEach(Effect::doubt);
             note("The node rebooted", placement.node(), null, now);
         }
         retryOn(placement, RetryTrigger.RENEWED, now);
+    }
+
+    /** It is sent again, if the driver has it by now. */
+    public void doubtController(NodePlacement placement) {
+        placement.controller().doubt();
+        awaitController();
+        changed();
     }
 
     public void retryOn(NodePlacement placement, RetryTrigger trigger, Instant now) {
@@ -366,52 +392,15 @@ public final class VolumeState extends EntityState {
         storage.run(triggered(storage.running(), StepKind.Side.CONTROLLER, trigger));
     }
 
-    /** Here and below, {@code placement} is absent for a step on the volume itself. */
-    public void stepStarted(@Nullable NodePlacement placement, RunningStep step) {
-        run(placement, step);
-        if (placement == null || !placement.node().equals(betweenSteps)) {
-            changed();
-        }
-        betweenSteps = null;
-    }
-
-    /** {@code error} is absent if the step succeeded. */
-    public void stepEnded(@Nullable NodePlacement placement, RunningStep step, @Nullable CallError error, Instant now) {
-        NodeId node = placement == null ? null : placement.node();
-        // A write of the memo costs as much as a call, so a plain attach or detach skips the one between its steps.
-        boolean plain = attachments.stream().filter(Attachment::admitted).count() == 1
-                && runningSteps().count() == 1
-                && !anyCallFailing();
-        if (error == null && plain && mayHideNextStep(step.kind())) {
-            betweenSteps = node;
-        } else {
-            changed();
-        }
-        run(placement, null);
-        if (placement != null && step.kind().side() == StepKind.Side.CONTROLLER) {
-            placement.controllerAnswered(now);
-        }
-        long tookMs = Duration.between(step.startedAt(), now).toMillis();
-        timeline.add(new TimelineEntry(
-                step.startedAt(), error == null ? step.kind().activityType() : error.rpc(), node, tookMs, error, null));
-    }
-
-    /** Nobody will hear how the running step ends. */
-    public void stepLost(@Nullable NodePlacement placement) {
-        run(placement, null);
-        changed();
-    }
-
-    /** Whether the memo can still show this step when the next has started. */
-    public static boolean mayHideNextStep(StepKind kind) {
-        return kind == StepKind.CONTROLLER_PUBLISH || kind == StepKind.UNPUBLISH_AND_UNSTAGE;
+    public StepLog steps() {
+        return steps;
     }
 
     @Override
     public boolean takeChanged() {
-        boolean any = betweenSteps != null;
-        betweenSteps = null;
-        for (Tracked part : Stream.of(List.of(storage), attachments, placements.values())
+        boolean any = steps.takeChanged();
+        for (Tracked part : Stream.of(
+                        List.of(storage, safeguards, safeguards.dependants()), attachments, placements.values())
                 .<Tracked>flatMap(Collection::stream)
                 .toList()) {
             any |= part.takeChanged();
@@ -423,12 +412,8 @@ public final class VolumeState extends EntityState {
         return Stream.concat(mountEffects(placement), Stream.ofNullable(placement.growth()));
     }
 
-    private void run(@Nullable NodePlacement placement, @Nullable RunningStep step) {
-        if (placement == null) {
-            storage.run(step);
-        } else {
-            placement.run(step);
-        }
+    void record(TimelineEntry entry) {
+        timeline.add(entry);
     }
 
     private static @Nullable RunningStep triggered(

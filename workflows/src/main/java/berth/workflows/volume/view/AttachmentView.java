@@ -23,6 +23,8 @@ public record AttachmentView(
         State state,
         Instant since,
         @Nullable String path,
+        @Nullable MountCondition condition,
+        @Nullable Instant restoredAt,
         boolean failing,
         Progress progress,
         List<String> warnings) {
@@ -38,11 +40,23 @@ public record AttachmentView(
     /** The same attachment once a detach is stored, or done. */
     public AttachmentView as(State later, Progress how, Instant now) {
         return new AttachmentView(
-                volume, name, uid, spec, later, now, later == State.DETACHED ? null : path, false, how, warnings);
+                volume,
+                name,
+                uid,
+                spec,
+                later,
+                now,
+                later == State.DETACHED ? null : path,
+                later == State.DETACHED ? null : condition,
+                restoredAt,
+                false,
+                how,
+                warnings);
     }
 
     /** One that was failing, once its undo is done. */
     public AttachmentView failed() {
-        return new AttachmentView(volume, name, uid, spec, State.FAILED, since, null, true, progress, warnings);
+        return new AttachmentView(
+                volume, name, uid, spec, State.FAILED, since, null, null, null, true, progress, warnings);
     }
 }

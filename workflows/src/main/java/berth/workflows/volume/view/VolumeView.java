@@ -10,6 +10,7 @@ import berth.workflows.progress.Progress;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record VolumeView(
         VolumeId id,
+        String uid,
+        boolean isProtected,
         VolumeSpec spec,
         @Nullable ExternalVolumeId externalId,
         @Nullable String name,
@@ -44,6 +47,17 @@ public record VolumeView(
         return attachments.stream().filter(each -> each.uid().equals(uid)).findFirst();
     }
 
+    /** That of its first abnormal attachment. */
+    public Optional<MountCondition> condition() {
+        return attachments.stream()
+                .flatMap(each -> Stream.ofNullable(each.condition())
+                        .map(found -> new MountCondition(
+                                "Attachment %s on node %s: %s"
+                                        .formatted(each.name(), each.spec().node(), found.message()),
+                                found.since())))
+                .findFirst();
+    }
+
     /** Whether anything is in progress, its attachments included. */
     public boolean busy() {
         return !settled
@@ -55,6 +69,8 @@ public record VolumeView(
     public VolumeView withProgress(Progress other) {
         return new VolumeView(
                 id,
+                uid,
+                isProtected,
                 spec,
                 externalId,
                 name,

@@ -7,6 +7,8 @@ import berth.model.id.NodeId;
 import berth.model.problem.Problem;
 import berth.workflows.effect.RetryState;
 import berth.workflows.entity.Phase;
+import berth.workflows.info.MountFinding;
+import berth.workflows.info.NodeInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.progress.Blocker;
 import berth.workflows.progress.Observation;
@@ -21,14 +23,18 @@ import berth.workflows.volume.plan.PlacementRules;
 import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.plan.Task;
 import berth.workflows.volume.state.Attachment;
+import berth.workflows.volume.state.MountHealth;
 import berth.workflows.volume.state.NodePlacement;
 import berth.workflows.volume.state.StorageState;
 import berth.workflows.volume.state.VolumeState;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells users where a volume stands. The reasons come from the planner's own rules, so they cannot disagree. */
 public final class VolumeViews {
@@ -49,6 +55,8 @@ public final class VolumeViews {
                 state.attachments().stream().map(this::attachment).toList();
         return new VolumeView(
                 state.id(),
+                state.uid(),
+                state.safeguards().isProtected(),
                 storage.spec(),
                 storage.externalId(),
                 storage.registered() ? storage.spec().name() : state.createName(),
@@ -89,9 +97,29 @@ public final class VolumeViews {
                 shown,
                 attachment.since(),
                 attachment.path(),
+                condition(state, attachment),
+                attachment.health().restoredAt(),
                 failing,
                 progress,
                 warnings(attachment));
+    }
+
+    /** Absent while nothing is known to be wrong. */
+    public static @Nullable MountCondition condition(VolumeState state, Attachment attachment) {
+        if (!attachment.everReady()
+                || (!attachment.wanted() && !attachment.target().needsUndo())) {
+            return null;
+        }
+        NodePlacement placement = state.placementOf(attachment);
+        if (placement.onFormerHost()) {
+            return new MountCondition(
+                    PlacementRules.formerHost(placement), placement.info().presentSince());
+        }
+        MountHealth health = attachment.health();
+        return health.finding()
+                .map(MountFinding::message)
+                .map(message -> new MountCondition(message, requireNonNull(health.abnormalSince())))
+                .orElse(null);
     }
 
     public Progress progress(Attachment attachment) {
@@ -118,8 +146,22 @@ public final class VolumeViews {
                 .filter(task -> attachment.equals(task.attachment()))
                 .findFirst()
                 .or(() -> tasks.stream().findFirst())
-                .map(this::progress)
+                .map(task -> withMountFailure(task, attachment))
                 .orElse(Progress.NONE);
+    }
+
+    /** While the controller's publish is sent again, the mount that failed is still what holds the attachment up. */
+    private Progress withMountFailure(Task task, Attachment attachment) {
+        Progress progress = progress(task);
+        RetryState failed = Stream.of(state.placementOf(attachment).stage(), attachment.target())
+                .map(effect -> effect.retry(false))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        return task.kind() == StepKind.CONTROLLER_PUBLISH && progress.reason() == null && failed != null
+                ? Progress.waiting(
+                        StepKind.PUBLISH, new Callee(StepKind.Side.NODE, state.plugin(), attachment.node()), failed)
+                : progress;
     }
 
     private Optional<Progress> ownProgress() {
@@ -215,13 +257,21 @@ public final class VolumeViews {
     }
 
     private List<String> warnings(Attachment attachment) {
-        NodePlugin plugin = state.placementOf(attachment).info().plugin();
+        NodeInfo node = state.placementOf(attachment).info();
+        NodePlugin plugin = node.plugin();
         boolean groupIgnored = !state.spec().mount().group().isEmpty()
                 && plugin != null
                 && plugin.health().fingerprint() != null
                 && !plugin.has(Feature.VOLUME_MOUNT_GROUP);
-        return groupIgnored
-                ? List.of("mountGroup is not applied: plugin " + state.plugin() + " lacks VOLUME_MOUNT_GROUP.")
-                : List.of();
+        List<String> warnings = new ArrayList<>();
+        if (groupIgnored) {
+            warnings.add("mountGroup is not applied: plugin " + state.plugin() + " lacks VOLUME_MOUNT_GROUP.");
+        }
+        if (attachment.everReady()
+                && !node.checksMounts()
+                && attachment.health().mountedAt() == null) {
+            warnings.add(NodeInfo.olderWorker(node.node()));
+        }
+        return warnings;
     }
 }

@@ -48,7 +48,7 @@ class NodeStateTest {
         long before = node.infoFor(VolumeSamples.PLUGIN).version();
         node.drain(true, NOW);
         Outboxes.deliverAll(node);
-        node.claimed(new NodeClaim(VolumeSamples.DB, VolumeSamples.PLUGIN, 1, before, NodeClaim.Slot.NONE));
+        node.claimed(new NodeClaim(VolumeSamples.DB, VolumeSamples.PLUGIN, 1, before, NodeClaim.Slot.NONE), NOW);
         assertThat(Outboxes.deliverAll(node))
                 .singleElement()
                 .matches(message ->
@@ -58,7 +58,7 @@ class NodeStateTest {
     @Test
     void aDeferredCleanupRunsWhenTheWorkerReturnsAndTheFenceStaysUntilItIsLifted() {
         claim("db", NodeClaim.Slot.NONE);
-        node.fence(NOW);
+        node.askToFence(false, NOW);
         VolumeOnNode site = new VolumeOnNode(
                 VolumeSamples.DB, VolumeSamples.EXTERNAL, "/data", null, true, MountOptions.NONE, Credentials.NONE);
         node.defer(new DeferredCleanup(
@@ -92,16 +92,20 @@ class NodeStateTest {
                 "/data",
                 "boot",
                 presentSince,
-                Map.of(VolumeSamples.PLUGIN, VolumeSamples.nodePlugin("i-1", 2)));
+                Map.of(VolumeSamples.PLUGIN, VolumeSamples.nodePlugin("i-1", 2)),
+                true,
+                List.of());
     }
 
     private void claim(String volume, NodeClaim.Slot slot) {
-        node.claimed(new NodeClaim(
-                new VolumeId(volume),
-                VolumeSamples.PLUGIN,
-                1,
-                node.infoFor(VolumeSamples.PLUGIN).version(),
-                slot));
+        node.claimed(
+                new NodeClaim(
+                        new VolumeId(volume),
+                        VolumeSamples.PLUGIN,
+                        1,
+                        node.infoFor(VolumeSamples.PLUGIN).version(),
+                        slot),
+                NOW);
     }
 
     private List<String> granted() {

@@ -6,6 +6,7 @@ import berth.model.csi.Feature;
 import berth.model.id.NodeId;
 import berth.workflows.Outboxes;
 import berth.workflows.VolumeSamples;
+import berth.workflows.entity.Rules;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.info.PluginHealth;
@@ -56,5 +57,24 @@ class PluginStateTest {
         assertThat(plugin.view("alive"::equals, node -> true).controller())
                 .extracting(PluginView.Controller::healthy, PluginView.Controller::message)
                 .containsExactly(false, "no socket");
+    }
+
+    @Test
+    void ofTwoNodesWithOneIdTheLaterStaysTheLaterUntilOneIsGone() {
+        NodeId n2 = new NodeId("n2");
+        plugin.follow(Rules.LATEST);
+        plugin.nodeReported(N1, VolumeSamples.nodePlugin("i-1", 0), NOW);
+        plugin.nodeReported(n2, VolumeSamples.nodePlugin("i-1", 0), NOW);
+        plugin.nodeReported(N1, new NodePlugin(new PluginHealth(false, "restarting", null, 0), false, null), NOW);
+        plugin.nodeReported(N1, VolumeSamples.nodePlugin("i-1", 0), NOW);
+
+        assertThat(Outboxes.deliverAll(plugin))
+                .containsOnly(
+                        new Message.NodeIdShared(N1, VolumeSamples.PLUGIN, n2, false),
+                        new Message.NodeIdShared(n2, VolumeSamples.PLUGIN, N1, true));
+
+        plugin.nodeReported(N1, null, NOW);
+        assertThat(Outboxes.deliverAll(plugin))
+                .containsExactly(new Message.NodeIdShared(n2, VolumeSamples.PLUGIN, null, false));
     }
 }

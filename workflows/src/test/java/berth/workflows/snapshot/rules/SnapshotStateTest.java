@@ -12,6 +12,7 @@ import berth.model.secret.Credentials;
 import berth.workflows.VolumeSamples;
 import berth.workflows.activity.Step;
 import berth.workflows.entity.Phase;
+import berth.workflows.entity.Rules;
 import berth.workflows.message.Stamp;
 import berth.workflows.progress.Observation;
 import berth.workflows.progress.WaitingFor;
@@ -49,9 +50,15 @@ class SnapshotStateTest {
     }
 
     @Test
-    void oneThatFailsAfterItWasCutIsDeleted() {
+    void oneThatWasCutIsDeletedOnlyOnRequest() {
+        snapshot.follow(Rules.LATEST);
         answer(false);
-        refuse(Code.NOT_FOUND);
+        refuse(Code.UNAUTHENTICATED);
+
+        assertThat(snapshot.view(Observation.at(now)).progress().lastError().code())
+                .isEqualTo(Code.UNAUTHENTICATED);
+        assertThat(answer(false).kind()).isEqualTo(StepKind.CREATE_SNAPSHOT);
+        snapshot.askedToDelete(false, new Stamp("test", now));
         assertThat(next().orElseThrow().kind()).isEqualTo(StepKind.DELETE_SNAPSHOT);
     }
 
@@ -87,6 +94,7 @@ class SnapshotStateTest {
                         1,
                         0,
                         touched,
+                        false,
                         false,
                         null),
                 now);

@@ -139,7 +139,7 @@ class AttachmentsTest {
         db.refuse(Code.INVALID_ARGUMENT);
         assertThat(db.finish()).isEmpty();
         db.pass(Duration.ofHours(1));
-        assertThat(db.finish()).containsExactly(STAGE_AND_PUBLISH);
+        assertThat(db.finish()).containsExactly(CONTROLLER_PUBLISH, STAGE_AND_PUBLISH);
         assertThat(db.view("a").state()).isEqualTo(AttachmentView.State.ATTACHED);
     }
 
@@ -154,7 +154,7 @@ class AttachmentsTest {
         CallError stillPublished = new CallError("NodeUnstageVolume", Code.INTERNAL, "still published", db.now);
         db.volume.failed(
                 db.next().orElseThrow(),
-                new StepFailure(StepFailure.Cause.ANSWERED, stillPublished, 3, 1, 2, false, null),
+                new StepFailure(StepFailure.Cause.ANSWERED, stillPublished, 3, 1, 2, false, false, null),
                 db.now);
         assertThat(db.finish()).isEmpty();
         db.pass(Duration.ofSeconds(1));
@@ -188,7 +188,18 @@ class AttachmentsTest {
         db.volume
                 .events(db.now)
                 .nodeChanged(new NodeUpdate(
-                        new NodeInfo(N1, 2, was.standing(), was.dataDir(), was.bootId(), db.now, was.plugin()), 0));
+                        new NodeInfo(
+                                N1,
+                                2,
+                                was.standing(),
+                                was.dataDir(),
+                                was.bootId(),
+                                db.now,
+                                was.plugin(),
+                                true,
+                                List.of(),
+                                null),
+                        0));
         db.pass(Duration.ofDays(1));
         assertThat(db.finish()).isEmpty();
         assertThat(db.view("a").progress().waitingFor()).isEqualTo(WaitingFor.OPERATOR);
@@ -203,11 +214,11 @@ class AttachmentsTest {
         db.finish();
         DetachRequest request = db.detach("a");
         db.refuse(Code.PERMISSION_DENIED);
-        assertThatThrownBy(() -> db.volume.requests(db.now).force(request, new MountStatus(true, true)))
+        assertThatThrownBy(() -> db.volume.requests(db.now).force(request, new MountStatus(true, true, null)))
                 .hasMessageContaining("still mounted");
         assertThatThrownBy(() -> db.volume.requests(db.now).force(request, null))
                 .hasMessageContaining("does not answer");
-        db.volume.requests(db.now).force(request, new MountStatus(false, true));
+        db.volume.requests(db.now).force(request, new MountStatus(false, true, null));
         assertThat(db.finish()).containsExactly(StepKind.UNSTAGE, CONTROLLER_UNPUBLISH);
         assertThat(db.view().warnings()).singleElement().asString().contains("forced", "NodeUnpublishVolume");
     }

@@ -69,7 +69,10 @@ final class HandDrivenVolume {
                 "/data",
                 bootId,
                 VolumeSamples.START,
-                VolumeSamples.nodePlugin(csiNodeId, 0, Feature.STAGE_UNSTAGE_VOLUME, Feature.EXPAND_VOLUME));
+                VolumeSamples.nodePlugin(csiNodeId, 0, Feature.STAGE_UNSTAGE_VOLUME, Feature.EXPAND_VOLUME),
+                true,
+                List.of(),
+                null);
     }
 
     AttachmentView attach(String name, String node) {
@@ -98,7 +101,7 @@ final class HandDrivenVolume {
     }
 
     void delete(boolean destroy, boolean force) {
-        DeleteRequest request = new DeleteRequest(destroy, force, context, stamp());
+        DeleteRequest request = new DeleteRequest(destroy, force, null, context, stamp());
         volume.requests(now).checkDelete(request);
         volume.requests(now).delete(request);
     }
@@ -120,6 +123,7 @@ final class HandDrivenVolume {
                         1,
                         0,
                         RetryTable.rule(rpc, code).mayHaveActed() ? 1 : 0,
+                        false,
                         false,
                         null),
                 now);
@@ -165,7 +169,7 @@ final class HandDrivenVolume {
 
     private static Reply success(StepKind kind) {
         return switch (kind) {
-            case CREATE -> new Reply.Created(VolumeSamples.EXTERNAL, 1 << 20, Map.of(), List.of());
+            case CREATE -> new Reply.Created(VolumeSamples.EXTERNAL, 1 << 20, Map.of(), List.of(), null);
             case EXPAND, NODE_EXPAND -> new Reply.Expanded(0, kind == StepKind.EXPAND);
             default -> VolumeSamples.replyTo(kind);
         };

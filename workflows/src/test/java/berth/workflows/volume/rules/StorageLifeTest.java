@@ -24,13 +24,20 @@ import berth.model.spec.VolumeSpec;
 import berth.workflows.VolumeSamples;
 import berth.workflows.activity.Step;
 import berth.workflows.entity.Phase;
+import berth.workflows.progress.WaitingFor;
 import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
+import berth.workflows.step.StepFailure;
+import berth.workflows.step.StepKind;
 import berth.workflows.volume.view.AttachmentView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.NullSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Creating, changing and deleting a volume. */
 class StorageLifeTest {
@@ -88,7 +95,7 @@ class StorageLifeTest {
     @Test
     void aVolumeThatAnotherRecordHoldsIsNotDestroyedThroughThisOne() {
         HandDrivenVolume db = new HandDrivenVolume(VolumeSamples.spec(null, "mine"), HandDrivenVolume.FULL);
-        db.answer(new Reply.Created(VolumeSamples.EXTERNAL, 0, Map.of(), List.of()));
+        db.answer(new Reply.Created(VolumeSamples.EXTERNAL, 0, Map.of(), List.of(), null));
         db.delete(true, false);
         db.answer(new Reply.Verdict(new Problem(ProblemCode.VOLUME_CONFLICT, "taken"), null));
         assertThat(db.finish()).isEmpty();
@@ -115,7 +122,7 @@ class StorageLifeTest {
         assertThat(db.view().settled()).isTrue();
         db.attach("a", "n1");
         assertThat(db.answer(new Reply.Published(Map.of())).kind()).isEqualTo(CONTROLLER_PUBLISH);
-        assertThat(db.answer(new Reply.Mounted("/target")).kind()).isEqualTo(STAGE_AND_PUBLISH);
+        assertThat(db.answer(new Reply.Mounted("/target", null)).kind()).isEqualTo(STAGE_AND_PUBLISH);
         assertThat(db.view("a").state()).isEqualTo(AttachmentView.State.ATTACHING);
         assertThat(db.finish()).containsExactly(NODE_EXPAND);
         assertThat(db.view("a").path()).isEqualTo("/target");
@@ -139,7 +146,7 @@ class StorageLifeTest {
         db.finish();
         db.attach("a", "n1");
         db.answer(new Reply.Published(Map.of()));
-        db.answer(new Reply.Mounted("/target"));
+        db.answer(new Reply.Mounted("/target", null));
         db.refuse(Code.INVALID_ARGUMENT);
         db.finish();
         assertThat(db.view("a").state()).isEqualTo(AttachmentView.State.FAILED);
@@ -174,6 +181,56 @@ class StorageLifeTest {
         assertThat(db.view().spec()).isEqualTo(stored);
         assertThatThrownBy(() -> db.put(withSecret(spec, "other", Sealed.MASKED)))
                 .hasMessageContaining("Give the value");
+    }
+
+    @ParameterizedTest
+    @NullSource
+    @ValueSource(strings = "mine")
+    void aVolumeThatFallsShortIsRemovedUnlessItHasAChosenName(String name) {
+        HandDrivenVolume db = new HandDrivenVolume(VolumeSamples.spec(null, name), HandDrivenVolume.FULL);
+
+        db.answer(new Reply.Created(VolumeSamples.EXTERNAL, 1, Map.of(), List.of(), "it is too small."));
+
+        assertThat(db.finish().contains(DELETE)).isEqualTo(name == null);
+        assertThat(db.view().state()).isEqualTo(Phase.DELETED);
+        assertThat(db.volume.memo().storage().creationRefusal().orElseThrow().detail())
+                .contains("vol-1", "too small");
+    }
+
+    @Test
+    void aPutThatRepeatsARefusedGrowthOfTheFileSystemTriesItAgain() {
+        HandDrivenVolume db = HandDrivenVolume.ready();
+        db.attach("a", "n1");
+        db.finish();
+        db.put(sized(db, 2 << 20));
+        db.answer(new Reply.Expanded(0, true));
+        db.refuse(Code.FAILED_PRECONDITION);
+
+        db.put(sized(db, 2 << 20));
+
+        assertThat(db.view().settled()).isFalse();
+        assertThat(db.finish()).containsExactly(NODE_EXPAND);
+    }
+
+    @Test
+    void aModificationWaitsUntilALostOneWithOtherValuesCannotLand() {
+        HandDrivenVolume db = HandDrivenVolume.ready();
+        VolumeSpec spec = db.view().spec();
+        Consumer<String> setIops =
+                iops -> db.put(spec.with(Map.of("iops", iops), spec.mount(), spec.capacity(), spec.credentials()));
+        setIops.accept("100");
+        db.finish();
+        setIops.accept("9000");
+        Step lost = db.next().orElseThrow();
+        db.volume.failed(lost, StepFailure.unreported(StepFailure.Cause.LOST, lost.kind(), "lost", db.now), db.now);
+
+        setIops.accept("100");
+
+        assertThat(db.finish()).isEmpty();
+        assertThat(db.view().progress().waitingFor()).isEqualTo(WaitingFor.EARLIER_CALL);
+        db.now = lost.call().window().quietAt(StepKind.Side.CONTROLLER);
+        assertThat(((Call.Modify) db.next().orElseThrow().call()).mutableParameters())
+                .containsEntry("iops", "100");
     }
 
     private static VolumeSpec withSecret(VolumeSpec spec, String key, Sealed value) {

@@ -1,0 +1,6 @@
+package berth.workflows.volume.view;
+
+import java.time.Instant;
+
+/** What is wrong with an attachment's mount. */
+public record MountCondition(String message, Instant since) {}
