@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -42,6 +43,9 @@ public final class CannedApi implements AfterEachCallback {
     final List<Request> requests = new CopyOnWriteArrayList<>();
     /** Standard error of the command that is running, or ran last. */
     volatile StringWriter err = new StringWriter();
+    /** Answers a request, given its line, that {@link #on} does not match. */
+    volatile Function<String, Reply> otherwise =
+            line -> new Reply(404, "{\"code\": \"not-found\", \"detail\": \"No such thing.\"}");
 
     private final Map<String, Supplier<Reply>> replies = new ConcurrentHashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -122,8 +126,8 @@ public final class CannedApi implements AfterEachCallback {
                 + exchange.getRequestURI().toString().replace("/v1/clusters/default", "");
         String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
         requests.add(new Request(line, body, exchange.getRequestHeaders().getFirst("Authorization")));
-        Supplier<Reply> notFound = () -> new Reply(404, "{\"code\": \"not-found\", \"detail\": \"No such thing.\"}");
-        Reply reply = replies.getOrDefault(line, replies.getOrDefault(line.replaceFirst("\\?.*", ""), notFound))
+        Supplier<Reply> unmatched = () -> otherwise.apply(line);
+        Reply reply = replies.getOrDefault(line, replies.getOrDefault(line.replaceFirst("\\?.*", ""), unmatched))
                 .get();
         byte[] bytes = reply.body().getBytes(UTF_8);
         exchange.getResponseHeaders().add("Location", address() + "/elsewhere");

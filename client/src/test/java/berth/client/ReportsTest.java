@@ -103,7 +103,11 @@ class ReportsTest {
     void aChangeWithoutATokenIsToldHowToGiveOne() {
         api.on("PUT /nodes/n/drain", 401, "{code: 'unauthenticated', detail: 'Who are you?'}");
         assertThat(api.run("node drain n"))
-                .isEqualTo(new Outcome(1, "", "berth: Who are you?\nGive a token with BERTH_TOKEN or --token.\n"));
+                .isEqualTo(
+                        new Outcome(
+                                1,
+                                "",
+                                "berth: Who are you?\nGive a token with --token-file, BERTH_TOKEN_FILE, BERTH_TOKEN or --token.\n"));
     }
 
     @Test

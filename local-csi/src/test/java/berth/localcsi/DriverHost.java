@@ -84,9 +84,13 @@ final class DriverHost implements BeforeEachCallback, AfterEachCallback {
         return connect(node);
     }
 
-    /** Starts a driver in a process of its own, and returns once it listens. */
+    /** Starts a driver in a process of its own, under the strictest usual umask, and returns once it listens. */
     Process spawn(String node, Path firstOnPath) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
+                        "sh",
+                        "-c",
+                        "umask 077 && exec \"$@\"",
+                        "sh",
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
                         "-cp",

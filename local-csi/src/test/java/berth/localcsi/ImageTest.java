@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +54,23 @@ class ImageTest {
         assertThatThrownBy(() -> Files.write(file, new byte[(int) (17 * MIB)])).hasMessageContaining("No space left");
         assertThat(n1.stats(id).getUsage(0).getUsed()).isBetween(8 * MIB, 16 * MIB);
         assertThat(n1.stats(id).getUsage(1).getUsed()).isPositive();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ext4", "xfs"})
+    void aFullVolumeIsAbnormalUntilThereIsRoom(String fsType) throws IOException {
+        VolumeCapability capability = start(fsType);
+        String id = n1.create(image("db", 16, capability));
+        Path file = n1.attach(id, capability).resolve("file");
+        assertThat(n1.stats(id).getVolumeCondition().getAbnormal()).isFalse();
+
+        assertThat(SystemTools.attempt("dd", "if=/dev/zero", "of=" + file, "bs=64M")
+                        .output())
+                .contains("No space left");
+        assertThat(n1.stats(id).getVolumeCondition().getMessage()).isEqualTo("The volume is full.");
+
+        Files.write(file, new byte[0]);
+        Awaitility.await().until(() -> !n1.stats(id).getVolumeCondition().getAbnormal());
     }
 
     @Test

@@ -6,6 +6,7 @@ import berth.files.definition.VolumeDefinition;
 import berth.files.syntax.Mapping;
 import berth.files.syntax.SyntaxNode;
 import berth.model.rest.volume.VolumeBodyBuilder;
+import berth.model.text.InvalidInputException;
 import berth.model.text.Names;
 import berth.model.text.Sizes;
 import java.util.List;
@@ -30,8 +31,11 @@ final class BerthVolumeReader {
             "topology",
             "secretsRef",
             "secrets",
-            "labels");
+            "labels",
+            "protected");
     private static final List<String> READ_ONLY = List.of(
+            "uid",
+            "condition",
             "state",
             "capacityBytes",
             "accessibleTopology",
@@ -62,6 +66,8 @@ final class BerthVolumeReader {
                 .mutableParameters(volume.map("mutableParameters"))
                 .secrets(volume.map("secrets"))
                 .labels(volume.map("labels"))
+                .isProtected(volume.parsed("protected", BerthVolumeReader::trueOrFalse)
+                        .orElse(null))
                 .secretsRef(volume.parsed("secretsRef", Names::require).orElse(null));
         for (Mapping capability : volume.blocks("capabilities")) {
             capability.allowOnly("accessMode", "accessType");
@@ -78,6 +84,14 @@ final class BerthVolumeReader {
         builder.preferredTopology(
                 topology.blocks("preferred").stream().map(Mapping::entries).toList());
         return builder.build();
+    }
+
+    private static boolean trueOrFalse(String text, String key) {
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+            throw new InvalidInputException(
+                    key + " is " + InvalidInputException.quote(text) + ". Write true or false.");
+        }
+        return Boolean.parseBoolean(text);
     }
 
     private static void readSource(Mapping source, DefinitionBuilder builder) {

@@ -44,6 +44,16 @@ class FileFormsTest {
     }
 
     @Test
+    void protectionIsTrueFalseOrLeftAlone() {
+        assertThat(ReadResult.read(SMALL + "protected: True").only().get("protected"))
+                .hasToString("true");
+        assertThat(ReadResult.read(SMALL + "protected: false").only().get("protected"))
+                .hasToString("false");
+        assertThat(ReadResult.read(SMALL + "uid: u1").only().has("protected")).isFalse();
+        assertThat(ReadResult.refusal(SMALL + "protected: maybe")).contains("true or false");
+    }
+
+    @Test
     void anotherEncodingIsNamedAsTheCause() {
         for (byte[] bytes : List.of(SampleFiles.BERTH_YAML.getBytes(ISO_8859_1), SMALL.getBytes(UTF_16LE))) {
             assertThatThrownBy(() -> readBytes(null, false, List.of(bytes))).hasMessageContaining("Save it as UTF-8");

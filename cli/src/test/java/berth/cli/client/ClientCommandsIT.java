@@ -145,7 +145,7 @@ class ClientCommandsIT {
         Outcome alive = berth("node fence node-1 --json");
         assertThat(alive.exit()).isEqualTo(1);
         assertThat(alive.out()).contains("\"code\": \"node-alive\"");
-        assertThat(succeed("gc")).isEqualTo("No differences were found.\n");
+        assertThat(succeed("gc")).startsWith("No differences were found");
     }
 
     @Test

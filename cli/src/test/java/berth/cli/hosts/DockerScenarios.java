@@ -1,5 +1,6 @@
 package berth.cli.hosts;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -10,6 +11,7 @@ import berth.testkit.rpc.Rpc;
 import berth.testkit.stack.Await;
 import berth.testkit.stack.TestVolume;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,6 +61,38 @@ abstract class DockerScenarios extends HostsStackScenarios {
         } finally {
             List.of(n1, n2).forEach(podman -> podman.call("rm", "--all", "--force", "--time=0"));
         }
+    }
+
+    @Test
+    void aRemoveSparesARunningContainerAndReleasesAMountThatWasNeverUnmounted() throws IOException {
+        List.of("podman", "runc").forEach(ProjectFolder::tool);
+        need(Files.exists(Podman.BUSYBOX), "busybox-static");
+        assumeTrue(System.getProperty("user.name").equals("root"), "Podman needs root");
+        assumeTrue(
+                Files.exists(Path.of("/proc/2/comm"))
+                        && Files.readString(Path.of("/proc/2/comm")).equals("kthreadd\n"),
+                "needs the host's PID namespace");
+        DockerPluginProcess plugin =
+                DockerPluginProcess.launch(folder, "n1", hosts.address()).ready();
+        Podman podman = new Podman(folder.resolve("n1"), plugin);
+        TestVolume volume = created();
+        try {
+            podman.call("volume", "create", "--driver=berth", volume.id()).succeeded();
+            podman.run(volume.id(), "/busybox sleep 999", "--detach", "--name=keeper")
+                    .succeeded();
+            plugin.mount(volume.id(), "forgotten");
+
+            try (SocketChannel call = plugin.begin("Remove", volume.id(), "")) {
+                assertThat(Channels.newInputStream(call)).asString(UTF_8).contains("has it mounted at");
+            }
+            assertOn(volume, "n1");
+        } finally {
+            podman.call("rm", "--all", "--force", "--time=0");
+        }
+
+        // Another scenario's container has a copy of every mount for a moment, while it starts.
+        Await.that("the Remove to succeed").untilAsserted(() -> plugin.call("Remove", volume.id(), ""));
+        api.get(volume.route()).expect(404);
     }
 
     @Test

@@ -110,6 +110,28 @@ abstract class RunScenarios extends HostsStackScenarios {
     }
 
     @Test
+    void keepRunningOutlivesTheApiAndAKillStillFreesItsVolume() {
+        HostsStack.SpareApi spare = hosts.spareApi();
+        TestVolume volume = created();
+        Daemon holder = run(volume, "n1", STUBBORN, "--keep-running", "--api=" + spare.address());
+        String shell = awaitText(folder.resolve("shell"));
+        Daemon leased = run(
+                created(), "n1", "echo on > \"$here/leased\"; exec sleep 999", SHORT_LEASE, "--api=" + spare.address());
+        awaitText(folder.resolve("leased"));
+
+        spare.process().kill();
+        assertThat(leased.awaitExit(Await.LIMIT)).isEqualTo(1);
+        assertThat(isRunning(shell)).isTrue();
+        assertOn(volume, "n1");
+
+        spare.start();
+        ProcessHandle.of(holder.pid()).orElseThrow().destroyForcibly();
+        awaitStoppedWhileStillAttached(volume);
+        awaitFree(volume);
+        spare.process().kill();
+    }
+
+    @Test
     @ResourceLock(BRIEF)
     void aDetachStopsTheCommandThoughItKeepsTheVolumeBusy() {
         TestVolume volume = created();

@@ -29,7 +29,7 @@ public final class GcCommand extends ClientCommand {
         ApiAnswer<AuditJson> answer = watch("gc", null, time -> api().post(route, time));
         List<AuditJson.Finding> findings = answer.body().findings();
         if (json || findings.isEmpty()) {
-            return finish(answer, audit -> "No differences were found.");
+            return finish(answer, GcCommand::withoutFindings);
         }
         Table table = new Table().row("KIND", "VOLUME", "CSI NODE ID", "REPAIRED");
         for (AuditJson.Finding each : findings) {
@@ -37,5 +37,17 @@ public final class GcCommand extends ClientCommand {
         }
         table.print(out(), "");
         return answer.finished() ? ExitCodes.DONE : ExitCodes.IN_PROGRESS;
+    }
+
+    private static String withoutFindings(AuditJson audit) {
+        List<String> compared = audit.compared();
+        if (compared == null) {
+            return "The API reports no findings, but is too old to say which plugins it could compare.";
+        }
+        if (compared.isEmpty()) {
+            return "Nothing was compared: no plugin's storage could be listed.";
+        }
+        return "No differences were found in the storage of " + (compared.size() == 1 ? "plugin " : "plugins ")
+                + String.join(", ", compared) + ".";
     }
 }

@@ -147,7 +147,10 @@ public abstract class ClientCommand extends LocalCommand {
             note("The last error was " + CellFormat.error(lastError));
         }
         if (refusal.status() == 401) {
-            note("Give a token with BERTH_TOKEN or --token.");
+            note(ApiOptions.HOW_TO_GIVE_A_TOKEN);
+        }
+        if ("volume-protected".equals(refusal.problem().code())) {
+            note("To lift the protection, run `berth volume modify ID --no-protected`.");
         }
     }
 }

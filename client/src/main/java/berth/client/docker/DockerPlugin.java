@@ -3,6 +3,7 @@ package berth.client.docker;
 import berth.client.docker.counts.HostIdentity;
 import berth.client.docker.counts.MountCounts;
 import berth.client.docker.counts.MountCountsFile;
+import berth.client.host.VolumeUseFinder;
 import berth.client.rest.ApiClient;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,21 +27,24 @@ final class DockerPlugin implements AutoCloseable {
     private final MountCountsFile file;
     private final PluginServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final BoundedUseFinder finder = new BoundedUseFinder(new VolumeUseFinder(Path.of("/proc"))::find);
 
     DockerPlugin(Settings settings, ApiClient client, Consumer<String> log) {
         ApiClient api = client.withTimeout(API_TIMEOUT);
         String node = settings.host().node();
         file = new MountCountsFile(settings.dataDir());
         try {
-            MountCounts counts = new MountCounts(file, settings.host());
+            MountCounts counts = new MountCounts(file, settings.host(), log);
+            UnusedMounts unused = new UnusedMounts(counts, finder, System::nanoTime, log);
             MountDetacher detacher = new MountDetacher(api, counts, node, threads, log);
             KnownVolumes known = new KnownVolumes(settings.dataDir().resolve("known"), log);
-            VolumeCalls volumes = new VolumeCalls(api, known, detacher, settings.defaultPlugin(), log);
+            VolumeCalls volumes = new VolumeCalls(api, known, detacher, unused, settings.defaultPlugin(), log);
             MountCalls mounts =
-                    new MountCalls(counts, new MountAttacher(api, detacher, node, counts.owner()), detacher, log);
+                    new MountCalls(counts, new MountAttacher(api, detacher, node, counts.owner(), log), detacher, log);
             server = new PluginServer(
                     settings.socket(), new VolumeDriverProtocol(volumes, mounts, settings.callTimeout(), log), log);
             threads.execute(detacher::retryAndSweep);
+            threads.execute(unused::watch);
         } catch (RuntimeException e) {
             file.close();
             throw e;
@@ -51,6 +55,7 @@ final class DockerPlugin implements AutoCloseable {
     public void close() {
         server.close();
         threads.shutdownNow();
+        finder.close();
         file.close();
     }
 }

@@ -1,6 +1,7 @@
 package berth.client.docker;
 
 import berth.client.docker.counts.HostIdentity;
+import berth.client.host.HostTags;
 import berth.client.output.TerminalText;
 import berth.client.rest.ApiClient;
 import berth.client.rest.ApiOptions;
@@ -75,7 +76,7 @@ public final class DockerPluginCommand implements Callable<Integer> {
             paramLabel = "FILE",
             order = 6,
             description = "A file whose text changes at each boot (the kernel's).")
-    private Path bootIdFile = Path.of("/proc/sys/kernel/random/boot_id");
+    private Path bootIdFile = HostTags.KERNEL_BOOT_ID;
 
     @Mixin
     private final ApiOptions connection = new ApiOptions();

@@ -22,7 +22,9 @@ final class KnownVolumes {
     void add(String volume) {
         try {
             if (!contains(volume)) {
-                Files.write(Files.createDirectories(folder).resolve(volume), new byte[0]);
+                // JDK 17's createDirectories can refuse a symbolic link to a folder.
+                Path parent = Files.isDirectory(folder) ? folder : Files.createDirectories(folder);
+                Files.write(parent.resolve(volume), new byte[0]);
             }
         } catch (IOException e) {
             log.accept("Cannot note volume " + volume + " in " + folder + " (" + e + ").");

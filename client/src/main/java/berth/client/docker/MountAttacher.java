@@ -12,22 +12,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Asks the API for an attachment, and waits for its path. */
 final class MountAttacher {
     // A request cannot be interrupted, so this is how long the engine's hanging up can go unnoticed.
     private static final Duration FIRST_WAIT = Duration.ofSeconds(1);
-    // Short enough for the reason to reach Podman, which gives a call 5 s.
-    private static final Duration RETRY_FOR = Duration.ofSeconds(3);
-    // The API can take 10 s to answer 503, so this allows one more try.
-    private static final Duration RETRY_BUSY_FOR = Duration.ofSeconds(12);
+    // Short enough for the answer to reach Podman, which gives a call 5 s.
+    private static final Duration CONFIRM_TIMEOUT = Duration.ofSeconds(3);
+    // A limit that the API states is seldom lifted by waiting.
+    private static final Duration RETRY_PAST_LIMIT_FOR = Duration.ofSeconds(12);
 
     private final ApiClient api;
     private final MountDetacher detacher;
     private final String node;
     private final AttachmentBody request;
+    private final Consumer<String> log;
 
-    MountAttacher(ApiClient api, MountDetacher detacher, String node, String owner) {
+    MountAttacher(ApiClient api, MountDetacher detacher, String node, String owner, Consumer<String> log) {
+        this.log = log;
         this.api = api;
         this.detacher = detacher;
         this.node = node;
@@ -35,41 +39,56 @@ final class MountAttacher {
     }
 
     String attach(SharedAttachment shared, CallDeadline deadline) {
-        return awaitPath(shared, requestAttach(shared, deadline), deadline);
+        return awaitPath(shared, throughOutage(shared, deadline, () -> requestAttach(shared)), deadline);
     }
 
     /** The path of an attachment that has holders, or empty if somebody else has detached it. */
     Optional<String> confirm(SharedAttachment shared, CallDeadline deadline) {
-        Optional<AttachmentJson> attachment;
-        try {
-            attachment = api.withTimeout(RETRY_FOR).find(route(shared));
-        } catch (ApiException e) {
-            if (e.isTransient() && Files.exists(Path.of(shared.path()))) {
-                // The volume is mounted here already, so one more container can share it without the API.
-                return Optional.of(shared.path());
+        return throughOutage(shared, deadline, () -> {
+            Optional<AttachmentJson> attachment;
+            try {
+                attachment = api.withTimeout(CONFIRM_TIMEOUT).find(route(shared));
+            } catch (ApiException e) {
+                if (e.isTransient() && Files.exists(Path.of(shared.path()))) {
+                    // The volume is mounted here already, so one more container can share it without the API.
+                    return Optional.of(shared.path());
+                }
+                throw e;
             }
-            throw e;
-        }
-        return attachment.filter(MountAttacher::isLive).map(found -> awaitPath(shared, found, deadline));
+            return attachment.filter(MountAttacher::isLive).map(found -> awaitPath(shared, found, deadline));
+        });
     }
 
-    private AttachmentJson requestAttach(SharedAttachment shared, CallDeadline deadline) {
-        boolean orphansDetached = false;
-        while (true) {
+    private AttachmentJson requestAttach(SharedAttachment shared) {
+        for (boolean orphansDetached = false; ; orphansDetached = true) {
             try {
                 return api.put(route(shared), request, FIRST_WAIT).body();
             } catch (ApiException e) {
-                if (e.is(ProblemCode.VOLUME_IN_USE) && !orphansDetached) {
-                    // The holder may be this host's own attachment, from before a reboot or with its detach pending.
-                    detacher.detachOrphans(api.get(ApiRoute.volume(shared.volume())));
-                    orphansDetached = true;
-                } else if (e.is(ProblemCode.VOLUME_IN_USE)) {
-                    throw explainConflict(shared.volume(), e);
-                } else if (e.isTransient() && !deadline.hasLasted(e.status() == 0 ? RETRY_FOR : RETRY_BUSY_FOR)) {
-                    deadline.pause(e.getMessage());
-                } else {
+                if (!e.is(ProblemCode.VOLUME_IN_USE)) {
                     throw e;
                 }
+                if (orphansDetached) {
+                    throw explainConflict(shared.volume(), e);
+                }
+                // The holder may be this host's own attachment, from before a reboot or with its detach pending.
+                detacher.detachOrphans(api.get(ApiRoute.volume(shared.volume())));
+            }
+        }
+    }
+
+    /** At boot the engine starts its containers before the API is up, and does not try a failed one again. */
+    private <T> T throughOutage(SharedAttachment shared, CallDeadline deadline, Supplier<T> call) {
+        for (boolean first = true; ; first = false) {
+            try {
+                return call.get();
+            } catch (ApiException e) {
+                if (!e.isTransient() || (e.is(ProblemCode.TOO_MANY) && deadline.hasLasted(RETRY_PAST_LIMIT_FOR))) {
+                    throw e;
+                }
+                if (first) {
+                    log.accept("A Mount of volume " + shared.volume() + " waits for the API. " + e.getMessage());
+                }
+                deadline.pause(e.getMessage());
             }
         }
     }

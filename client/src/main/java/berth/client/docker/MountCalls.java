@@ -38,7 +38,7 @@ final class MountCalls {
         }
     }
 
-    /** Succeeds once the pending detach is on disk, since neither engine repeats an Unmount that failed. */
+    /** Never fails, since neither engine repeats an Unmount that failed. */
     void unmount(String volume, String id) {
         counts.removeHolder(volume, id);
         detacher.detachNow(volume);

@@ -11,6 +11,7 @@ import berth.model.rest.volume.AttachmentJson;
 import berth.model.rest.volume.VolumeJson;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -47,6 +48,7 @@ final class MountDetacher {
         long sweepAt = System.nanoTime();
         try {
             while (true) {
+                counts.saveIfBehind();
                 detachAll(counts.pendingDetaches(), Duration.ZERO);
                 if (System.nanoTime() - sweepAt >= 0 && attempt("Cannot list this node's attachments.", this::sweep)) {
                     sweepAt = System.nanoTime() + SWEEP.toNanos();
@@ -71,6 +73,17 @@ final class MountDetacher {
     /** Returns whether the volume had any orphan of this host. */
     boolean detachOrphans(VolumeJson volume) {
         return detachOrphans(volume.attachments());
+    }
+
+    /** Throws if the cluster does not exist. Only a DELETE says so, and this one names an attachment that never was. */
+    void requireCluster(String volume) {
+        try {
+            api.delete(ApiRoute.attachment(volume, "docker-" + UUID.randomUUID()), Duration.ZERO);
+        } catch (ApiException e) {
+            if (e.is(ProblemCode.UNKNOWN_CLUSTER) || e.isTransient()) {
+                throw e;
+            }
+        }
     }
 
     /** Finds what the counts do not show: attachments of an earlier boot, and a PUT that arrived after its DELETE. */

@@ -5,16 +5,19 @@ import berth.client.rest.ApiAnswer;
 import berth.client.rest.ApiClient;
 import berth.client.rest.ApiException;
 import berth.client.rest.ApiRoute;
+import berth.model.problem.ProblemCode;
 import berth.model.rest.volume.AttachmentJson;
 import berth.model.rest.volume.VolumeJson;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Create, Get, List and Remove. The engine's volumes are the cluster's, under the same names. */
@@ -40,6 +43,7 @@ final class VolumeCalls {
     private final ApiClient api;
     private final KnownVolumes known;
     private final MountDetacher detacher;
+    private final UnusedMounts unused;
     private final @Nullable String defaultPlugin;
     private final Consumer<String> log;
     private final Map<String, Long> changedAtNanos = new ConcurrentHashMap<>();
@@ -48,11 +52,13 @@ final class VolumeCalls {
             ApiClient api,
             KnownVolumes known,
             MountDetacher detacher,
+            UnusedMounts unused,
             @Nullable String defaultPlugin,
             Consumer<String> log) {
         this.api = api;
         this.known = known;
         this.detacher = detacher;
+        this.unused = unused;
         this.defaultPlugin = defaultPlugin;
         this.log = log;
     }
@@ -112,14 +118,29 @@ final class VolumeCalls {
 
     void remove(String name, CallDeadline deadline) {
         Optional<VolumeJson> volume = find(name);
-        if (volume.isPresent() && detacher.detachOrphans(volume.get())) {
-            volume = find(name);
+        if (volume.isEmpty()) {
+            detacher.requireCluster(name);
+            known.remove(name);
+            return;
+        }
+        // Another host may remove the volume and create a new one under its name while this call waits.
+        String uid = volume.get().uid();
+        Predicate<VolumeJson> same = found -> Objects.equals(found.uid(), uid);
+        String whyKept = unused.dropIfUnused(name);
+        if (detacher.detachOrphans(volume.get())) {
+            volume = find(name).filter(same);
         }
         while (volume.filter(VolumeCalls::isAboutToBeFree).isPresent() && !deadline.hasLasted(REMOVE_WAIT)) {
             deadline.pause("Volume " + name + " is still detaching.");
-            volume = find(name);
+            volume = find(name).filter(same);
         }
-        volume.ifPresent(found -> delete(name, found));
+        try {
+            volume.ifPresent(found -> delete(name, found));
+        } catch (ApiException e) {
+            throw e.is(ProblemCode.VOLUME_IN_USE) && !whyKept.isEmpty()
+                    ? new DockerCallException(e.getMessage() + " " + whyKept)
+                    : e;
+        }
         known.remove(name);
     }
 
@@ -140,8 +161,9 @@ final class VolumeCalls {
 
     private void delete(String name, VolumeJson volume) {
         boolean destroy = CreateOptions.destroysOnRemove(volume);
-        // Never repeated: by then the name could be another volume's.
-        ApiAnswer<VolumeJson> answer = api.delete(ApiRoute.volume(name).withFlag("destroy", destroy), REMOVE_WAIT);
+        // Never repeated: a 0.1.0 server gives no uid, and by then the name could be another volume's.
+        ApiRoute<VolumeJson> route = ApiRoute.volume(name).with("uid", volume.uid());
+        ApiAnswer<VolumeJson> answer = api.delete(route.withFlag("destroy", destroy), REMOVE_WAIT);
         noteChange(name);
         if (!answer.finished()) {
             log.accept("Volume " + name + " is still being removed, and the work goes on. " + reason(answer.body()));

@@ -100,7 +100,8 @@ public final class ExplainCommand extends ClientCommand {
         say("Volume " + id + " (plugin " + volume.plugin() + ") is " + volume.state() + ". "
                 + (holders.isEmpty() ? "Nobody holds it." : "It is held by " + holders + ".")
                 + (waits ? "" : " Nothing is waiting."));
-        CommonTables.withProgress(new Table(), volume).print(out(), "  ");
+        Table details = new Table().field("Condition", CellFormat.condition(volume.condition()));
+        CommonTables.withProgress(details, volume).print(out(), "  ");
         advise(remedies.forVolume());
     }
 
@@ -109,7 +110,9 @@ public final class ExplainCommand extends ClientCommand {
         Table details = new Table()
                 .field("Since", CellFormat.time(attachment.since()))
                 .field("Owner", attachment.owner())
-                .field("Path", attachment.path());
+                .field("Path", attachment.path())
+                .field("Condition", CellFormat.condition(attachment.condition()))
+                .field("Restored", CellFormat.time(attachment.restoredAt()));
         section(
                 "Attachment " + attachment.name() + " is " + attachment.state() + " on " + node
                         + (attachment.readOnly() ? ", read-only" : "")

@@ -2,10 +2,12 @@ package berth.client.explain;
 
 import static berth.client.output.CellFormat.text;
 
+import berth.client.output.CellFormat;
 import berth.client.output.TerminalText;
 import berth.model.rest.common.CallErrorJson;
 import berth.model.rest.common.ProgressJson;
 import berth.model.rest.volume.AttachmentJson;
+import berth.model.rest.volume.ConditionJson;
 import berth.model.rest.volume.SourceJson;
 import berth.model.rest.volume.VolumeJson;
 import java.util.ArrayList;
@@ -57,7 +59,45 @@ final class RemedyFinder {
         if (AttachmentJson.ATTACHING.equals(state) && attachment.waitingFor() != null) {
             remedies.add(detach("Or withdraw this attachment", attachment));
         }
+        if (AttachmentJson.ATTACHED.equals(state)) {
+            remedies.addAll(forMount(attachment));
+        }
         return remedies;
+    }
+
+    /** The message is for people, so the advice covers each cause instead of matching on it. */
+    private List<Remedy> forMount(AttachmentJson attachment) {
+        ConditionJson condition = attachment.condition();
+        String node = attachment.node();
+        if (condition != null && condition.abnormal()) {
+            return List.of(
+                    client(
+                            "berth makes a dead mount again by itself, once the driver and its storage work. Check the driver",
+                            "node",
+                            "status",
+                            node),
+                    client("If the volume is full, free some space or grow it", "volume", "grow", id, "--size", "SIZE"),
+                    detach(
+                            "If the mount hangs or has turned read-only, mend the storage and stop what uses it. Then detach it, and attach it again",
+                            attachment));
+        }
+        if (attachment.restoredAt() == null) {
+            return List.of();
+        }
+        return List.of(client(
+                "Its mount was made again at " + CellFormat.time(attachment.restoredAt()) + ". Restart whatever on "
+                        + node + " has used it since before then, containers too. Then check it",
+                "volume",
+                "stats",
+                id));
+    }
+
+    private List<Remedy> forWorkload(String node) {
+        Remedy stop = new Remedy(
+                "Stop the process that the reason names, or its container or unit, on "
+                        + (node.isEmpty() ? "its node" : node) + ". The detach then goes on; forcing it does not help",
+                "kill PID");
+        return node.isEmpty() ? List.of(stop) : List.of(stop, fence(node));
     }
 
     private List<Remedy> forWait(ProgressJson waiter) {
@@ -87,6 +127,7 @@ final class RemedyFinder {
                                         plugin + "=ENDPOINT"))));
             case "node" -> node.isEmpty() ? forAttachedNodes() : forAbsentNode(node);
             case "plugin" -> List.of(forUnhealthyPlugin(node));
+            case "workload" -> forWorkload(node);
             case "creation" -> forCreation(waiter);
             case "retry" ->
                 forRefusals(waiter, "It is tried again by itself. Fix the last error's cause, then try at once");
@@ -138,12 +179,15 @@ final class RemedyFinder {
                                 "DIR",
                                 "--plugin",
                                 plugin + "=ENDPOINT"))),
-                client(
-                        "Or, only if " + node
-                                + " is powered off or cut from its storage, release its volumes without it",
-                        "node",
-                        "fence",
-                        node));
+                fence(node));
+    }
+
+    private Remedy fence(String node) {
+        return client(
+                "Or, only if " + node + " is powered off or cut from its storage, release its volumes without it",
+                "node",
+                "fence",
+                node);
     }
 
     private List<Remedy> forAttachedNodes() {

@@ -2,6 +2,7 @@ package berth.client.output;
 
 import berth.model.rest.common.CallErrorJson;
 import berth.model.rest.volume.CapabilityJson;
+import berth.model.rest.volume.ConditionJson;
 import berth.model.text.Sizes;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -70,6 +71,15 @@ public final class CellFormat {
     /** The call, its gRPC code and the driver's message. */
     public static String error(@Nullable CallErrorJson error) {
         return error == null ? "" : (text(error.rpc()) + " " + error.code()).strip() + ": " + error.message();
+    }
+
+    /** Empty unless it is abnormal. */
+    public static String condition(@Nullable ConditionJson condition) {
+        if (condition == null || !condition.abnormal()) {
+            return "";
+        }
+        String since = time(condition.since());
+        return "abnormal" + (since.isEmpty() ? "" : " since " + since) + ": " + text(condition.message());
     }
 
     public static <T> String join(Collection<T> items, Function<T, String> format, String separator) {

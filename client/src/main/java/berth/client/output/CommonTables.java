@@ -23,7 +23,16 @@ public final class CommonTables {
                     each.waitingFor(),
                     each.reason() != null ? each.reason() : each.path());
         }
-        return table;
+        return table.columnIfAny(
+                        "RESTORED",
+                        attachments.stream()
+                                .map(each -> CellFormat.time(each.restoredAt()))
+                                .toList())
+                .columnIfAny(
+                        "CONDITION",
+                        attachments.stream()
+                                .map(each -> CellFormat.condition(each.condition()))
+                                .toList());
     }
 
     /** Adds the fields that describe unfinished work, and the warnings. */

@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Aligned columns. An empty cell shows as a hyphen, so that awk still finds the ones after it. */
@@ -14,15 +15,23 @@ public final class Table {
 
     /** The first row is the heading, if there is to be one. */
     public Table row(@Nullable String... cells) {
-        rows.add(Arrays.stream(cells)
-                .map(cell -> cell == null || cell.isEmpty() ? "-" : TerminalText.printable(cell))
-                .toList());
+        rows.add(Arrays.stream(cells).map(Table::shown).collect(Collectors.toCollection(ArrayList::new)));
         return this;
     }
 
     /** A row of a name and its value, left out if the value is absent or empty. */
     public Table field(String name, @Nullable String value) {
         return value == null || value.isEmpty() ? this : row(name, value);
+    }
+
+    /** Adds a last column, with a cell for each row after the heading, unless all its cells are empty. */
+    public Table columnIfAny(String heading, List<String> cells) {
+        if (cells.stream().anyMatch(cell -> !cell.isEmpty())) {
+            for (int row = 0; row < rows.size(); row++) {
+                rows.get(row).add(shown(row == 0 ? heading : cells.get(row - 1)));
+            }
+        }
+        return this;
     }
 
     public void print(PrintWriter out, String indent) {
@@ -44,6 +53,10 @@ public final class Table {
         }
         out.print(text);
         out.flush();
+    }
+
+    private static String shown(@Nullable String cell) {
+        return cell == null || cell.isEmpty() ? "-" : TerminalText.printable(cell);
     }
 
     private static int width(String cell) {

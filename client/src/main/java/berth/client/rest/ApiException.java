@@ -59,9 +59,9 @@ public final class ApiException extends RuntimeException {
         return json;
     }
 
-    /** Whether berth itself said that the thing does not exist. */
+    /** Whether berth itself said that the thing does not exist. A mistyped cluster says nothing of the thing. */
     public boolean isNotFound() {
-        return status == 404 && !"bad-answer".equals(problem.code());
+        return status == 404 && !"bad-answer".equals(problem.code()) && !is(ProblemCode.UNKNOWN_CLUSTER);
     }
 
     /** Whether the same request may succeed later. */

@@ -6,6 +6,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,6 +16,11 @@ import picocli.CommandLine.Option;
 
 /** A picocli mixin: where the API is, and who asks. A flag wins over its variable; an empty variable is unset. */
 public final class ApiOptions {
+    public static final String HOW_TO_GIVE_A_TOKEN =
+            "Give a token with --token-file, BERTH_TOKEN_FILE, BERTH_TOKEN or --token.";
+
+    private static final String TOKEN = "BERTH_TOKEN";
+    private static final String TOKEN_FILE = "BERTH_TOKEN_FILE";
     private static final String DEFAULT_API = "http://127.0.0.1:7070";
 
     @Option(
@@ -31,13 +37,20 @@ public final class ApiOptions {
             names = "--token",
             paramLabel = "TOKEN",
             order = 92,
-            description = "A bearer token. Prefer BERTH_TOKEN, which other users cannot see.")
+            description = "A bearer token. Other users can see a flag, so prefer --token-file or BERTH_TOKEN.")
     private @Nullable String token;
+
+    @Option(
+            names = "--token-file",
+            paramLabel = "FILE",
+            order = 93,
+            description = "A file with the token (BERTH_TOKEN_FILE, which wins over BERTH_TOKEN).")
+    private @Nullable String tokenFile;
 
     @Option(
             names = "--ca-cert",
             paramLabel = "FILE",
-            order = 93,
+            order = 94,
             description = "The PEM certificates to trust for HTTPS (BERTH_CA_CERT; the system's).")
     private @Nullable String caCert;
 
@@ -53,7 +66,7 @@ public final class ApiOptions {
 
     /** Opens no connection yet. Throws {@link InvalidInputException} if a setting is malformed. */
     public ApiClient connect() {
-        String bearer = setting(token, "BERTH_TOKEN");
+        String bearer = bearer();
         if (bearer != null && !bearer.matches("[!-~]+")) {
             throw new InvalidInputException("The token has a space or a character outside ASCII in it. Give exactly"
                     + " what `berth token create` printed.");
@@ -81,7 +94,38 @@ public final class ApiOptions {
         if (caCert != null) {
             flags.addAll(List.of("--ca-cert", caCert));
         }
+        if (tokenFile != null) {
+            flags.addAll(List.of("--token-file", tokenFile));
+        }
         return flags;
+    }
+
+    /** The variables that a user's command must not inherit: once a token file is named, both ways to the token. */
+    public List<String> privateVariables() {
+        return setting(tokenFile, TOKEN_FILE) == null ? List.of() : List.of(TOKEN, TOKEN_FILE);
+    }
+
+    /** The environment in which another of berth's own processes connects as this one does. It may hold the token. */
+    public Map<String, String> asVariables() {
+        Map<String, String> variables = new HashMap<>();
+        String file = tokenFileInUse();
+        variables.compute("BERTH_API", (name, none) -> setting(api, name));
+        variables.compute("BERTH_CLUSTER", (name, none) -> setting(cluster, name));
+        variables.compute("BERTH_CA_CERT", (name, none) -> setting(caCert, name));
+        variables.compute(file == null ? TOKEN : TOKEN_FILE, (name, none) -> file == null ? bearer() : file);
+        return variables;
+    }
+
+    private @Nullable String bearer() {
+        if (token != null && tokenFile != null) {
+            throw new InvalidInputException("Give --token or --token-file, not both.");
+        }
+        String file = tokenFileInUse();
+        return file == null ? setting(token, TOKEN) : BearerTokenFile.read(file);
+    }
+
+    private @Nullable String tokenFileInUse() {
+        return token != null ? null : setting(tokenFile, TOKEN_FILE);
     }
 
     private @Nullable String setting(@Nullable String flag, String variable) {

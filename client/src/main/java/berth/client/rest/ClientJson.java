@@ -78,10 +78,11 @@ public final class ClientJson {
         return text.toString();
     }
 
-    /** Teaches jackson-jr {@link Instant} and {@link RawJson}. */
+    /** Teaches jackson-jr {@link Instant}, {@link RawJson} and the one field that is renamed. */
     private static final class ExtraJsonTypes extends JacksonJrExtension {
         @Override
         protected void register(ExtensionContext context) {
+            context.appendModifier(new ProtectedFieldName());
             context.appendProvider(new ReaderWriterProvider() {
                 @Override
                 public @Nullable ValueReader findValueReader(JSONReader reader, Class<?> type) {

@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * An owner's lease, renewed in the background. Its age counts from when a renewal was sent, on this host's own clock,
  * so it is never less than the server's count. The server lets go 10 s after the lease has run out; before that come
- * SIGTERM at 2 s, SIGKILL at 7 s and, should this process be frozen, the watchdog's SIGKILL at 8 s.
+ * SIGTERM at 2 s, SIGKILL at 7 s and, should this process be frozen, the watchdog's SIGKILL at 8 s. A command that
+ * needs longer to stop gets the time by a longer lease at the server, so that the order stays the same.
  */
-final class OwnerLease implements AutoCloseable {
+final class OwnerLease implements VolumeHold {
     private static final Duration GIVE_UP_AFTER = Duration.ofSeconds(2);
     private static final Duration WATCHDOG_AFTER = Duration.ofSeconds(8);
     private static final Duration RETRY = Duration.ofMillis(500);
@@ -32,6 +33,7 @@ final class OwnerLease implements AutoCloseable {
     private final ApiClient api;
     private final String owner;
     private final Duration term;
+    private final Duration termAtServer;
     private final List<String> volumes = new CopyOnWriteArrayList<>();
     // Two, so that a check which hangs holds up no renewal.
     private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2);
@@ -41,24 +43,25 @@ final class OwnerLease implements AutoCloseable {
     private volatile boolean lapsed;
 
     /** Starts the lease, or throws {@link ApiException}. The owner's attachments must bear its name. */
-    OwnerLease(ApiClient client, String owner, Duration term) {
+    OwnerLease(ApiClient client, String owner, Duration term, StopPolicy stop) {
         // A connection that died silently must leave time for another try.
         this.api = client.withTimeout(term.dividedBy(2));
         this.owner = owner;
         this.term = term;
+        this.termAtServer = term.plus(stop.beyondDefault());
         renewedAtNanos = System.nanoTime();
         renew(client.withTimeout(FIRST_TIMEOUT));
         repeat(this::renewIfDue, RETRY);
         repeat(this::checkAttachments, CHECK);
     }
 
-    /** From now on the lease is lost if this volume is. */
-    void watch(String volume) {
+    @Override
+    public void watch(String volume, String path) {
         volumes.add(volume);
     }
 
-    /** Why the lease is lost, if it is. A loss is final. */
-    Optional<String> loss() {
+    @Override
+    public Optional<String> loss() {
         if (age().compareTo(term.plus(GIVE_UP_AFTER)) > 0 && loss == null) {
             lapsed = true;
             loss = ("The lease of " + Durations.format(term) + " ran out. " + lastError).strip();
@@ -66,14 +69,14 @@ final class OwnerLease implements AutoCloseable {
         return Optional.ofNullable(loss);
     }
 
-    /** Whether it was lost because renewals failed, and not by a release or a detach. */
-    boolean hasLapsed() {
+    @Override
+    public boolean hasLapsed() {
         return loss().isPresent() && lapsed;
     }
 
-    /** How long from now the command may live at the most, if no renewal comes. */
-    Duration timeLeft() {
-        return term.plus(WATCHDOG_AFTER).minus(age());
+    @Override
+    public Duration timeLeft() {
+        return termAtServer.plus(WATCHDOG_AFTER).minus(age());
     }
 
     /** Waits a moment for a renewal in flight, which would bring a released owner back. */
@@ -101,7 +104,8 @@ final class OwnerLease implements AutoCloseable {
     private void renew(ApiClient client) {
         List<String> expected = List.copyOf(volumes);
         long sentAt = System.nanoTime();
-        OwnerJson answer = client.put(ApiRoute.owner(owner), new OwnerBody(Durations.format(term)), Duration.ZERO)
+        OwnerJson answer = client.put(
+                        ApiRoute.owner(owner), new OwnerBody(Durations.format(termAtServer)), Duration.ZERO)
                 .body();
         // A PUT for an owner that was released starts a new one, so only missing attachments show the release.
         List<String> held =

@@ -45,6 +45,11 @@ final class ProcessTree {
         }
     }
 
+    boolean isEmpty() {
+        search();
+        return members.isEmpty();
+    }
+
     /** SIGTERM to all, and SIGKILL to those that outlast {@code grace}. Returns the survivors. */
     List<ProcessHandle> stop(Duration grace) {
         search();
@@ -77,7 +82,7 @@ final class ProcessTree {
     }
 
     /** To the JDK a zombie is alive, and an orphan stays one for ever where process 1 reaps nothing. */
-    private static boolean isRunning(ProcessHandle process) {
+    static boolean isRunning(ProcessHandle process) {
         String status = procFile(process, "status");
         return process.isAlive() && !(status.contains("\nState:\tZ") && status.contains("\nThreads:\t1\n"));
     }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Spec;
 /** {@code berth run}. */
 @Command(
         name = "run",
-        description = "Attach volumes under a lease, run a command, and detach them.",
+        description = "Attach volumes, run a command, and detach them.",
         customSynopsis = "berth run --volume ID[:ro]... [OPTIONS] -- COMMAND...",
         modelTransformer = RunCommand.OptionsComeFirst.class,
         sortOptions = false,
@@ -36,9 +37,11 @@ import picocli.CommandLine.Spec;
         footerHeading = "%nExamples:%n",
         footer = {
             "  berth run --volume db --node node-1 -- sh -c 'date >> \"$BERTH_VOLUME_DB/log\"'",
-            "  berth run --volume db --volume seeds:ro --node node-2 --queue -- ./serve"
+            "  berth run --volume db --volume seeds:ro --node node-2 --queue -- ./serve",
+            "  berth run --volume db --keep-running --stop-signal INT --stop-timeout 1m -- ./postgres.sh"
         })
 public final class RunCommand implements Callable<Integer> {
+    private static final Duration DEFAULT_LEASE = Duration.ofSeconds(20);
     private static final Duration SHORTEST_LEASE = Duration.ofSeconds(5);
     private static final Duration LONGEST_LEASE = Duration.ofHours(24);
     private static final Duration BUSY_AT_START = Duration.ofSeconds(15);
@@ -69,7 +72,27 @@ public final class RunCommand implements Callable<Integer> {
             order = 4,
             description = "From 5s to 24h (20s). The command outlives an outage of three quarters of it; after a kill"
                     + " the volumes are free within it and 10s more.")
-    private String lease = "20s";
+    private @Nullable String lease;
+
+    @Option(
+            names = "--keep-running",
+            order = 6,
+            description = "Take no lease: no outage stops the command, and only its end or a fence frees the volumes.")
+    private boolean keepRunning;
+
+    @Option(
+            names = "--stop-signal",
+            paramLabel = "SIGNAL",
+            order = 7,
+            description = "What the command gets when its volumes are lost, and in place of a SIGTERM (TERM).")
+    private String stopSignal = StopPolicy.TERM;
+
+    @Option(
+            names = "--stop-timeout",
+            paramLabel = "DURATION",
+            order = 8,
+            description = "From the stop signal to SIGKILL, up to 1h (5s; after a SIGTERM, never).")
+    private @Nullable String stopTimeout;
 
     @Option(
             names = "--wait",
@@ -96,13 +119,17 @@ public final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        LeasedVolumes.Request request = request();
+        OwnedVolumes.Request request = request();
         ApiClient api = connection.connect();
         Runnable inTime = deadline();
         try {
             ProgramLauncher.requireRunnable(command.get(0));
-            try (CommandSupervisor supervisor =
-                    new CommandSupervisor(ProgramLauncher.launchLine(command), this::note)) {
+            try (CommandSupervisor supervisor = new CommandSupervisor(
+                    ProgramLauncher.launchLine(command),
+                    connection.privateVariables(),
+                    request.stop(),
+                    new Watchdog(keepRunning ? connection.asVariables() : Map.of(), keepRunning),
+                    this::note)) {
                 SignalHandlers.catchAll(supervisor::onSignal);
                 return run(api, request, supervisor, () -> {
                     supervisor.requireWanted();
@@ -113,45 +140,60 @@ public final class RunCommand implements Callable<Integer> {
             note(e.getMessage());
             return e.exitCode();
         } catch (ApiException e) {
-            note(e.getMessage() + (e.status() == 401 ? " Give a token with BERTH_TOKEN or --token." : ""));
+            note(e.getMessage() + (e.status() == 401 ? " " + ApiOptions.HOW_TO_GIVE_A_TOKEN : ""));
             return ExitCode.SOFTWARE;
         }
     }
 
-    private int run(ApiClient api, LeasedVolumes.Request request, CommandSupervisor supervisor, Runnable stillWanted)
+    private int run(ApiClient api, OwnedVolumes.Request request, CommandSupervisor supervisor, Runnable stillWanted)
             throws InterruptedException {
         // No answer at all is most likely a wrong address, which should be said at once.
         long giveUpAt = System.nanoTime() + BUSY_AT_START.toNanos();
-        LeasedVolumes next =
+        OwnedVolumes owned =
                 open(api, request, stillWanted, e -> e.status() != 0 && (queue || System.nanoTime() - giveUpAt < 0));
         while (true) {
-            try (LeasedVolumes leased = next) {
-                Map<String, String> paths = null;
-                try {
-                    paths = leased.attach(stillWanted);
-                } catch (RunFailure e) {
-                    stillWanted.run();
-                    if (!queue || !leased.lease().hasLapsed()) {
-                        throw e;
-                    }
-                    // The command has not started, so nothing must be stopped, and the standby can queue again.
-                    note(e.getMessage() + " This standby joins the queue again once the API answers.");
-                }
-                if (paths != null) {
-                    return supervisor.run(leased.owner(), leased.lease(), paths);
-                }
+            OptionalInt exit;
+            boolean released;
+            try {
+                exit = attachAndRun(owned, supervisor, stillWanted);
+            } finally {
+                released = owned.release(supervisor.nextRequestToEnd());
             }
-            next = open(api, request, stillWanted, e -> true);
+            if (exit.isPresent()) {
+                return exit.getAsInt() == ExitCode.OK && !released ? ExitCode.SOFTWARE : exit.getAsInt();
+            }
+            owned = open(api, request, stillWanted, e -> true);
         }
     }
 
-    private LeasedVolumes open(
-            ApiClient api, LeasedVolumes.Request request, Runnable stillWanted, Predicate<ApiException> retry)
+    /** Returns the command's exit code, or nothing if this standby is to queue again. */
+    private OptionalInt attachAndRun(OwnedVolumes owned, CommandSupervisor supervisor, Runnable stillWanted)
+            throws InterruptedException {
+        if (keepRunning) {
+            supervisor.guard(owned.owner());
+        }
+        Map<String, String> paths;
+        try {
+            paths = owned.attach(stillWanted);
+        } catch (RunFailure e) {
+            stillWanted.run();
+            if (!queue || !owned.hold().hasLapsed()) {
+                throw e;
+            }
+            // The command has not started, so nothing must be stopped, and the standby can queue again.
+            note(e.getMessage() + " This standby joins the queue again once the API answers.");
+            return OptionalInt.empty();
+        }
+        return OptionalInt.of(supervisor.run(owned.owner(), owned.hold(), paths));
+    }
+
+    private OwnedVolumes open(
+            ApiClient api, OwnedVolumes.Request request, Runnable stillWanted, Predicate<ApiException> retry)
             throws InterruptedException {
         String said = "";
         while (true) {
             try {
-                return new LeasedVolumes(api, request, err());
+                return new OwnedVolumes(api, request, err());
             } catch (ApiException e) {
                 if (!e.isTransient() || !retry.test(e)) {
                     throw e;
@@ -166,15 +208,23 @@ public final class RunCommand implements Callable<Integer> {
         }
     }
 
-    private LeasedVolumes.Request request() {
+    private OwnedVolumes.Request request() {
         if (node == null || node.isEmpty()) {
             throw new InvalidInputException("Name this host's node with --node or BERTH_NODE.");
         }
-        Duration term = Durations.parse(lease, "--lease");
+        Duration term = lease == null ? DEFAULT_LEASE : Durations.parse(lease, "--lease");
         if (term.compareTo(SHORTEST_LEASE) < 0 || term.compareTo(LONGEST_LEASE) > 0) {
             throw new InvalidInputException("--lease must be from 5s to 24h.");
         }
-        return new LeasedVolumes.Request(VolumeArgument.parseAll(volumes), Names.require(node, "--node"), term, queue);
+        if (keepRunning && lease != null) {
+            note("--lease has no effect with --keep-running.");
+        }
+        return new OwnedVolumes.Request(
+                VolumeArgument.parseAll(volumes),
+                Names.require(node, "--node"),
+                keepRunning ? null : term,
+                queue,
+                StopPolicy.parse(stopSignal, stopTimeout));
     }
 
     /** Throws once {@code --wait} has passed. */

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A small second process that kills the command if this one is killed or frozen. The kernel's parent-death signal is
@@ -16,7 +17,16 @@ final class Watchdog implements AutoCloseable {
     private static final List<String> SMALL_JVM =
             List.of("-Xmx32m", "-Xms4m", "-Xmn2m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
 
-    private Process process = spawn();
+    private final Map<String, String> apiVariables;
+    private final boolean releases;
+    private Process process;
+
+    /** If it {@code releases}, it also frees the volumes after a kill, through the API that the variables lead to. */
+    Watchdog(Map<String, String> apiVariables, boolean releases) {
+        this.apiVariables = apiVariables;
+        this.releases = releases;
+        this.process = spawn();
+    }
 
     void awaitReady() {
         try {
@@ -53,15 +63,19 @@ final class Watchdog implements AutoCloseable {
         }
     }
 
-    private static Process spawn() {
+    private Process spawn() {
         List<String> command = new ArrayList<>();
         // In a session of its own, it outlives a signal to the whole process group, and Ctrl-Z.
         ProgramLauncher.find("setsid").ifPresent(setsid -> command.add(setsid.toString()));
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(SMALL_JVM);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), WatchdogMain.class.getName()));
+        if (releases) {
+            command.add(WatchdogMain.RELEASE);
+        }
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().clear();
+        builder.environment().putAll(apiVariables);
         // The JVM needs the locale to open a jar whose path is not ASCII.
         for (String name : List.of("LANG", "LC_ALL", "LC_CTYPE")) {
             builder.environment().compute(name, (same, none) -> System.getenv(name));

@@ -2,17 +2,25 @@ package berth.client.run;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import berth.client.output.TerminalText;
+import berth.client.rest.ApiOptions;
+import berth.model.text.InvalidInputException;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
 /**
  * The watchdog's process. It reads lines of {@code OWNER PID MILLISECONDS}, and kills that command's whole tree when
- * the time passes without another line, or when its input ends, which happens however {@code berth run} dies.
+ * the time passes without another line, or when its input ends, which happens however {@code berth run} dies. With
+ * {@link #RELEASE} as its argument, it then releases the owner.
  */
 final class WatchdogMain {
+    static final String RELEASE = "release";
+
     private static final String END = "";
 
     private WatchdogMain() {}
@@ -27,10 +35,26 @@ final class WatchdogMain {
 
         String line = lines.take();
         if (!line.equals(END)) {
-            ProcessTree tree = new ProcessTree(line.split(" ", -1)[0]);
+            String owner = line.split(" ", -1)[0];
+            ProcessTree tree = new ProcessTree(owner);
             watch(tree, line, lines);
-            tree.kill();
+            if (tree.kill().isEmpty() && List.of(args).contains(RELEASE)) {
+                release(owner);
+            }
         }
+    }
+
+    private static void release(String owner) {
+        try {
+            new OwnerRelease(new ApiOptions().connect(), owner, WatchdogMain::note)
+                    .ofLeaseless(Duration.ZERO, () -> false);
+        } catch (InvalidInputException e) {
+            note("The volumes stay attached until `berth owner release " + owner + "`. " + e.getMessage());
+        }
+    }
+
+    private static void note(String line) {
+        System.err.println("berth: " + TerminalText.printable(line));
     }
 
     private static void watch(ProcessTree tree, String first, BlockingQueue<String> lines) throws InterruptedException {

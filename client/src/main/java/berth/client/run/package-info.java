@@ -1,5 +1,5 @@
 /**
- * {@code berth run}: it holds volumes under a lease while a command runs, and stops the command if the lease is lost.
- * It may use {@code rest} and {@code output}.
+ * {@code berth run}: it holds volumes while a command runs, and stops the command if they are lost. It may use
+ * {@code rest}, {@code output} and {@code host}.
  */
 package berth.client.run;

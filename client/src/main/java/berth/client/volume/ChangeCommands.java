@@ -30,8 +30,10 @@ final class ChangeCommands {
 
         final int save(ApiAnswer<VolumeJson> current, VolumeBodyBuilder changes) {
             // The API ignores attachments here, and many of them would pass its limit on a request's size.
+            // Protection is kept when omitted; sent back, it would undo a change made since the read.
             RawJson body = current.json()
                     .without("attachments")
+                    .without("protected")
                     .patchedWith(changes.build(current.body().plugin()));
             return finish(put(id, ApiRoute.volume(id), body), saved -> VolumeCommands.readiness(id, saved));
         }
@@ -62,7 +64,7 @@ final class ChangeCommands {
     @Command(
             name = "modify",
             description = {
-                "Change a volume's mutable parameters, secrets or labels, attached or not.",
+                "Change a volume's mutable parameters, secrets, labels or protection, attached or not.",
                 "Keys that are not named keep their values. Mount flags are replaced as a whole."
             },
             footer = {
@@ -102,18 +104,39 @@ final class ChangeCommands {
                 description = "Give up on a call that the driver keeps refusing. It may then keep the data.")
         private boolean force;
 
+        @Option(names = "--uid", paramLabel = "UID", order = 3, description = "Touch only the volume with this uid.")
+        private @Nullable String uid;
+
         @Override
         protected int run() {
             ApiRoute<VolumeJson> route = ApiRoute.volume(id);
+            if (uid != null) {
+                requireUids(uid, route);
+            }
             ApiAnswer<VolumeJson> answer = watch(
                     id,
                     route,
-                    time -> api().delete(route.withFlag("destroy", destroy).withFlag("force", force), time));
+                    time -> api().delete(
+                                    route.with("uid", uid)
+                                            .withFlag("destroy", destroy)
+                                            .withFlag("force", force),
+                                    time));
             // Deleting a volume that does not exist succeeds too, so the message does not claim that data was
             // destroyed.
+            String which = "Volume " + id + (uid == null ? "" : " with uid " + uid);
             return finish(
-                    answer,
-                    gone -> "Volume " + id + (destroy || force ? " is gone." : " is forgotten. No data was deleted."));
+                    answer, gone -> which + (destroy || force ? " is gone." : " is forgotten. No data was deleted."));
+        }
+
+        /** A server that knows no uids would delete whichever volume has the ID. */
+        private void requireUids(String wanted, ApiRoute<VolumeJson> route) {
+            if (wanted.isBlank()) {
+                throw new InvalidInputException("--uid is empty. Give the volume's uid, or leave the option out.");
+            }
+            if (api().find(route).filter(volume -> volume.uid() == null).isPresent()) {
+                throw new CommandFailure("The API gives volume " + id + " no uid, so --uid cannot be checked and"
+                        + " nothing was deleted. Upgrade the API, or leave the option out.");
+            }
         }
     }
 

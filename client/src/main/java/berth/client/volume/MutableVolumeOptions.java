@@ -60,6 +60,13 @@ final class MutableVolumeOptions {
             description = "A note for you and your tools. Repeatable.")
     private List<String> labels = new ArrayList<>();
 
+    @Option(
+            names = "--protected",
+            negatable = true,
+            order = 46,
+            description = "Refuse to delete it, or stop refusing. Without either, it stays as it is.")
+    private @Nullable Boolean isProtected;
+
     private final InputFiles inputs = new InputFiles();
 
     boolean isEmpty() {
@@ -68,12 +75,14 @@ final class MutableVolumeOptions {
                 && mountFlagsFile == null
                 && secretFiles.isEmpty()
                 && secretsRef == null
-                && labels.isEmpty();
+                && labels.isEmpty()
+                && isProtected == null;
     }
 
     void writeTo(VolumeBodyBuilder body, Consumer<String> warnings) {
         body.mutableParameters(KeyValueOptions.parse(mutableParameters, "--mutable-parameter"))
                 .labels(KeyValueOptions.parse(labels, "--label"))
+                .isProtected(isProtected)
                 .mountFlags(mountFlags);
         if (mountFlags.stream().anyMatch(MountFlags::carriesCredential)) {
             warnings.accept("Other users can see a credential in --mount-flag. Use --mount-flags-file.");

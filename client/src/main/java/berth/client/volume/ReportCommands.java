@@ -47,7 +47,11 @@ final class ReportCommands {
                                 .distinct()
                                 .collect(Collectors.joining(",")));
             }
-            return table;
+            return table.columnIfAny(
+                    "CONDITION",
+                    volumes.stream()
+                            .map(each -> CellFormat.condition(each.condition()))
+                            .toList());
         }
 
         private static String nodeAndState(AttachmentJson attachment) {
@@ -70,7 +74,10 @@ final class ReportCommands {
             TopologyJson topology = Objects.requireNonNullElse(volume.topology(), new TopologyJson(null, null));
             Table table = new Table()
                     .field("ID", volume.id())
+                    .field("UID", volume.uid())
                     .field("State", volume.state())
+                    .field("Condition", CellFormat.condition(volume.condition()))
+                    .field("Protected", volume.isProtected() ? "yes" : "")
                     .field("Plugin", volume.plugin())
                     .field("External ID", volume.externalId())
                     .field("Name", volume.name())

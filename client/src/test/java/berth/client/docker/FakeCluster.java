@@ -28,10 +28,17 @@ final class FakeCluster implements AutoCloseable {
     /** The state in which a new attachment stays. */
     volatile String newState = "attached";
 
+    /** Whether it is a cluster that never had a worker, which only a DELETE is told. */
+    volatile boolean mistyped;
+    /** What each new volume is given. A 0.1.0 server gives none. */
+    volatile String uid;
+
+    volatile String lastVolumeDelete = "";
+    volatile Path mountPath;
+
     private final Map<String, ObjectNode> volumes = new TreeMap<>();
     private final Map<String, ObjectNode> attachments = new TreeMap<>();
     private final List<String> destroyed = new ArrayList<>();
-    private final Path mountPath;
     private final HttpServer server;
 
     FakeCluster(Path mountPath) throws IOException {
@@ -102,6 +109,9 @@ final class FakeCluster implements AutoCloseable {
         if (away) {
             return problem(503, "unavailable", "Temporal is away.");
         }
+        if (mistyped && method.equals("DELETE")) {
+            return problem(404, "unknown-cluster", "No cluster worker has ever started.");
+        }
         if (path.length == 1) {
             ObjectNode page = JsonNodeFactory.instance.objectNode();
             page.putArray("items").addAll(path[0].equals("attachments") ? attachments.values() : List.of());
@@ -109,7 +119,7 @@ final class FakeCluster implements AutoCloseable {
         }
         String id = path[1];
         if (method.equals("PUT") && path.length == 2) {
-            volumes.put(id, ((ObjectNode) body).put("id", id).put("state", "ready"));
+            volumes.put(id, ((ObjectNode) body).put("id", id).put("uid", uid).put("state", "ready"));
         }
         if (!volumes.containsKey(id)) {
             return problem(404, "unknown-volume", "There is no volume " + id + ".");
@@ -124,6 +134,7 @@ final class FakeCluster implements AutoCloseable {
             return method.equals("DELETE") ? problem(409, "volume-in-use", "It is in use.") : new Reply(200, shown);
         }
         if (method.equals("DELETE")) {
+            lastVolumeDelete = query;
             volumes.remove(id);
             if (query.contains("destroy=true")) {
                 destroyed.add(id);

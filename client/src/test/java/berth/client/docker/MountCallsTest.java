@@ -199,4 +199,34 @@ class MountCallsTest extends PluginFixture {
         assertThat(n1.call("Mount", "db", "a").error()).contains("Cannot save the mount counts");
         assertThat(cluster.attached()).isEmpty();
     }
+
+    @Test
+    void aMountWaitsForAnApiThatIsAway() {
+        cluster.away = true;
+        SocketChannel call = n1.begin("Mount", "db", "a");
+        await().until(() -> log.stream().anyMatch(line -> line.contains("waits for the API")));
+
+        cluster.away = false;
+
+        FakeEngine.answer(call).ok();
+    }
+
+    @Test
+    void aMountGivesUpOnTheApiOnlyWhenItsWaitEnds() {
+        callTimeout = Duration.ofSeconds(4);
+        start("n1");
+        cluster.close();
+
+        assertThat(n1.call("Mount", "db", "a").error()).contains("Gave up after 4s", "No answer from the API");
+    }
+
+    @Test
+    void aDetachThatAnUnknownClusterAnswersStaysOwed() {
+        n1.call("Mount", "db", "a").ok();
+        cluster.mistyped = true;
+        n1.call("Unmount", "db", "a").ok();
+
+        await().until(() -> log.stream().anyMatch(line -> line.contains("No cluster worker")));
+        assertThat(folder.resolve("n1.data/mounts.json")).content().contains("\"db\"");
+    }
 }

@@ -126,4 +126,22 @@ class VolumeCallsTest extends PluginFixture {
                 .filteredOn(flag -> !flag.usageHelp())
                 .allSatisfy(flag -> assertThat(manual).contains("`" + flag.longestName()));
     }
+
+    @Test
+    void aRemoveNamesTheUidIfTheServerGaveOne() {
+        n1.call("Remove", "db").ok();
+        assertThat(cluster.lastVolumeDelete).doesNotContain("uid");
+
+        cluster.uid = "u7";
+        n1.create("db", "plugin=disk").ok();
+        n1.call("Remove", "db").ok();
+        assertThat(cluster.lastVolumeDelete).contains("uid=u7");
+    }
+
+    @Test
+    void aRemoveInAnUnknownClusterFails() {
+        cluster.mistyped = true;
+
+        assertThat(n1.call("Remove", "absent").error()).contains("No cluster worker");
+    }
 }

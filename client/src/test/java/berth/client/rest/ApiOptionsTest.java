@@ -86,6 +86,37 @@ class ApiOptionsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"t0k", "t0k\n", "\uFEFFt0k\r\n", "\n  t0k \r\n\r\n"})
+    void aTokenFileIsReadHoweverItWasSaved(String text) throws Exception {
+        assertThat(BearerTokenFile.read(
+                        Files.writeString(folder.resolve("token"), text).toString()))
+                .isEqualTo("t0k");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\n", "hunter2\nhunter3\n", "Bearer hunter2", "h\0u\0nter2"})
+    void aBadTokenFileIsRefusedAndNotRepeated(String text) throws Exception {
+        Path file = Files.writeString(folder.resolve("token"), text);
+        for (Path named : new Path[] {file, folder, folder.resolve("hunter2")}) {
+            assertThatThrownBy(() -> connect(Map.of("BERTH_TOKEN", "t0k"), "--token-file", named.toString()))
+                    .isInstanceOf(InvalidInputException.class)
+                    .hasMessageContaining("--token-file")
+                    .hasMessageNotContaining("hunter2");
+        }
+    }
+
+    @Test
+    void theTokenFlagWinsOverTheFilesVariableAndClashesWithItsFlag() {
+        String absent = folder.resolve("absent").toString();
+        ApiOptions options =
+                CommandLine.populateCommand(new ApiOptions(Map.of("BERTH_TOKEN_FILE", absent)), "--token", "t0k");
+
+        assertThat(options.asVariables()).isEqualTo(Map.of("BERTH_TOKEN", "t0k"));
+        assertThatThrownBy(() -> connect(Map.of(), "--token", "t0k", "--token-file", absent))
+                .hasMessageContaining("not both");
+    }
+
     private static ApiClient connect(Map<String, String> environment, String... flags) {
         return CommandLine.populateCommand(new ApiOptions(environment), flags).connect();
     }

@@ -63,4 +63,12 @@ class RunCommandTest {
                 .filteredOn(flag -> !flag.usageHelp())
                 .allSatisfy(flag -> assertThat(manual).contains("`" + flag.longestName()));
     }
+
+    @ParameterizedTest
+    @CsvSource({"STOP,5s,Give one of TERM", "TERM,2h,at most 1h", "TERM,soon,--stop-timeout"})
+    void aBadWayToStopIsExplained(String signal, String timeout, String explanation) {
+        assertThatThrownBy(() -> StopPolicy.parse(signal, timeout))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining(explanation);
+    }
 }

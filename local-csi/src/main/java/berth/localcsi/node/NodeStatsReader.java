@@ -15,6 +15,7 @@ import berth.localcsi.store.Store;
 import berth.localcsi.store.StoreEntry;
 import berth.localcsi.store.VolumeRecord;
 import java.io.IOException;
+import java.nio.file.FileStore;
 
 /** Reports a volume's usage and condition on one node. */
 record NodeStatsReader(String node, Store store, VolumeMounter mounter) {
@@ -46,20 +47,26 @@ record NodeStatsReader(String node, Store store, VolumeMounter mounter) {
                 : DiskUsage.ofDirectory(volume.data(), content.bytes());
         return response.addUsage(usage.bytes())
                 .addUsage(usage.inodes())
-                .setVolumeCondition(condition(usage, at.staging()))
+                .setVolumeCondition(condition(usage, content.backing(), at.staging()))
                 .build();
     }
 
-    private VolumeCondition condition(DiskUsage usage, Staging staging) throws IOException {
-        if (store.root().disk().getUsableSpace() == 0) {
+    private VolumeCondition condition(DiskUsage usage, Backing backing, Staging staging) throws IOException {
+        FileStore disk = store.root().disk();
+        if (DiskUsage.isFull(disk.getUsableSpace(), disk.getTotalSpace())) {
             return DataCondition.abnormal("The disk under --root is full, so writes fail.");
         }
         if (usage.bytes().getUsed() > usage.bytes().getTotal()) {
             return DataCondition.abnormal(
                     "The volume holds more than its capacity, which a directory does not enforce.");
         }
-        if (usage.bytes().getAvailable() == 0) {
+        long available = usage.bytes().getAvailable();
+        if (backing == Backing.IMAGE ? DiskUsage.isFull(available, usage.bytes().getTotal()) : available == 0) {
             return DataCondition.abnormal("The volume is full.");
+        }
+        // Btrfs counts no inodes, and shows none of none.
+        if (usage.inodes().getTotal() > 0 && usage.inodes().getAvailable() == 0) {
+            return DataCondition.abnormal("The volume is full: it has no inodes left.");
         }
         return DataCondition.normal(
                 staging.linked() ? "The volume is behind a symbolic link." : "The volume is mounted.");

@@ -9,6 +9,8 @@ import java.util.regex.Pattern;
 
 /** How full a volume is. */
 public record DiskUsage(VolumeUsage bytes, VolumeUsage inodes) {
+    private static final long LEAST_MARGIN = 1L << 20;
+    private static final long GREATEST_MARGIN = 8L << 20;
     private static final Pattern DU_TOTAL = Pattern.compile("^([0-9]+)\t", Pattern.MULTILINE);
 
     public static DiskUsage ofFileSystem(Path path) throws IOException {
@@ -45,6 +47,11 @@ public record DiskUsage(VolumeUsage bytes, VolumeUsage inodes) {
         long size = capacity > 0 ? capacity : host.bytes().getTotal();
         long available = Math.max(0, Math.min(size - used, host.bytes().getAvailable()));
         return new DiskUsage(usage(VolumeUsage.Unit.BYTES, size, used, available), host.inodes());
+    }
+
+    /** Whether a file system may refuse writes. XFS never shows zero, and a large write fails on ext4 before that. */
+    public static boolean isFull(long availableBytes, long totalBytes) {
+        return availableBytes <= Math.max(LEAST_MARGIN, Math.min(totalBytes / 50, GREATEST_MARGIN));
     }
 
     private static VolumeUsage usage(VolumeUsage.Unit unit, long total, long used, long available) {

@@ -1,11 +1,8 @@
 package berth.client.docker.counts;
 
+import berth.client.host.HostTags;
 import berth.io.StartupException;
-import berth.model.text.Names;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -13,20 +10,15 @@ import java.util.UUID;
  * earlier boot apart even if the reboot erased the mount counts.
  */
 public record HostIdentity(String cluster, String node, String machine, String boot) {
-    private static final int TAG_LENGTH = 12;
-
     public static HostIdentity identify(String cluster, String node, Path bootIdFile) {
-        String boot = read(bootIdFile)
+        HostTags tags = HostTags.identify(bootIdFile)
                 .orElseThrow(() -> new StartupException("Cannot read a boot ID from " + bootIdFile
                         + ". Give --boot-id-file a file whose text changes at each boot."));
-        String machine = read(Path.of("/etc/machine-id"))
-                .or(() -> read(Path.of("/proc/sys/kernel/hostname")))
-                .orElse(boot);
-        return new HostIdentity(cluster, node, tag(machine), tag(boot));
+        return new HostIdentity(cluster, node, tags.machine(), tags.boot());
     }
 
     static String randomTag() {
-        return tag(UUID.randomUUID().toString());
+        return HostTags.tag(UUID.randomUUID().toString());
     }
 
     String newOwner() {
@@ -44,17 +36,5 @@ public record HostIdentity(String cluster, String node, String machine, String b
 
     private String thisBoot() {
         return thisMachine() + boot + ".";
-    }
-
-    private static String tag(String text) {
-        return Names.sha256("berth " + text).substring(0, TAG_LENGTH);
-    }
-
-    private static Optional<String> read(Path file) {
-        try {
-            return Optional.of(Files.readString(file).strip()).filter(text -> !text.isEmpty());
-        } catch (IOException e) {
-            return Optional.empty();
-        }
     }
 }

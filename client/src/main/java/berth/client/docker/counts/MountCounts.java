@@ -2,6 +2,7 @@ package berth.client.docker.counts;
 
 import berth.io.StartupException;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -9,20 +10,28 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
- * Which containers use which attachment on this host. Each change is on disk before it takes effect. An attachment is
+ * Which containers use which attachment on this host. A new holder is on disk before it counts. One that leaves stops counting even if the disk is full, since a file that counts too many is safe. An attachment is
  * wanted while it has holders, or while a Mount in progress pins it. After that its detach is pending, and it is never
  * wanted again. Pins are not saved, so after a crash the attachment of an unfinished Mount is detached.
  */
 public final class MountCounts {
+    /** An attachment that has holders. {@code mounts} grows with each Mount since the plugin started. */
+    public record Held(String volume, String attachment, String path, long mounts) {}
+
     private final MountCountsFile file;
     private final HostIdentity host;
     private final String owner;
+    private final Consumer<String> log;
+    private final Map<String, Long> mountsByName = new HashMap<>();
     private final Set<String> pinned = new HashSet<>();
     private Map<String, SharedAttachment> byName = new TreeMap<>();
+    private boolean unsaved;
 
-    public MountCounts(MountCountsFile file, HostIdentity host) {
+    public MountCounts(MountCountsFile file, HostIdentity host, Consumer<String> log) {
+        this.log = log;
         this.file = file;
         this.host = host;
         Optional<MountCountsFile.Contents> saved = file.read();
@@ -33,6 +42,11 @@ public final class MountCounts {
         for (SharedAttachment shared :
                 saved.map(MountCountsFile.Contents::claims).orElse(List.of())) {
             byName.put(shared.attachment(), current.isPresent() ? shared : shared.withoutHolders());
+        }
+        if (saved.isPresent()) {
+            // The plugin must start on a full disk too, to serve the Unmounts of what the file counts.
+            applyAndTryToSave(byName);
+            return;
         }
         try {
             file.write(host, owner, byName.values());
@@ -51,6 +65,33 @@ public final class MountCounts {
                 .findFirst();
     }
 
+    public synchronized List<Held> allHeld() {
+        return byName.values().stream()
+                .filter(SharedAttachment::isHeld)
+                .map(shared -> new Held(
+                        shared.volume(),
+                        shared.attachment(),
+                        shared.path(),
+                        mountsByName.getOrDefault(shared.attachment(), 0L)))
+                .toList();
+    }
+
+    /** A Mount that came during or after the search for users is for a container that the search could not see. */
+    public synchronized boolean clearUnlessMountedSince(Held seen) {
+        if (pinned.contains(seen.attachment()) || !allHeld().contains(seen)) {
+            return false;
+        }
+        clearHolders(Objects.requireNonNull(byName.get(seen.attachment())));
+        return true;
+    }
+
+    /** Writes the changes that a full disk refused, if it takes them now. */
+    public synchronized void saveIfBehind() {
+        if (unsaved) {
+            applyAndTryToSave(byName);
+        }
+    }
+
     public synchronized Optional<SharedAttachment> pinHeld(String volume) {
         Optional<SharedAttachment> held = held(volume);
         held.ifPresent(shared -> pinned.add(shared.attachment()));
@@ -60,7 +101,7 @@ public final class MountCounts {
     public synchronized SharedAttachment pinNew(String volume) {
         SharedAttachment shared =
                 new SharedAttachment(volume, "docker-" + HostIdentity.randomTag(), "", new TreeMap<>());
-        put(shared);
+        save(with(shared));
         pinned.add(shared.attachment());
         return shared;
     }
@@ -70,18 +111,19 @@ public final class MountCounts {
     }
 
     public synchronized void addHolder(SharedAttachment shared, String id, String path) {
-        put(latest(shared).mountedBy(id, path));
+        save(with(latest(shared).mountedBy(id, path)));
+        mountsByName.merge(shared.attachment(), 1L, Long::sum);
     }
 
     /** An ID that holds nothing changes nothing: it is from before a reboot, or its Mount failed. */
     public synchronized void removeHolder(String volume, String id) {
         held(volume)
                 .filter(shared -> shared.holders().containsKey(id))
-                .ifPresent(shared -> put(shared.unmountedBy(id)));
+                .ifPresent(shared -> applyAndTryToSave(with(shared.unmountedBy(id))));
     }
 
     public synchronized void clearHolders(SharedAttachment shared) {
-        put(latest(shared).withoutHolders());
+        applyAndTryToSave(with(latest(shared).withoutHolders()));
     }
 
     public synchronized List<SharedAttachment> pendingDetaches() {
@@ -102,7 +144,8 @@ public final class MountCounts {
         if (next.remove(attachment) == null) {
             return false;
         }
-        save(next);
+        mountsByName.remove(attachment);
+        applyAndTryToSave(next);
         return true;
     }
 
@@ -115,15 +158,28 @@ public final class MountCounts {
         return Objects.requireNonNull(byName.get(shared.attachment()));
     }
 
-    private void put(SharedAttachment shared) {
+    private Map<String, SharedAttachment> with(SharedAttachment shared) {
         Map<String, SharedAttachment> next = new TreeMap<>(byName);
         next.put(shared.attachment(), shared);
-        save(next);
+        return next;
     }
 
     private void save(Map<String, SharedAttachment> next) {
         file.write(host, owner, next.values());
         byName = next;
+        unsaved = false;
+    }
+
+    private void applyAndTryToSave(Map<String, SharedAttachment> next) {
+        try {
+            save(next);
+        } catch (UncheckedIOException e) {
+            if (!unsaved) {
+                log.accept(e.getMessage() + " Until then Unmounts are served, and Mounts are refused.");
+            }
+            byName = next;
+            unsaved = true;
+        }
     }
 
     private void requireSameNode(MountCountsFile.Contents saved) {

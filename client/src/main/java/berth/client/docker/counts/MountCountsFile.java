@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -41,11 +42,14 @@ public final class MountCountsFile implements AutoCloseable {
 
     private final Path folder;
     private final Path file;
+    private final Path next;
     private final FileChannel lock;
 
     public MountCountsFile(Path folder) {
         this.folder = folder;
         this.file = folder.resolve("mounts.json");
+        this.next = folder.resolve("mounts.json.new");
+        refuseLinks();
         try {
             if (!Files.isDirectory(folder)) {
                 Files.createDirectories(folder);
@@ -61,6 +65,22 @@ public final class MountCountsFile implements AutoCloseable {
                     "Cannot keep the mount counts in " + folder + " (" + e + "). Give --data-dir a folder that this"
                             + " user may write to.",
                     e);
+        }
+    }
+
+    /** A link that leads nowhere would read as "no counts", and a save would replace a link to the file. */
+    private void refuseLinks() {
+        for (Path path = folder; path != null; path = path.getParent()) {
+            if (Files.isSymbolicLink(path) && !Files.isDirectory(path)) {
+                throw new StartupException(path + " is a symbolic link that leads to no folder. Mend it, or give"
+                        + " another --data-dir.");
+            }
+        }
+        for (Path path : List.of(file, next)) {
+            if (Files.isSymbolicLink(path)) {
+                throw new StartupException(path + " is a symbolic link, which a save would replace. Put the file"
+                        + " itself there, or link the whole folder.");
+            }
         }
     }
 
@@ -88,9 +108,15 @@ public final class MountCountsFile implements AutoCloseable {
 
     void write(HostIdentity host, String owner, Collection<SharedAttachment> claims) {
         Contents json = new Contents(VERSION, host.cluster(), host.node(), host.boot(), owner, List.copyOf(claims));
-        Path next = folder.resolve("mounts.json.new");
         try (FileChannel directory = FileChannel.open(folder)) {
-            Files.write(next, (ClientJson.pretty(json) + "\n").getBytes(UTF_8), CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
+            Files.write(
+                    next,
+                    (ClientJson.pretty(json) + "\n").getBytes(UTF_8),
+                    CREATE,
+                    TRUNCATE_EXISTING,
+                    WRITE,
+                    SYNC,
+                    LinkOption.NOFOLLOW_LINKS);
             Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
             directory.force(true);
         } catch (IOException e) {

@@ -3,12 +3,10 @@ package berth.client.run;
 import berth.client.output.CellFormat;
 import berth.client.output.ProgressDisplay;
 import berth.client.output.TerminalText;
-import berth.client.rest.ApiAnswer;
 import berth.client.rest.ApiClient;
 import berth.client.rest.ApiException;
 import berth.client.rest.ApiRoute;
 import berth.model.problem.ProblemCode;
-import berth.model.rest.cluster.OwnerJson;
 import berth.model.rest.volume.AttachmentBody;
 import berth.model.rest.volume.AttachmentJson;
 import java.io.PrintWriter;
@@ -21,45 +19,63 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** One owner's attachments, until its release. The lease is taken first, so that every attachment has one. */
-final class LeasedVolumes implements AutoCloseable {
+/** One owner's attachments, until its release. A lease is taken first, so that every attachment has one. */
+final class OwnedVolumes {
     // A request cannot be interrupted, so this is how long a signal can go unnoticed.
     private static final Duration FIRST_WAIT = Duration.ofSeconds(1);
     private static final Duration POLL = Duration.ofMillis(400);
     private static final Duration RELEASE_WAIT = Duration.ofSeconds(30);
-    private static final Duration RELEASE_RETRIES = Duration.ofSeconds(3);
 
-    record Request(List<VolumeArgument> volumes, String node, Duration lease, boolean queue) {}
+    /** {@code lease} is null under {@code --keep-running}. */
+    record Request(
+            List<VolumeArgument> volumes,
+            String node,
+            @Nullable Duration lease,
+            boolean queue,
+            StopPolicy stop) {}
 
     private final ApiClient api;
     private final Request request;
     private final PrintWriter err;
-    private final String owner = "run-" + ProcessHandle.current().pid() + "-"
-            + UUID.randomUUID().toString().substring(24);
-    private final OwnerLease lease;
+    private final String owner;
+    private final VolumeHold hold;
 
-    LeasedVolumes(ApiClient api, Request request, PrintWriter err) {
+    /** Throws {@link ApiException} if the API is away or refuses. Nothing is attached yet. */
+    OwnedVolumes(ApiClient api, Request request, PrintWriter err) {
         this.api = api;
         this.request = request;
         this.err = err;
-        this.lease = new OwnerLease(api, owner, request.lease());
+        String stem = "run-" + ProcessHandle.current().pid() + "-"
+                + UUID.randomUUID().toString().substring(24);
+        Duration lease = request.lease();
+        if (lease == null) {
+            LeaselessOwners owners = LeaselessOwners.ofThisHost();
+            owners.releaseAbandoned(api, request.volumes(), request.node(), this::note);
+            owner = owners.name(stem);
+            hold = new LeaselessHold(api, owner, request.node(), this::note);
+        } else {
+            owner = stem;
+            hold = new OwnerLease(api, owner, lease, request.stop());
+        }
     }
 
     String owner() {
         return owner;
     }
 
-    OwnerLease lease() {
-        return lease;
+    VolumeHold hold() {
+        return hold;
     }
 
     /** Returns each volume's variable and path. {@code stillWanted} runs at each pause, and throws to give up. */
     Map<String, String> attach(Runnable stillWanted) {
         Runnable check = () -> {
             stillWanted.run();
-            lease.loss().ifPresent(why -> {
+            hold.loss().ifPresent(why -> {
                 throw new RunFailure(why);
             });
         };
@@ -71,34 +87,22 @@ final class LeasedVolumes implements AutoCloseable {
         }
         Map<String, String> paths = new LinkedHashMap<>();
         for (VolumeArgument argument : request.volumes()) {
-            paths.put(argument.variable(), attach(argument, check));
-            lease.watch(argument.volume());
+            String path = attach(argument, check);
+            paths.put(argument.variable(), path);
+            hold.watch(argument.volume(), path);
         }
         check.run();
         return paths;
     }
 
-    /** Never fails. If the release does not reach the API, the volumes are detached when the lease runs out. */
-    @Override
-    public void close() {
-        lease.close();
-        long giveUpAt = System.nanoTime() + RELEASE_RETRIES.toNanos();
-        while (true) {
-            try {
-                ApiAnswer<OwnerJson> answer = api.withTimeout(request.lease())
-                        .delete(ApiRoute.owner(owner), lease.hasLapsed() ? Duration.ZERO : RELEASE_WAIT);
-                if (!answer.finished()) {
-                    note("The detach goes on. " + CellFormat.text(answer.body().reason()));
-                }
-                return;
-            } catch (ApiException e) {
-                if (!e.isTransient() || System.nanoTime() - giveUpAt > 0) {
-                    note("The detach is left to the end of the lease. " + e.getMessage());
-                    return;
-                }
-                LockSupport.parkNanos(POLL.toNanos());
-            }
-        }
+    /** Returns false, having said why, if the volumes will stay attached. */
+    boolean release(BooleanSupplier interrupted) {
+        hold.close();
+        Duration lease = request.lease();
+        return lease == null
+                ? new OwnerRelease(api, owner, this::note).ofLeaseless(RELEASE_WAIT, interrupted)
+                : new OwnerRelease(api.withTimeout(lease), owner, this::note)
+                        .ofLeased(hold.hasLapsed() ? Duration.ZERO : RELEASE_WAIT);
     }
 
     private String attach(VolumeArgument argument, Runnable check) {
@@ -138,7 +142,7 @@ final class LeasedVolumes implements AutoCloseable {
         }
     }
 
-    /** Repeats a call through an outage, which lasts at the most until the lease is lost. */
+    /** Repeats a call through an outage, which lasts at the most until the lease is lost or {@code --wait} ends. */
     private static <T> T retryWhileUnavailable(Runnable check, Supplier<T> call) {
         while (true) {
             check.run();
