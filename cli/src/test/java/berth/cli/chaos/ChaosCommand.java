@@ -25,10 +25,16 @@ public final class ChaosCommand implements Callable<Integer> {
     private long seed = 1;
 
     @Option(names = "--operations", description = "Changes that the API must acknowledge.")
-    private int operations = 5000;
+    private int operations = 10_000;
 
-    @Option(names = "--kills", description = "Processes to end with kill -9, reboots included.")
-    private int kills = 100;
+    @Option(names = "--kills", description = "Processes to end with kill -9, besides fences and reboots.")
+    private int kills = 50;
+
+    @Option(names = "--outages", description = "Fences, and as many drains and as many reboots.")
+    private int outages = 50;
+
+    @Option(names = "--nodes", description = "Node workers. Outages overlap on all but two.")
+    private int nodes = 5;
 
     @Option(names = "--tenants", description = "Volumes in use at once, each by a client of its own.")
     private int tenants = 32;
@@ -45,12 +51,14 @@ public final class ChaosCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (operations < 1 || tenants < 1 || kills < 0) {
+        if (operations < 1 || tenants < 1 || nodes < 1 || kills < 0 || outages < 0) {
             throw new CommandLine.ParameterException(
-                    spec.commandLine(), "--operations and --tenants must be 1 or more, and --kills 0 or more.");
+                    spec.commandLine(),
+                    "--operations, --tenants and --nodes must be 1 or more, and --kills and --outages 0 or more.");
         }
         try (Stack stack = Stacks.start()) {
-            Tally tally = ChaosRun.run(stack, new ChaosRun.Plan(seed, operations, kills, tenants), System.out);
+            Tally tally = ChaosRun.run(
+                    stack, new ChaosRun.Plan(seed, operations, kills, outages, tenants, nodes), System.out);
             return tally.violations().isEmpty() ? 0 : 1;
         }
     }

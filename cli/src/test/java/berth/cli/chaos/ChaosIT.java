@@ -8,19 +8,20 @@ import berth.testkit.chaos.Tally;
 import berth.testkit.stack.Stack;
 import org.junit.jupiter.api.Test;
 
-/** The short form of {@code testkit/chaos}: each kind of process is killed once. */
+/** The short form of {@code testkit/chaos}: each kind of process is killed, with one fence, drain and reboot. */
 class ChaosIT {
     @Test
     void nothingIsViolated() {
         try (Stack stack = Stacks.start()) {
-            Tally tally = ChaosRun.run(stack, new ChaosRun.Plan(1, 150, 6, 8), System.out);
+            Tally tally = ChaosRun.run(stack, new ChaosRun.Plan(1, 150, 5, 1, 12, 4), System.out);
 
             assertThat(tally.violations())
                     .as("violations, with evidence in %s", stack.folder())
                     .isEmpty();
             assertThat(tally.of(Tally.Group.KILLS))
-                    .containsOnlyKeys("Temporal", "API", "cluster worker", "node worker", "reboot");
-            assertThat(tally.of(Tally.Group.CHECKS)).containsKey("data read back");
+                    .containsOnlyKeys("Temporal", "API", "cluster worker", "node worker");
+            assertThat(tally.total(Tally.Group.NODE_OUTAGES)).isEqualTo(3);
+            assertThat(tally.of(Tally.Group.CHECKS)).containsKey("write found on the disk");
         }
     }
 }

@@ -83,6 +83,23 @@ abstract class AuditScenarios extends Scenarios {
     }
 
     @Test
+    void forceGivesUpOnAStrayThatTheDriverWillNotDetach() {
+        TestVolume db = volume(disk).apply();
+        disk.admin().attachStray(db.id(), "n1");
+        Fault refusal = disk.on(Rpc.CONTROLLER_UNPUBLISH).of(db.id()).fail(Code.INVALID_ARGUMENT);
+        awaitFindings("stray " + db.id() + " false");
+        audit("&strays=detach");
+        refusal.awaitHits(1);
+
+        api().delete(db.route() + TestVolume.NO_WAIT + "&destroy=true").expect(202);
+        api().await(db.route(), "waitingFor", "operator");
+        api().delete(db.route() + TestVolume.UNTIL_DONE + "&destroy=true&force=true")
+                .expect(200);
+
+        assertSteps(db, "DeleteVolume");
+    }
+
+    @Test
     void driftIsRepairedAndBrokenPagingDoesNoHarm() {
         List<TestVolume> volumes =
                 Stream.generate(() -> volume(disk).apply()).limit(5).toList();

@@ -43,50 +43,90 @@ class EndToEndIT {
     @Nested
     @Order(3)
     @Execution(ExecutionMode.CONCURRENT)
-    class Fencing extends FenceScenarios {}
+    class LostWorkflows extends LostWorkflowScenarios {}
 
     @Nested
     @Order(4)
     @Execution(ExecutionMode.CONCURRENT)
-    class Hosts extends HostScenarios {}
+    class Fencing extends FenceScenarios {}
 
     @Nested
     @Order(5)
     @Execution(ExecutionMode.CONCURRENT)
-    class Audit extends AuditScenarios {}
+    class Hosts extends HostScenarios {}
 
     @Nested
     @Order(6)
     @Execution(ExecutionMode.CONCURRENT)
-    class HandOver extends HandOverScenarios {}
+    class Audit extends AuditScenarios {}
 
     @Nested
     @Order(7)
     @Execution(ExecutionMode.CONCURRENT)
-    class StuckWork extends StuckWorkScenarios {}
+    class Identity extends IdentityScenarios {}
 
     @Nested
     @Order(8)
     @Execution(ExecutionMode.CONCURRENT)
-    class LifeCycle extends LifeCycleScenarios {}
+    class HangUps extends HangUpScenarios {}
 
     @Nested
     @Order(9)
     @Execution(ExecutionMode.CONCURRENT)
-    class Access extends AccessScenarios {}
+    class ClusterWorkers extends ClusterWorkerScenarios {}
 
     @Nested
     @Order(10)
     @Execution(ExecutionMode.CONCURRENT)
-    class Changes extends ChangeScenarios {}
+    class DataFolders extends DataFolderScenarios {}
 
     @Nested
     @Order(11)
     @Execution(ExecutionMode.CONCURRENT)
-    class Secrets extends SecretScenarios {}
+    class HandOver extends HandOverScenarios {}
 
     @Nested
     @Order(12)
+    @Execution(ExecutionMode.CONCURRENT)
+    class StuckWork extends StuckWorkScenarios {}
+
+    @Nested
+    @Order(13)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Mounts extends MountScenarios {}
+
+    @Nested
+    @Order(14)
+    @Execution(ExecutionMode.CONCURRENT)
+    class BusyVolumes extends WorkloadScenarios {}
+
+    @Nested
+    @Order(15)
+    @Execution(ExecutionMode.CONCURRENT)
+    class LifeCycle extends LifeCycleScenarios {}
+
+    @Nested
+    @Order(16)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Access extends AccessScenarios {}
+
+    @Nested
+    @Order(17)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Changes extends ChangeScenarios {}
+
+    @Nested
+    @Order(18)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Safeguards extends SafeguardScenarios {}
+
+    @Nested
+    @Order(19)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Secrets extends SecretScenarios {}
+
+    @Nested
+    @Order(20)
     @Execution(ExecutionMode.CONCURRENT)
     class Versions extends VersionScenarios {}
 }

@@ -66,6 +66,23 @@ abstract class HostScenarios extends Scenarios {
     }
 
     @Test
+    void aDiskThatAPowerCycleDroppedIsAttachedAgain() {
+        TestVolume db = created();
+        Path path = db.attach("app", "h1");
+        writeNote(path);
+
+        host.powerOffAndDropDisks();
+        host.powerOn();
+
+        api().await(
+                        db.route("app"),
+                        "the restore",
+                        answer -> !answer.text("restoredAt").isEmpty());
+        assertNote(path);
+        assertSteps(db, up("h1"), up("h1"));
+    }
+
+    @Test
     void aMountThatVanishesIsRestoredEvenIfTheDriverRefusesAtFirst() {
         TestVolume db = created();
         Path path = db.attach("app", "h1");

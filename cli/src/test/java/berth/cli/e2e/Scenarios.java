@@ -1,14 +1,20 @@
 package berth.cli.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Folders;
+import berth.testkit.os.Mounter;
+import berth.testkit.os.Programs;
 import berth.testkit.rpc.Rpc;
 import berth.testkit.stack.RawResponse;
 import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.Stack;
 import berth.testkit.stack.TestVolume;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -56,6 +62,34 @@ abstract class Scenarios {
     /** A new volume of the shared plugin {@code disk}. */
     TestVolume created(String... members) {
         return volume(SharedStack.get().disk).apply(members);
+    }
+
+    /** Skips the test, except in CI, where what it needs must be there. */
+    static void need(boolean present, String what) {
+        if ("true".equals(System.getenv("CI"))) {
+            assertThat(present).as(what).isTrue();
+        }
+        assumeTrue(present, "This test needs " + what);
+    }
+
+    static boolean mayMount() {
+        return SharedStack.get().disk.mounter() == Mounter.BIND_MOUNTS;
+    }
+
+    static void needMounts() {
+        need(mayMount(), "root, to mount");
+    }
+
+    /** Leaves no room on the file system, and returns the file that takes it up. */
+    static Path fill(Path folder) {
+        Path file = folder.resolve("filler");
+        assertThatThrownBy(() -> Files.write(file, new byte[8 << 20])).isInstanceOf(IOException.class);
+        return file;
+    }
+
+    /** Covers a folder with a file system that {@link #fill} can fill. */
+    static void mountSmallDisk(Path at) {
+        Programs.run("mount", "-n", "-t", "tmpfs", "-o", "size=4m,mode=755", "small", at.toString());
     }
 
     static List<String> up(String node) {

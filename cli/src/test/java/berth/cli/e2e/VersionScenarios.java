@@ -4,13 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.testkit.stack.RawResponse;
 import berth.testkit.stack.TestCluster;
-import berth.testkit.stack.TestNode;
 import berth.testkit.stack.TestVolume;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.junit.jupiter.api.Test;
 
-/** Workflows that cannot be run or reached say so, and lose no message. */
+/** Workflows that this version cannot run say so. */
 abstract class VersionScenarios extends Scenarios {
     @Test
     void aVolumeThatANewerBerthHasRunSaysWhyNothingHappens() {
@@ -43,32 +42,6 @@ abstract class VersionScenarios extends Scenarios {
                         "--memo=state={\"schema\":2}");
 
         assertThat(own.api().get("/volumes/db").expect(503).text("detail")).contains(id, "schema 2");
-    }
-
-    @Test
-    void aClaimReachesANodeWhoseWorkflowWasTerminatedOnceItRunsAgain() {
-        TestNode host = SharedStack.get().addNode(unique("host"));
-        TestVolume db = created();
-        host.worker().kill();
-        stack().temporal().cli("workflow", "terminate", "--workflow-id=node/main/" + host.name());
-
-        db.beginAttach("app", host.name());
-        api().await(
-                        db.route(),
-                        "a warning",
-                        volume -> volume.at("warnings").toString().contains("node/main/" + host.name()));
-        host.worker().start();
-        db.awaitAttached("app");
-        api().await(
-                        db.route(),
-                        "the claim to arrive",
-                        volume -> volume.list("warnings").isEmpty());
-
-        // A drain reaches a volume only through its claim.
-        api().put("/nodes/" + host.name() + "/drain" + TestVolume.UNTIL_DONE, "")
-                .expect(200);
-        api().get(db.route("app")).expect(404);
-        assertSteps(db, up(host.name()), down(host.name()));
     }
 
     /** Terminates the volume's workflow, and returns its memo. */

@@ -12,10 +12,14 @@ record ChaosNode(TestNode machine, NodeDisruptions disruptions) {
         return machine.name();
     }
 
-    void powerOff() {
+    void powerOff(boolean dropDisks) {
         synchronized (disruptions) {
             disruptions.noteReboot();
-            machine.powerOff();
+            if (dropDisks) {
+                machine.powerOffAndDropDisks();
+            } else {
+                machine.powerOff();
+            }
         }
     }
 }

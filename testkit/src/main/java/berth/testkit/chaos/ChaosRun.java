@@ -3,6 +3,7 @@ package berth.testkit.chaos;
 import berth.testkit.chaos.Tally.Group;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
+import berth.testkit.os.FuseMounts;
 import berth.testkit.rpc.DriverFeature;
 import berth.testkit.rpc.Fault;
 import berth.testkit.stack.Await;
@@ -12,13 +13,13 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Drives real processes with random requests while they are killed, frozen and rebooted and their driver misbehaves.
@@ -30,9 +31,13 @@ public final class ChaosRun {
 
     private static final Duration RPC_TIMEOUT = Duration.ofSeconds(4);
     private static final int ACTS_PER_VOLUME = 60;
+    private static final int OUTAGE_KINDS = 3;
 
-    /** The run lasts until it has seen at least this many acknowledged changes and kills. */
-    public record Plan(long seed, int operations, int kills, int tenants) {}
+    /** Nodes that no fence, drain or reboot has at any one time, so that tenants have somewhere to go. */
+    private static final int SPARED_NODES = 2;
+
+    /** The run lasts until it has seen this many acknowledged changes and kills, and {@code outages} each of fences, drains and reboots. */
+    public record Plan(long seed, int operations, int kills, int outages, int tenants, int nodes) {}
 
     private final Stack stack;
     private final Plan plan;
@@ -71,38 +76,73 @@ public final class ChaosRun {
     private void drive() {
         String probes = "--probe-interval=1s";
         Daemon worker = cluster.startWorker(List.of(driver), probes, "--rpc-timeout=" + RPC_TIMEOUT.toSeconds() + "s");
-        List<ChaosNode> nodes = Stream.of("n1", "n2", "n3")
-                .map(name -> ChaosNode.of(cluster.startNode(name, List.of(driver), probes)))
+        List<ChaosNode> nodes = IntStream.rangeClosed(1, plan.nodes())
+                .mapToObj(i -> ChaosNode.of(cluster.startNode("n" + i, List.of(driver), probes)))
                 .toList();
-        List<NodeDisruptions> nodeDisruptions =
-                nodes.stream().map(ChaosNode::disruptions).toList();
         cluster.awaitReady();
+        List<Mishap> mishaps = Mishap.possible(driver.mounter(), FuseMounts.possibleIn(stack.folder()));
+        var chaos = new ChaosCluster(
+                cluster,
+                driver,
+                stack.temporal(),
+                nodes.stream().map(ChaosNode::disruptions).toList(),
+                new ShuffledCycle<>(nextRandom(), mishaps),
+                tally);
         Fault faults = driver.when(call -> call.rpc().changes())
                 .inject(new RandomDriverFaults(nextRandom(), RPC_TIMEOUT, tally));
         var servers = new ProcessDisruptor.Servers(stack.temporal().process(), stack.apiProcess(), worker);
-        var operator = new Operator(cluster.api(), driver, tally);
-        var disruptor = new ProcessDisruptor(servers, nodes, driver, operator, nextRandom(), tally, this::spawn);
+        var pool = new NodePool(nodes, nextRandom());
+        var operator = new Operator(chaos, nextRandom());
+        var disruptor = new ProcessDisruptor(servers, pool, driver, operator, nextRandom(), tally, this::spawn);
         for (int i = 1; i <= plan.tenants(); i++) {
             String name = "t" + i;
             Random random = nextRandom();
-            spawn(() -> runTenant(name, nodeDisruptions, random));
+            spawn(() -> runTenant(chaos, name, random));
         }
-        for (int kill = 1; kill <= plan.kills() && awaitOperations(kill); kill++) {
+        spawnOutages(pool, operator);
+        for (int kill = 1; kill <= plan.kills() && awaitOperations(kill, plan.kills()); kill++) {
             disruptor.disruptOnce();
-            out.printf("%4d s: %d operations, %d kills%n", elapsed(), tally.total(Group.OPERATIONS), kill);
+            out.printf(
+                    "%4d s: %d operations, %d kills, %d node outages%n",
+                    elapsed(), tally.total(Group.OPERATIONS), kill, tally.total(Group.NODE_OUTAGES));
         }
-        awaitOperations(plan.kills() + 1);
+        awaitOperations(1, 0);
+        while (clean() && tally.total(Group.NODE_OUTAGES) < OUTAGE_KINDS * plan.outages()) {
+            int seen = tally.total(Group.NODE_OUTAGES);
+            await(
+                    "a node to return",
+                    () -> tally.total(Group.NODE_OUTAGES) > seen || seen == OUTAGE_KINDS * plan.outages());
+        }
         running = false;
         faults.lift();
         if (await("every tenant to destroy its volume", () -> busy.get() == 0)) {
             driver.leaks().forEach(leak -> tally.violation(leak.toString()));
-            nodeDisruptions.forEach(this::requireNoClaims);
+            chaos.nodes().forEach(this::requireNoClaims);
+            nodes.forEach(
+                    node -> DataCheck.requireNothingWrittenIn(node.machine().dataDir()));
         }
     }
 
-    private void runTenant(String name, List<NodeDisruptions> nodeDisruptions, Random random) {
+    /** Outages are slow, so several run at once, each on a node of its own. */
+    private void spawnOutages(NodePool pool, Operator operator) {
+        ShuffledCycle<Consumer<ChaosNode>> kinds =
+                new ShuffledCycle<>(nextRandom(), List.of(operator::fence, operator::drain, operator::reboot));
+        int total = OUTAGE_KINDS * plan.outages();
+        AtomicInteger begun = new AtomicInteger();
+        for (int i = 0; i < Math.max(1, plan.nodes() - SPARED_NODES); i++) {
+            spawn(() -> {
+                for (int turn = begun.incrementAndGet();
+                        turn <= total && awaitOperations(turn, total);
+                        turn = begun.incrementAndGet()) {
+                    pool.withAny(kinds.next());
+                }
+            });
+        }
+    }
+
+    private void runTenant(ChaosCluster chaos, String name, Random random) {
         for (int generation = 1; running; generation++) {
-            Tenant tenant = new Tenant(cluster.api(), driver, name + "-v" + generation, nodeDisruptions, random, tally);
+            Tenant tenant = new Tenant(chaos, name + "-v" + generation, random);
             tenant.createVolume();
             for (int acts = random.nextInt(2 * ACTS_PER_VOLUME); acts > 0 && running; acts--) {
                 tenant.act();
@@ -119,9 +159,9 @@ public final class ChaosRun {
                         node -> node.status() == 200 && node.list("volumes").isEmpty());
     }
 
-    /** Spreads the kills evenly over the operations. */
-    private boolean awaitOperations(int share) {
-        long due = (long) plan.operations() * share / (plan.kills() + 1);
+    /** Spreads some disruptions evenly over the operations, and waits for the turn of one. */
+    private boolean awaitOperations(int turn, int disruptions) {
+        long due = (long) plan.operations() * turn / (disruptions + 1);
         while (tally.total(Group.OPERATIONS) < due) {
             int seen = tally.total(Group.OPERATIONS);
             if (!await("any request to be acknowledged", () -> tally.total(Group.OPERATIONS) > seen)) {
@@ -171,18 +211,15 @@ public final class ChaosRun {
         long calls =
                 driver.calls().stream().filter(call -> call.rpc().changes()).count();
         out.printf(
-                "%nSeed %d, %d s, %d CSI calls judged, %s%n", plan.seed(), elapsed(), calls, words(driver.mounter()));
+                "%nSeed %d, %d s, %d CSI calls judged, %s%n",
+                plan.seed(), elapsed(), calls, Tally.words(driver.mounter()));
         for (Group group : Group.values()) {
-            out.printf("%-18s %6d  %s%n", words(group), tally.total(group), tally.of(group));
+            out.printf("%-18s %6d  %s%n", Tally.words(group), tally.total(group), tally.of(group));
         }
         out.printf("%-18s %6d%n", "violations", tally.violations().size());
         tally.violations().forEach(violation -> out.println("  " + violation));
         if (!tally.violations().isEmpty()) {
             out.println("Logs, CSI calls and Temporal's database: " + stack.keepEvidence());
         }
-    }
-
-    private static String words(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 }

@@ -25,13 +25,36 @@ final class ExpectedAttachments {
     private final TestVolume volume;
     private final boolean shared;
     private final Tally tally;
-    private final DataCheck data = new DataCheck();
+    private final DataCheck data;
     private final Map<String, Acknowledged> byName = new LinkedHashMap<>();
+    /** The nodes where a mount of the volume was killed or removed since it last settled. */
+    private final Set<String> damaged = new TreeSet<>();
+
+    private boolean everDamaged;
 
     ExpectedAttachments(TestVolume volume, boolean shared, Tally tally) {
         this.volume = volume;
         this.shared = shared;
         this.tally = tally;
+        this.data = new DataCheck(volume.driver().admin(), volume.id(), shared);
+    }
+
+    /** Excuses a dead or missing mount on the node until the volume has settled. */
+    void noteDamage(String node) {
+        damaged.add(node);
+        everDamaged = true;
+    }
+
+    boolean everDamaged() {
+        return everDamaged;
+    }
+
+    /** The path of an attachment that berth shows as attached, if a live mount is there. */
+    static Optional<Path> livePath(RawResponse shown, Acknowledged attach) {
+        return find(shown, attach)
+                .filter(attachment -> attachment.path("state").asText().equals("attached"))
+                .map(attachment -> Path.of(attachment.path("path").asText()))
+                .filter(DataCheck::hasLiveMount);
     }
 
     void add(Acknowledged attach) {
@@ -76,25 +99,30 @@ final class ExpectedAttachments {
     }
 
     /** While it is being undone, {@code lastError} may be that of an undo call. */
-    private static boolean refused(JsonNode attachment) {
-        return attachment
-                .path("reason")
-                .asText()
-                .matches("(?s).* refused \\w+ of .* with " + RandomDriverFaults.REFUSAL + ".*");
+    private boolean refused(JsonNode attachment) {
+        String reason = attachment.path("reason").asText();
+        // A first attach may fail if its stage is lost between two of its calls.
+        return reason.matches("(?s).* refused \\w+ of .* with " + RandomDriverFaults.REFUSAL + ".*")
+                || (everDamaged && reason.contains("nothing is mounted at the staging path"));
     }
 
     private void use(Acknowledged attach, Path path) {
-        if (DataCheck.isMounted(path)) {
-            data.verifyAndAppend(
-                    path, attach.name() + " on " + attach.disruptions().name());
-            tally.count(Group.CHECKS, "data read back");
-        } else if (!attach.disruptions().rebootedSince(attach.mark())) {
+        String node = attach.disruptions().name();
+        if (DataCheck.hasLiveMount(path)) {
+            data.write(path, node);
+            tally.count(Group.CHECKS, "write found on the disk");
+        } else if (!attach.disruptions().rebootedSince(attach.mark()) && !damaged.contains(node)) {
             throw new AssertionError("Attached, but nothing is mounted at " + path);
         }
     }
 
     private AssertionError lost(Acknowledged attach, RawResponse shown) {
         return new AssertionError("Acknowledged attach %s (%s) lost: %s".formatted(attach.name(), attach.uid(), shown));
+    }
+
+    /** Call it once the volume has settled. */
+    void noteRepaired() {
+        damaged.clear();
     }
 
     /** Whether every detach has ended, every attach whose turn it is has too, and the driver agrees. */
@@ -111,7 +139,8 @@ final class ExpectedAttachments {
             if (!acknowledgedUids.contains(attachment.path("uid").asText())) {
                 return false;
             } else if (state.equals("attached")
-                    && DataCheck.isMounted(Path.of(attachment.path("path").asText()))) {
+                    && !attachment.path("condition").path("abnormal").asBoolean()
+                    && DataCheck.hasLiveMount(Path.of(attachment.path("path").asText()))) {
                 nodes.add(attachment.path("node").asText());
             } else if (attachment.path("waitingFor").asText().equals("volume")) {
                 waiting++;

@@ -38,7 +38,7 @@ final class NodeDisruptions {
         reboots++;
     }
 
-    /** Takes the machine for a drain or a fence, during which nothing else disrupts it. */
+    /** A drain or a fence begins. */
     synchronized void beginEviction() {
         evictions++;
         evicting = true;

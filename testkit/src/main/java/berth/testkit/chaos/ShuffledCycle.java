@@ -16,7 +16,7 @@ final class ShuffledCycle<T> {
         this.random = random;
     }
 
-    T next() {
+    synchronized T next() {
         if (left.isEmpty()) {
             left.addAll(items);
             Collections.shuffle(left, random);

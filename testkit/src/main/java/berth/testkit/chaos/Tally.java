@@ -1,6 +1,7 @@
 package berth.testkit.chaos;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -15,7 +16,11 @@ public final class Tally {
         /** Requests that it refused or left undecided. */
         OTHER_ANSWERS,
         KILLS,
+        /** Fences, drains and reboots. */
+        NODE_OUTAGES,
         OTHER_DISRUPTIONS,
+        TERMINATIONS,
+        MISHAPS,
         DRIVER_FAULTS,
         CHECKS
     }
@@ -25,6 +30,10 @@ public final class Tally {
 
     void count(Group group, String what) {
         counts.computeIfAbsent(group, absent -> new ConcurrentHashMap<>()).merge(what, 1, Integer::sum);
+    }
+
+    static String words(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 
     void violation(String what) {

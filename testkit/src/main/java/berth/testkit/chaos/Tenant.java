@@ -2,17 +2,13 @@ package berth.testkit.chaos;
 
 import berth.testkit.chaos.ExpectedAttachments.Acknowledged;
 import berth.testkit.chaos.Tally.Group;
-import berth.testkit.driver.StrictDriver;
-import berth.testkit.stack.Await;
 import berth.testkit.stack.RawResponse;
 import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.TestVolume;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Supplier;
 
 /**
  * The only user of one volume, from its creation to its destruction. It sends one random request at a time, so it
@@ -20,52 +16,52 @@ import java.util.function.Supplier;
  */
 final class Tenant {
     private static final List<String> NAMES = List.of("a", "b", "c");
-    private static final List<String> WAITS = List.of(TestVolume.NO_WAIT, "?wait=3s", "?wait=3s");
-    private static final Duration PAUSE = Duration.ofMillis(500);
+    private static final long GIB = 1L << 30;
 
+    private final ChaosCluster chaos;
     private final TestVolume volume;
     private final RawRestClient api;
-    private final List<NodeDisruptions> nodeDisruptions;
     private final Random random;
-    private final Tally tally;
     private final boolean shared;
     private final ExpectedAttachments expected;
+    private final TenantRequests requests;
+    private final TenantMishaps mishaps;
+    private boolean growthLiedAbout;
     private int gibibytes = 1;
     private int owners;
     private int snapshots;
 
-    Tenant(
-            RawRestClient api,
-            StrictDriver driver,
-            String id,
-            List<NodeDisruptions> nodeDisruptions,
-            Random random,
-            Tally tally) {
-        this.volume = new TestVolume(api, driver, id);
-        this.api = api;
-        this.nodeDisruptions = nodeDisruptions;
+    Tenant(ChaosCluster chaos, String id, Random random) {
+        this.chaos = chaos;
+        this.api = chaos.api();
+        this.volume = new TestVolume(api, chaos.driver(), id);
         this.random = random;
-        this.tally = tally;
         this.shared = random.nextInt(4) == 0;
-        this.expected = new ExpectedAttachments(volume, shared, tally);
+        this.expected = new ExpectedAttachments(volume, shared, chaos.tally());
+        this.requests = new TenantRequests(random, chaos.tally());
+        this.mishaps = new TenantMishaps(chaos, volume, expected, requests, random);
     }
 
     void createVolume() {
-        finish("create", this::putVolume);
+        requests.finish("create", this::putVolume);
     }
 
     void act() {
         int roll = random.nextInt(100);
         List<Acknowledged> held = expected.all();
         if (roll < 2) {
-            gibibytes++;
-            acknowledge("grow", this::putVolume).expect(200, 202);
+            grow();
         } else if (roll < 4) {
             snapshot();
         } else if (roll < 8 && held.stream().anyMatch(Acknowledged::owned)) {
             releaseOwner();
-        } else if (roll < 14) {
+        } else if (roll < 13) {
             settle();
+        } else if (roll < 21) {
+            mishaps.bringAbout(chaos.mishaps().next(), () -> {
+                growthLiedAbout = true;
+                grow();
+            });
         } else if (held.isEmpty() || (held.size() < NAMES.size() && random.nextBoolean())) {
             attach();
         } else {
@@ -85,25 +81,46 @@ final class Tenant {
         } while (!shown.text("attachments/0/state").equals("attached"));
         expected.all().forEach(this::detach);
         settle();
-        finish("destroy", () -> api.delete(volume.route() + anyWait() + "&destroy=true"));
+        requests.finish("destroy", () -> api.delete(volume.route() + requests.anyWait() + "&destroy=true"));
     }
 
     private RawResponse putVolume() {
         String mode = shared ? "multi-node-multi-writer" : "single-node-writer";
-        return volume.put(anyWait(), TestVolume.mode(mode), "'capacity':{'min':'" + gibibytes + "GiB'}");
+        return volume.put(requests.anyWait(), TestVolume.mode(mode), "'capacity':{'min':'" + gibibytes + "GiB'}");
+    }
+
+    private void grow() {
+        gibibytes++;
+        RawResponse answer = requests.acknowledge("grow", this::putVolume);
+        // The driver refuses to grow a file system whose mount is lost.
+        if (answer.status() != 422 || !(growthLiedAbout || expected.everDamaged())) {
+            answer.expect(200, 202);
+        }
+        if (answer.status() == 200 && chaos.driver().admin().bytes(volume.id()) < gibibytes * GIB) {
+            throw new AssertionError("Ready, but the disk has not grown: " + answer);
+        }
+    }
+
+    /** Mostly one that takes volumes, since several nodes are out at any time. */
+    private NodeDisruptions anyNode() {
+        List<NodeDisruptions> open =
+                chaos.nodes().stream().filter(node -> !node.evicting()).toList();
+        return requests.pick(open.isEmpty() || random.nextInt(10) == 0 ? chaos.nodes() : open);
     }
 
     private void attach() {
-        String name = pick(NAMES.stream().filter(free -> !expected.has(free)).toList());
-        NodeDisruptions disruptions = pick(nodeDisruptions);
+        String name =
+                requests.pick(NAMES.stream().filter(free -> !expected.has(free)).toList());
+        NodeDisruptions disruptions = anyNode();
         NodeDisruptions.Mark mark = disruptions.mark();
         boolean owned = random.nextInt(4) == 0;
         List<String> members = new ArrayList<>(List.of("'queue':true"));
         if (owned) {
             members.add("'owner':'" + owner() + "'");
         }
-        RawResponse answer = counted(
-                "attach", volume.putAttachment(name, disruptions.name(), anyWait(), members.toArray(String[]::new)));
+        RawResponse answer = requests.counted(
+                "attach",
+                volume.putAttachment(name, disruptions.name(), requests.anyWait(), members.toArray(String[]::new)));
         if (answer.status() == 200 || answer.status() == 202) {
             expected.add(new Acknowledged(name, answer.text("uid"), disruptions, mark, owned));
             return;
@@ -114,19 +131,24 @@ final class Tenant {
             throw new AssertionError("Refused without cause: " + answer);
         }
         // An undecided PUT may still take effect, but not after this DELETE. If it did, settle() would notice.
-        acknowledge("detach", () -> api.delete(volume.route(name) + TestVolume.NO_WAIT))
+        requests.acknowledge("detach", () -> api.delete(volume.route(name) + TestVolume.NO_WAIT))
                 .expect(200, 202);
     }
 
     private void detach(Acknowledged attach) {
         expected.remove(attach);
-        acknowledge("detach", () -> api.delete(volume.route(attach.name()) + anyWait() + "&uid=" + attach.uid()))
+        requests.acknowledge(
+                        "detach",
+                        () -> api.delete(volume.route(attach.name()) + requests.anyWait() + "&uid=" + attach.uid()))
                 .expect(200, 202);
     }
 
     private void releaseOwner() {
         expected.all().stream().filter(Acknowledged::owned).forEach(expected::remove);
-        finish("release an owner", () -> api.delete("/owners/" + owner() + anyWait()));
+        if (random.nextInt(3) == 0) {
+            chaos.terminate("owner", owner());
+        }
+        requests.finish("release an owner", () -> api.delete("/owners/" + owner() + requests.anyWait()));
         owners++;
     }
 
@@ -136,9 +158,9 @@ final class Tenant {
 
     private void snapshot() {
         String route = "/snapshots/" + volume.id() + "-snap" + snapshots++;
-        acknowledge("snapshot", () -> api.put(route + anyWait(), "{'volume':'" + volume.id() + "'}"))
+        requests.acknowledge("snapshot", () -> api.put(route + requests.anyWait(), "{'volume':'" + volume.id() + "'}"))
                 .expect(200, 202);
-        finish("delete a snapshot", () -> api.delete(route + anyWait()));
+        requests.finish("delete a snapshot", () -> api.delete(route + requests.anyWait()));
     }
 
     /** Waits until all that was acknowledged has come true. Work that never does is stuck or lost. */
@@ -150,61 +172,18 @@ final class Tenant {
             boolean settled = expected.settled(shown);
             expected.inspect(shown);
             if (settled) {
-                tally.count(Group.CHECKS, "volume settled as acknowledged");
+                expected.noteRepaired();
+                chaos.tally().count(Group.CHECKS, "volume settled as acknowledged");
                 return shown;
             }
-            pauseOrGiveUp(giveUp, shown);
+            TenantRequests.pauseOrGiveUp(
+                    giveUp,
+                    () -> "wanting "
+                            + expected.all().stream().map(Acknowledged::uid).toList() + ": " + shown);
         }
     }
 
     private RawResponse show() {
         return api.retrying().get(volume.route()).expect(200);
-    }
-
-    /** Sends a request until it is decided. */
-    private RawResponse acknowledge(String what, Supplier<RawResponse> request) {
-        Instant giveUp = Instant.now().plus(ChaosRun.STUCK_AFTER);
-        RawResponse answer = counted(what, request.get());
-        while (answer.undecided()) {
-            pauseOrGiveUp(giveUp, answer);
-            answer = counted(what, request.get());
-        }
-        return answer;
-    }
-
-    /** Sends a request until its work is done. It counts as one operation. */
-    private void finish(String what, Supplier<RawResponse> request) {
-        Instant giveUp = Instant.now().plus(ChaosRun.STUCK_AFTER);
-        RawResponse answer = acknowledge(what, request);
-        while (answer.undecided() || answer.status() == 202) {
-            pauseOrGiveUp(giveUp, answer);
-            answer = request.get();
-        }
-        answer.expect(200);
-    }
-
-    private RawResponse counted(String what, RawResponse answer) {
-        if (answer.status() == 200 || answer.status() == 202) {
-            tally.count(Group.OPERATIONS, what);
-        } else {
-            tally.count(Group.OTHER_ANSWERS, answer.status() == 0 ? "none" : String.valueOf(answer.status()));
-        }
-        return answer;
-    }
-
-    private void pauseOrGiveUp(Instant giveUp, RawResponse last) {
-        if (Instant.now().isAfter(giveUp)) {
-            List<String> wanted = expected.all().stream().map(Acknowledged::uid).toList();
-            throw new AssertionError("Stuck, wanting " + wanted + ": " + last);
-        }
-        Await.letPass(PAUSE);
-    }
-
-    private String anyWait() {
-        return pick(WAITS);
-    }
-
-    private <T> T pick(List<T> choices) {
-        return choices.get(random.nextInt(choices.size()));
     }
 }

@@ -2,6 +2,7 @@ package berth.testkit.driver;
 
 import berth.csi.v1.Topology;
 import berth.csi.v1.Volume;
+import berth.csi.v1.VolumeContentSource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ final class Disk {
     private final Map<String, DiskOnHost> byHost = new TreeMap<>();
 
     List<Topology> reach = List.of();
+    VolumeContentSource source = VolumeContentSource.getDefaultInstance();
     long bytes;
     boolean seeded;
     boolean deleted;
@@ -52,11 +54,14 @@ final class Disk {
     }
 
     Volume describe() {
-        return Volume.newBuilder()
+        Volume.Builder volume = Volume.newBuilder()
                 .setVolumeId(id)
                 .setCapacityBytes(bytes)
                 .putAllVolumeContext(context())
-                .addAllAccessibleTopology(reach)
-                .build();
+                .addAllAccessibleTopology(reach);
+        if (source.hasVolume() || source.hasSnapshot()) {
+            volume.setContentSource(source);
+        }
+        return volume.build();
     }
 }

@@ -2,7 +2,9 @@ package berth.testkit.driver;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One disk's attachment and mounts on one host. Guarded by the storage's lock. */
@@ -21,6 +23,9 @@ final class DiskOnHost {
     final String host;
     /** Each target, and whether it is read-only. */
     final Map<Path, Boolean> targets = new TreeMap<>();
+
+    /** The staging and target paths that were unmounted without the orchestrator's knowledge. */
+    final Set<Path> lost = new TreeSet<>();
 
     Link link = Link.NONE;
 

@@ -58,7 +58,7 @@ final class ProvisionService {
     private CreateVolumeResponse create(ReceivedCall call, CreateVolumeRequest request) {
         check(call, request);
         Disk disk = storage.named(request.getName()).orElseGet(() -> make(call, request));
-        if (disk.bytes < request.getCapacityRange().getRequiredBytes()) {
+        if (disk.bytes < request.getCapacityRange().getRequiredBytes() && !storage.tells(Lie.SMALLER_VOLUME, call)) {
             throw Status.ALREADY_EXISTS
                     .withDescription("a smaller volume has this name")
                     .asRuntimeException();
@@ -86,9 +86,14 @@ final class ProvisionService {
     }
 
     private Disk make(ReceivedCall call, CreateVolumeRequest request) {
-        Optional<Path> content = content(call, request.getVolumeContentSource());
-        long required = request.getCapacityRange().getRequiredBytes();
+        VolumeContentSource source = storage.tells(Lie.NO_CONTENT_SOURCE, call)
+                ? VolumeContentSource.getDefaultInstance()
+                : request.getVolumeContentSource();
+        Optional<Path> content = content(call, source);
+        long required =
+                request.getCapacityRange().getRequiredBytes() / (storage.tells(Lie.SMALLER_VOLUME, call) ? 2 : 1);
         Disk disk = storage.addDisk(request.getName(), call.subject(), required > 0 ? required : Storage.DEFAULT_BYTES);
+        disk.source = source;
         content.ifPresent(folder -> Folders.copy(folder, disk.folder));
         disk.settings.putAll(request.getModifiableParametersMap());
         TopologyRequirement wanted = request.getAccessibilityRequirements();
@@ -134,7 +139,9 @@ final class ProvisionService {
         if (storage.has(DriverFeature.OFFLINE_GROWTH) && required > disk.bytes) {
             requireUnused(call, disk);
         }
-        disk.bytes = Math.max(disk.bytes, required);
+        if (!storage.tells(Lie.UNFINISHED_GROWTH, call)) {
+            disk.bytes = Math.max(disk.bytes, required);
+        }
         return ControllerExpandVolumeResponse.newBuilder()
                 .setCapacityBytes(disk.bytes)
                 .setNodeExpansionRequired(storage.has(DriverFeature.NODE_EXPAND))

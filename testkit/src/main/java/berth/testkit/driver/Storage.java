@@ -39,6 +39,7 @@ final class Storage {
     final Map<String, String> passwords = new ConcurrentHashMap<>();
     final Set<String> fencedHosts = ConcurrentHashMap.newKeySet();
     final Set<String> unreadyImages = ConcurrentHashMap.newKeySet();
+    final Map<String, Set<Lie>> lies = new ConcurrentHashMap<>();
 
     Storage(Path folder, Set<DriverFeature> features) {
         this.folder = folder;
@@ -55,6 +56,10 @@ final class Storage {
 
     boolean has(DriverFeature feature) {
         return features.contains(feature);
+    }
+
+    boolean tells(Lie lie, ReceivedCall call) {
+        return lies.getOrDefault(call.subject(), Set.of()).contains(lie);
     }
 
     synchronized void exclusively(Runnable work) {

@@ -1,6 +1,7 @@
 package berth.testkit.driver;
 
 import berth.testkit.driver.DiskOnHost.Link;
+import berth.testkit.os.FuseMounts;
 import berth.testkit.os.Mounter;
 import berth.testkit.rpc.Breach;
 import berth.testkit.rpc.Breach.Kind;
@@ -77,6 +78,11 @@ public final class StorageAdmin {
         toggle(storage.fencedHosts, host, fenced);
     }
 
+    /** From now on, calls about this label are answered with these lies, and no others. */
+    public void lie(String label, Lie... lies) {
+        storage.lies.put(label, Set.of(lies));
+    }
+
     public void reportAbnormal(String label, String message) {
         with(label, disk -> disk.abnormalMessage = message);
     }
@@ -93,8 +99,65 @@ public final class StorageAdmin {
     public void loseMount(String label, String host, Path target) {
         with(label, disk -> {
             mounter.unmount(target);
+            disk.on(host).lost.add(target);
             return disk.on(host).targets.keySet().remove(target);
         });
+    }
+
+    /** Unmounts the staging path, and leaves its binds. */
+    public void loseStage(String label, String host) {
+        with(label, disk -> {
+            DiskOnHost here = disk.on(host);
+            if (here.staging != null) {
+                mounter.unmount(here.staging);
+                here.lost.add(here.staging);
+                here.staging = null;
+            }
+            return here;
+        });
+    }
+
+    /** Puts a dead FUSE mount in the place of one target. */
+    public void killMount(String label, String host, Path target) {
+        with(label, disk -> {
+            if (disk.on(host).targets.containsKey(target)) {
+                mounter.unmount(target);
+                FuseMounts.mountDead(target);
+            }
+            return disk;
+        });
+    }
+
+    /** Puts a dead FUSE mount in the place of the stage and of each bind of it, as when a driver's daemon dies. */
+    public void killStage(String label, String host) {
+        with(label, disk -> {
+            DiskOnHost here = disk.on(host);
+            Path staging = here.staging;
+            if (staging != null) {
+                mounter.unmount(staging);
+                FuseMounts.mountDead(staging);
+                here.targets.forEach((target, readOnly) -> {
+                    mounter.unmount(target);
+                    mounter.mount(staging, target, readOnly);
+                });
+            }
+            return here;
+        });
+    }
+
+    /** Whether the disk was detached from under the host's mounts, which then stand for mounts that lead nowhere. */
+    public boolean cutOff(String label, String host) {
+        return with(label, disk -> disk.on(host).link == Link.SEVERED);
+    }
+
+    /** Detaches every disk from a host, as a cloud does when it is powered off. */
+    public void dropAttachments(String host) {
+        synchronized (storage) {
+            storage.liveDisks().stream()
+                    .map(disk -> disk.on(host))
+                    .filter(onHost -> onHost.link == Link.ATTACHED)
+                    .forEach(onHost -> onHost.link = Link.DROPPED);
+        }
     }
 
     /** Drops every mount of a host, as a reboot does. Its disks stay attached. */
@@ -104,6 +167,7 @@ public final class StorageAdmin {
                 DiskOnHost onHost = disk.on(host);
                 onHost.targets.keySet().forEach(mounter::unmount);
                 onHost.targets.clear();
+                onHost.lost.clear();
                 if (onHost.staging != null) {
                     mounter.unmount(onHost.staging);
                     onHost.staging = null;

@@ -116,6 +116,15 @@ public final class StrictDriver implements AutoCloseable {
         return storage.checker().log();
     }
 
+    /** The number of connections on which the controller has been asked for its capabilities. */
+    public long callers() {
+        return calls().stream()
+                .filter(call -> call.rpc() == Rpc.CONTROLLER_CAPABILITIES)
+                .map(ReceivedCall::connection)
+                .distinct()
+                .count();
+    }
+
     public List<ReceivedCall> calls(String label) {
         return calls().stream().filter(call -> call.subject().equals(label)).toList();
     }

@@ -74,13 +74,17 @@ final class StrictNodeService {
         rules.volumeContext(call, disk, request.getVolumeContextMap());
         rules.publishContext(call, disk, request.getPublishContextMap());
         Path staging = absolute(call, request.getStagingTargetPath());
-        checker.require(Files.isDirectory(staging), call, Kind.MALFORMED, "the staging folder does not exist");
+        boolean mounted = staging.equals(here.staging);
+        checker.require(
+                mounted || Files.isDirectory(staging), call, Kind.MALFORMED, "the staging folder does not exist");
         boolean onlyOne = here.staging == null || here.staging.equals(staging);
         checker.require(onlyOne, call, Kind.MALFORMED, "it is already staged at " + here.staging);
+        refuseIf(here.link == DiskOnHost.Link.DROPPED && !mounted, Status.NOT_FOUND, "the host has no such device");
         if (request.getVolumeCapability().hasMount()) {
             mounter.mount(disk.folder, staging, false);
         }
         here.staging = staging;
+        here.lost.remove(staging);
         return NodeStageVolumeResponse.getDefaultInstance();
     }
 
@@ -91,16 +95,41 @@ final class StrictNodeService {
         rules.volumeContext(call, disk, request.getVolumeContextMap());
         rules.publishContext(call, disk, request.getPublishContextMap());
         rules.needs(call, !request.getStagingTargetPath().isEmpty(), DriverFeature.STAGE);
-        boolean staged = Path.of(request.getStagingTargetPath()).equals(here.staging);
-        checker.require(staged || !storage.has(DriverFeature.STAGE), call, Kind.ORDER, "it is not staged at that path");
+        Path source = source(call, disk, request);
         Path target = absolute(call, request.getTargetPath());
         checker.require(Files.isDirectory(target.resolve("..").normalize()), call, Kind.MALFORMED, "no parent folder");
         boolean readOnly = request.getReadonly() || mode.name().endsWith("READER_ONLY");
         requireRoomForTarget(call, disk, mode, target, readOnly);
-        boolean block = request.getVolumeCapability().hasBlock();
-        mounter.mount(block ? Folders.touch(disk.folder.resolve("device")) : disk.folder, target, readOnly);
+        mounter.mount(source, target, readOnly && !storage.tells(Lie.WRITABLE_MOUNT, call));
         here.targets.put(target, readOnly);
+        here.lost.remove(target);
         return NodePublishVolumeResponse.getDefaultInstance();
+    }
+
+    /** What a target is to show. Like a real driver, this one binds the staging path, whatever has become of it. */
+    private Path source(ReceivedCall call, Disk disk, NodePublishVolumeRequest request) {
+        DiskOnHost here = disk.on(host.name());
+        Path staging = Path.of(request.getStagingTargetPath());
+        boolean stages = storage.has(DriverFeature.STAGE);
+        boolean lost = here.lost.contains(staging);
+        checker.require(
+                !stages || lost || staging.equals(here.staging), call, Kind.ORDER, "it is not staged at that path");
+        refuseIf(
+                lost && !storage.tells(Lie.UNCHECKED_STAGE, call),
+                Status.FAILED_PRECONDITION,
+                "nothing is mounted at the staging path");
+        refuseIf(!stages && here.link == DiskOnHost.Link.DROPPED, Status.NOT_FOUND, "the host has no such device");
+        if (request.getVolumeCapability().hasBlock()) {
+            return Folders.touch(disk.folder.resolve("device"));
+        }
+        return stages && mounter == Mounter.BIND_MOUNTS ? staging : disk.folder;
+    }
+
+    /** The caller cannot know what was lost behind its back, so this refusal is no breach. */
+    private static void refuseIf(boolean lost, Status status, String why) {
+        if (lost) {
+            throw status.withDescription(why).asRuntimeException();
+        }
     }
 
     private DiskOnHost admit(ReceivedCall call, Disk disk, Mode mode) {
@@ -129,6 +158,7 @@ final class StrictNodeService {
             mounter.unmount(target);
             here.targets.remove(target);
         }
+        here.lost.remove(target);
         Folders.deleteIfEmpty(target);
         return NodeUnpublishVolumeResponse.getDefaultInstance();
     }
@@ -141,11 +171,16 @@ final class StrictNodeService {
             mounter.unmount(staging);
             here.staging = null;
         }
+        here.lost.remove(staging);
         return NodeUnstageVolumeResponse.getDefaultInstance();
     }
 
     private NodeExpandVolumeResponse expand(ReceivedCall call, NodeExpandVolumeRequest request) {
         Disk disk = storage.existing(call, request.getVolumeId());
+        refuseIf(
+                disk.on(host.name()).lost.contains(Path.of(request.getVolumePath())),
+                Status.NOT_FOUND,
+                "nothing is mounted at that path");
         checker.require(isAt(disk, request.getVolumePath()), call, Kind.ORDER, "it is not at that path");
         long required = request.getCapacityRange().getRequiredBytes();
         boolean grown = required <= disk.bytes || !storage.has(DriverFeature.CONTROLLER_EXPAND);

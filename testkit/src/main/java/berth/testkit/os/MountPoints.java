@@ -3,6 +3,7 @@ package berth.testkit.os;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,19 +27,30 @@ public final class MountPoints {
                 .toList();
     }
 
-    /** Lazily, so that a test which is reading there at that moment cannot make it fail. */
+    /** The file system type of the topmost mount at a path. It does not touch the mount, which may hang. */
+    public static Optional<String> typeAt(Path path) {
+        return table().filter(line -> pointOf(line).equals(path))
+                .map(line -> line.substring(line.indexOf(" - ") + 3).split(" ", -1)[0])
+                .reduce((lower, upper) -> upper);
+    }
+
+    /** Lazily, so that a reader cannot make it fail, and with no stat, which a hung mount would block. */
     public static void unmount(Path point) {
-        Programs.run("umount", "-n", "-l", point.toString());
+        Programs.run("umount", "-n", "-l", "-c", "-i", point.toString());
     }
 
     private static Stream<Path> mountPoints() {
-        return Folders.read(Path.of("/proc/self/mountinfo"))
-                .lines()
-                .map(line -> line.split(" ", -1)[MOUNT_POINT_COLUMN])
-                .map(escaped -> OCTAL_ESCAPE
-                        .matcher(escaped)
-                        .replaceAll(octal ->
-                                Matcher.quoteReplacement(Character.toString(Integer.parseInt(octal.group(1), 8)))))
-                .map(Path::of);
+        return table().map(MountPoints::pointOf);
+    }
+
+    private static Stream<String> table() {
+        return Folders.read(Path.of("/proc/self/mountinfo")).lines();
+    }
+
+    private static Path pointOf(String line) {
+        return Path.of(OCTAL_ESCAPE
+                .matcher(line.split(" ", -1)[MOUNT_POINT_COLUMN])
+                .replaceAll(
+                        octal -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(octal.group(1), 8)))));
     }
 }

@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** How a disk's data appears at a path. Both ways can be repeated. */
+/** How a disk's data appears at a path. As in real drivers, whatever is already there counts as done. */
 public enum Mounter {
     BIND_MOUNTS {
         @Override
@@ -13,12 +13,13 @@ public enum Mounter {
             if (MountPoints.isMountPoint(at)) {
                 return;
             }
-            if (Files.isDirectory(source)) {
+            // A source that is a dead mount answers no stat.
+            if (!Files.isRegularFile(source)) {
                 Files.createDirectories(at);
             } else if (!Files.exists(at)) {
                 Files.createFile(at);
             }
-            Programs.run("mount", "-n", "-o", readOnly ? "bind,ro" : "bind", source.toString(), at.toString());
+            Programs.run("mount", "-n", "-c", "-o", readOnly ? "bind,ro" : "bind", source.toString(), at.toString());
         }
 
         @Override

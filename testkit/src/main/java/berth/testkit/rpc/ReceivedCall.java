@@ -80,6 +80,10 @@ public final class ReceivedCall {
         return host.equals(other.host) && request.equals(other.request);
     }
 
+    public CallerConnection connection() {
+        return connection;
+    }
+
     boolean sharesConnectionWith(ReceivedCall other) {
         return connection.equals(other.connection);
     }

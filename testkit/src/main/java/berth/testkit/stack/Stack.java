@@ -110,6 +110,21 @@ public final class Stack implements AutoCloseable {
         return this;
     }
 
+    /** Starts a further API process, and returns a client for it once it is healthy. */
+    public RawRestClient startApi(String name) {
+        String address = "127.0.0.1:" + Ports.free();
+        start(
+                name,
+                List.of(
+                        "api",
+                        "--listen=" + address,
+                        "--temporal=" + temporal.address(),
+                        "--secret-key-file=" + keyFile()));
+        RawRestClient client = new RawRestClient("http://" + address);
+        client.await("/healthz", name + " to be healthy", answer -> answer.status() == 200);
+        return client;
+    }
+
     public TestCluster cluster(String name) {
         return new TestCluster(this, name);
     }
@@ -130,13 +145,18 @@ public final class Stack implements AutoCloseable {
         return start(name, List.of(), arguments);
     }
 
-    synchronized Daemon start(String name, List<String> wrapper, List<String> arguments) {
-        if (closed) {
-            throw new IllegalStateException("The stack is closed");
-        }
+    Daemon start(String name, List<String> wrapper, List<String> arguments) {
         List<String> command = new ArrayList<>(wrapper);
         command.add(launcher.toString());
         command.addAll(arguments);
+        return startProgram(name, command);
+    }
+
+    /** Starts any program, such as a workload, as a process that ends with the stack. */
+    public synchronized Daemon startProgram(String name, List<String> command) {
+        if (closed) {
+            throw new IllegalStateException("The stack is closed");
+        }
         Daemon daemon = new Daemon(name, command, logs.resolve(daemons.size() + "-" + name + ".log"));
         daemons.add(daemon);
         return daemon.start();

@@ -70,6 +70,34 @@ public final class TemporalServer {
         return Programs.run(Daemon.isolated(command));
     }
 
+    /** Terminates a workflow if it is running, and tries again while the server is away. */
+    public void terminate(String workflowId) {
+        Await.that(workflowId + " to be terminated").until(() -> {
+            try {
+                cli("workflow", "terminate", "--workflow-id=" + workflowId);
+                return true;
+            } catch (IllegalStateException e) {
+                return String.valueOf(e.getMessage())
+                        .matches("(?s).*(already completed|not found for ID|no rows in result).*");
+            }
+        });
+    }
+
+    /** Terminates a workflow and removes its run, as the end of Temporal's retention would. */
+    public void erase(String workflowId) {
+        String id = "--workflow-id=" + workflowId;
+        terminate(workflowId);
+        cli("workflow", "delete", id);
+        Await.that(workflowId + " to be deleted").until(() -> {
+            try {
+                cli("workflow", "describe", id);
+                return false;
+            } catch (IllegalStateException e) {
+                return String.valueOf(e.getMessage()).contains("not found");
+            }
+        });
+    }
+
     public JsonNode json(String... arguments) {
         List<String> all = new ArrayList<>(List.of(arguments));
         all.add("--output=json");

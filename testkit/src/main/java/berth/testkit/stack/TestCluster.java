@@ -53,7 +53,7 @@ public final class TestCluster {
     /** The same behind a wrapper command, such as one that enters a network namespace. */
     public TestNode startNode(
             String node, List<StrictDriver> plugins, List<String> wrapper, String temporal, String... flags) {
-        Path folder = Folders.create(stack.folder().resolve(name).resolve(node));
+        Path folder = Folders.create(folderOf(node));
         List<String> arguments = workerArguments("node", temporal, flags);
         arguments.add("--node=" + node);
         arguments.add("--data-dir=" + TestNode.dataDir(folder));
@@ -64,6 +64,15 @@ public final class TestCluster {
         TestNode machine = new TestNode(node, folder, plugins, List.copyOf(arguments), worker, api);
         readiness.add(machine::awaitReady);
         return machine;
+    }
+
+    /** Where a node's data folder is, or will be. */
+    public Path dataDir(String node) {
+        return TestNode.dataDir(folderOf(node));
+    }
+
+    private Path folderOf(String node) {
+        return stack.folder().resolve(name).resolve(node);
     }
 
     /** Waits for the workers that were started since the last call. */

@@ -65,6 +65,12 @@ public final class TestNode {
         }
     }
 
+    /** As {@link #powerOff}, in a cloud that takes the disks from a host that is off. */
+    public void powerOffAndDropDisks() {
+        powerOff();
+        drivers.forEach(driver -> driver.admin().dropAttachments(name));
+    }
+
     /** Starts the plugins and the worker under a new boot ID, without waiting for them. */
     public void powerOn() {
         newBootId(folder);

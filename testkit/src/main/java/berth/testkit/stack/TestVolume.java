@@ -32,8 +32,12 @@ public record TestVolume(RawRestClient api, StrictDriver driver, String id) {
     }
 
     public RawResponse put(String query, String... members) {
-        String own = "'plugin':'%s','parameters':{'label':'%s'}".formatted(driver.name(), id);
-        return api.put(route() + query, object(own, members));
+        return api.put(route() + query, body(members));
+    }
+
+    /** The body of the volume's PUT. */
+    public String body(String... members) {
+        return object("'plugin':'%s','parameters':{'label':'%s'}".formatted(driver.name(), id), members);
     }
 
     /** Creates the volume, or changes it. */

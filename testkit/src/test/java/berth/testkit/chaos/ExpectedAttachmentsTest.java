@@ -65,13 +65,45 @@ class ExpectedAttachmentsTest {
     }
 
     @Test
-    void onlyARebootExcusesAMissingMount() throws IOException {
+    void aRebootExcusesAMissingMount() throws IOException {
         Files.delete(mount);
         assertThatThrownBy(() -> expected.inspect(shown(attachment("u1", "attached"))))
                 .hasMessageContaining("nothing is mounted");
 
         disruptions.noteReboot();
         expected.inspect(shown(attachment("u1", "attached")));
+    }
+
+    @Test
+    void damageExcusesAMissingMountOnlyUntilItIsRepaired() throws IOException {
+        Files.delete(mount);
+        expected.noteDamage("n1");
+        expected.inspect(shown(attachment("u1", "attached")));
+
+        expected.noteRepaired();
+        assertThatThrownBy(() -> expected.inspect(shown(attachment("u1", "attached"))))
+                .hasMessageContaining("nothing is mounted");
+    }
+
+    @Test
+    void aWriteToTheHostsOwnDiskIsNoticed() throws IOException {
+        Path host = Files.createDirectory(folder.resolve("host"));
+        Files.delete(mount);
+        Files.createSymbolicLink(mount, host);
+
+        assertThatThrownBy(() -> expected.inspect(shown(attachment("u1", "attached"))))
+                .hasMessageContaining("did not reach the disk");
+        assertThatThrownBy(() -> DataCheck.requireNothingWrittenIn(host)).hasMessageContaining("host's own disk");
+    }
+
+    @Test
+    void aSecondNodeThatCanStillWriteIsNoticed() throws IOException {
+        Path other =
+                Files.createSymbolicLink(folder.resolve("other"), driver.admin().data("db"));
+        DataCheck data = new DataCheck(driver.admin(), "db", false);
+        data.write(mount, "n1");
+
+        assertThatThrownBy(() -> data.write(other, "n2")).hasMessageContaining("Two writers");
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import berth.csi.v1.ListVolumesRequest;
 import berth.csi.v1.ListVolumesResponse;
 import berth.testkit.os.Folders;
+import berth.testkit.os.FuseMounts;
 import berth.testkit.os.MountPoints;
 import berth.testkit.os.Mounter;
 import berth.testkit.rpc.DriverFeature;
@@ -15,6 +16,7 @@ import berth.testkit.rpc.FaultEffect;
 import berth.testkit.rpc.Rpc;
 import io.grpc.Context;
 import io.grpc.Status.Code;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -83,6 +85,40 @@ class StrictDriverTest extends DriverFixture {
         assertThat(driver.calls("db").get(0).abandoned()).isTrue();
         assertThat(driver.admin().attachedTo("db")).isEmpty();
         assertThat(driver.breaches()).isEmpty();
+    }
+
+    @Test
+    void aStepWhoseForerunnerWasLostIsRefusedAndIsNoBreach() {
+        var use = on("n1");
+        use.attach();
+        driver.admin().dropAttachments("n1");
+        assertThat(codeOf(use::stage)).isEqualTo(Code.NOT_FOUND);
+
+        use.attach();
+        use.stage();
+        driver.admin().loseStage("db", "n1");
+        assertThat(codeOf(() -> use.publish("target", false))).isEqualTo(Code.FAILED_PRECONDITION);
+
+        assertThat(codeOf(use::up)).isEqualTo(Code.OK);
+        assertThat(driver.breaches()).isEmpty();
+    }
+
+    @Test
+    void aDeadMountCountsAsDoneUntilItIsUndone() {
+        assumeTrue(
+                FuseMounts.possibleIn(folder) || "true".equals(System.getenv("CI")), "FUSE needs root and /dev/fuse");
+        restart(DriverFeature.usual(), Mounter.BIND_MOUNTS);
+        var use = on("n1");
+        Path target = use.up();
+        Folders.write(target.resolve("note"), "hello");
+
+        driver.admin().killStage("db", "n1");
+        use.up();
+        assertThatThrownBy(() -> Folders.read(target.resolve("note"))).isInstanceOf(UncheckedIOException.class);
+        assertThat(MountPoints.typeAt(target)).contains("fuse");
+
+        use.down();
+        assertThat(use.up().resolve("note")).hasContent("hello");
     }
 
     @Test
