@@ -62,10 +62,14 @@ class FuzzIT {
             ApiDescription api = new ApiDescription(
                     stack.api().get("/openapi.json").expect(200).body());
             Fuzzer fuzzer = new Fuzzer(SEED, api, cluster.name(), disk.name(), node.name());
-            sendAll(
-                    Stream.generate(fuzzer::next).limit(REQUESTS).toList(),
-                    stack.api().base(),
-                    api);
+            List<Attempt> attempts =
+                    Stream.generate(fuzzer::next).limit(REQUESTS).toList();
+            // A forced fence is the caller's word that the host is off, so berth then detaches what is mounted.
+            disk.admin()
+                    .fenced(
+                            node.name(),
+                            attempts.stream().anyMatch(each -> each.target().matches(".*/fence\\?.*force=.*")));
+            sendAll(attempts, stack.api().base(), api);
 
             List<Path> paths = disk.calls().stream().flatMap(FuzzIT::pathsOf).toList();
             System.out.printf("Seed %d: statuses %s, %d paths given to the driver%n", SEED, statuses, paths.size());

@@ -88,9 +88,10 @@ public final class PlacementRules {
     public static PlacementTerms termsToResend(VolumeState state, NodePlacement placement, PlacementTerms frozen) {
         PlacementTerms present = terms(state, placement);
         boolean gained = frozen.csiNodeId() == null && present.csiNodeId() != null;
-        boolean lost = !placement.controller().done()
-                && state.controller().mode() == ControllerInfo.Mode.SERVED
-                && !state.controller().has(Feature.PUBLISH_UNPUBLISH_VOLUME);
+        boolean served = state.controller().mode() == ControllerInfo.Mode.SERVED;
+        boolean lost = present.csiNodeId() == null
+                && !placement.controller().done()
+                && (served || requireNonNull(placement.info().plugin()).nodeOnly());
         PlacementTerms atController = gained || lost ? present : frozen;
         return new PlacementTerms(
                 atController.csiNodeId(),

@@ -66,7 +66,11 @@ public final class MountHealth extends Tracked {
     }
 
     void mounted(@Nullable Instant at, boolean again, Instant now) {
-        if (again && (at == null || !at.equals(mountedAt))) {
+        // A worker that restarted in mid-repair may give the new mount the old one's name.
+        boolean repaired =
+                !unhandled && finding().filter(MountFinding::lostTarget).isPresent();
+        finding = repaired ? null : finding;
+        if (again && (repaired || at == null || !at.equals(mountedAt))) {
             restoredAt = now;
         }
         mountedAt = at;

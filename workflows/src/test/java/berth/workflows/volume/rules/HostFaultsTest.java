@@ -62,6 +62,16 @@ class HostFaultsTest {
     }
 
     @Test
+    void aRepairEndsTheConditionEvenIfTheWorkerHasForgottenItsFinding() {
+        find(Fault.GONE, Fault.NONE);
+
+        db.answer(new Reply.Mounted("/target", VolumeSamples.START));
+
+        assertThat(db.view("a").condition()).isNull();
+        assertThat(db.view("a").restoredAt()).isEqualTo(db.now);
+    }
+
+    @Test
     void aDeadStageTakesEveryTargetWithIt() {
         db.attach("b", "n1");
         db.finish();
