@@ -165,12 +165,15 @@ public final class VolumeViews {
     }
 
     private Optional<Progress> ownProgress() {
-        Optional<Task> task = planner.owedByVolume(state)
-                .or(() -> state.placements().stream()
-                        .flatMap(placement -> owedOn(placement).stream())
-                        .filter(each -> each.kind() == StepKind.NODE_EXPAND
-                                || (each.placement() != null && servesNoAttachment(each.placement(), each)))
-                        .findFirst());
+        Optional<Task> onNode = state.placements().stream()
+                .flatMap(placement -> owedOn(placement).stream())
+                .filter(each -> each.kind() == StepKind.NODE_EXPAND
+                        || (each.placement() != null && servesNoAttachment(each.placement(), each)))
+                .findFirst();
+        // A deletion waits for the detach of a stray, so that is what holds it up.
+        Optional<Task> task = onNode.filter(stray -> state.phase() == Phase.DELETING)
+                .or(() -> planner.owedByVolume(state))
+                .or(() -> onNode);
         if (task.isPresent() || state.phase() != Phase.DELETING) {
             Optional<Problem> refusal =
                     state.storage().creationRefusal().filter(why -> state.phase() == Phase.DELETING);
