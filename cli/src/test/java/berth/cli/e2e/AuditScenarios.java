@@ -88,8 +88,11 @@ abstract class AuditScenarios extends Scenarios {
         disk.admin().attachStray(db.id(), "n1");
         Fault refusal = disk.on(Rpc.CONTROLLER_UNPUBLISH).of(db.id()).fail(Code.INVALID_ARGUMENT);
         awaitFindings("stray " + db.id() + " false");
-        audit("&strays=detach");
-        refusal.awaitHits(1);
+        // An audit that could not list the storage in time detaches nothing.
+        Await.that("the detach of the stray").untilAsserted(() -> {
+            audit("&strays=detach");
+            assertThat(refusal.hits()).isPositive();
+        });
 
         api().delete(db.route() + TestVolume.NO_WAIT + "&destroy=true").expect(202);
         api().await(db.route(), "waitingFor", "operator");
