@@ -25,7 +25,8 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("/berth/csi/") && !location.contains("/berth/testkit/"))
             .importPackages("berth");
 
-    private static final Set<String> ENTITIES = Set.of("volume", "node", "plugin", "owner", "snapshot", "cluster");
+    private static final Set<String> ENTITIES =
+            Set.of("volume", "node", "plugin", "owner", "snapshot", "cluster", "freeze");
 
     /** Each workflow's interface and run, and the code that they share. Their sub-packages are not among these. */
     private static final String[] TEMPORAL_FACING = Stream.concat(

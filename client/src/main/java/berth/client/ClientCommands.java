@@ -3,6 +3,8 @@ package berth.client;
 import berth.client.attachment.AttachCommand;
 import berth.client.attachment.AttachmentCommands;
 import berth.client.attachment.DetachCommand;
+import berth.client.backup.BackupCommand;
+import berth.client.backup.RestoreCommand;
 import berth.client.cluster.ClusterCommands;
 import berth.client.cluster.GcCommand;
 import berth.client.explain.ExplainCommand;
@@ -35,6 +37,8 @@ public final class ClientCommands {
         commands.put("owner", () -> new OwnerCommands());
         commands.put("gc", () -> new GcCommand());
         commands.put("cluster", () -> new ClusterCommands());
+        commands.put("backup", () -> new BackupCommand());
+        commands.put("restore", () -> new RestoreCommand());
         commands.put("secrets", () -> new SecretsCommands());
         return commands;
     }

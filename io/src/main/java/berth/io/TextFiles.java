@@ -1,7 +1,9 @@
 package berth.io;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -30,6 +32,15 @@ public final class TextFiles {
                             .strip())
                     .toList();
         }
+    }
+
+    /** For a file of any size. */
+    public static BufferedReader open(Path file) throws IOException {
+        return new BufferedReader(new InputStreamReader(
+                BOMInputStream.builder()
+                        .setInputStream(Files.newInputStream(file))
+                        .get(),
+                StandardCharsets.UTF_8));
     }
 
     /** Leaves the stream open. */

@@ -24,6 +24,8 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
+import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
+import io.temporal.api.workflowservice.v1.CountWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
 import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryReverseRequest;
@@ -59,6 +61,7 @@ public final class EntityClient {
     private static final String FAILING_TASKS = "TemporalReportedProblems";
 
     private final WorkflowClient client;
+    private final Freezes freezes = new Freezes(this);
     /** Making a stub reflects over its whole interface, which would cost each request a millisecond. */
     private final Cache<String, Object> stubs =
             CacheBuilder.newBuilder().maximumSize(256).build();
@@ -90,6 +93,20 @@ public final class EntityClient {
 
     /** From the visibility store, which may lag. Terminated runs that a later one has replaced are left out. */
     public <T> Page<StoredEntity<T>> list(String query, Class<T> type, int limit, @Nullable String after) {
+        Observation seen = Observation.at(Instant.now());
+        Set<String> listed = new HashSet<>();
+        return runs(query, limit, after)
+                .map(page -> page.stream()
+                        .flatMap(info -> (info.getSearchAttributes().containsIndexedFields(FAILING_TASKS)
+                                        ? read(info.getExecution().getWorkflowId(), type)
+                                        : Descriptions.of(info, type, seen))
+                                .stream())
+                        .filter(each -> !each.terminated() || isLatest(each, type))
+                        .filter(each -> listed.add(each.workflowId()))
+                        .toList());
+    }
+
+    Page<WorkflowExecutionInfo> runs(String query, int limit, @Nullable String after) {
         ListWorkflowExecutionsRequest request = ListWorkflowExecutionsRequest.newBuilder()
                 .setNamespace(client.getOptions().getNamespace())
                 .setQuery(query)
@@ -103,18 +120,8 @@ public final class EntityClient {
                 throw after != null && isBadToken(e) ? badToken() : e;
             }
         });
-        Observation seen = Observation.at(Instant.now());
-        Set<String> listed = new HashSet<>();
-        List<StoredEntity<T>> items = page.getExecutionsList().stream()
-                .flatMap(info -> (info.getSearchAttributes().containsIndexedFields(FAILING_TASKS)
-                                ? read(info.getExecution().getWorkflowId(), type)
-                                : Descriptions.of(info, type, seen))
-                        .stream())
-                .filter(each -> !each.terminated() || isLatest(each, type))
-                .filter(each -> listed.add(each.workflowId()))
-                .toList();
         return new Page<>(
-                items,
+                page.getExecutionsList(),
                 page.getNextPageToken().isEmpty()
                         ? null
                         : Base64.getUrlEncoder()
@@ -204,6 +211,10 @@ public final class EntityClient {
                 .signalWithStart(signal, new Object[] {argument}, new Object[] {Start.fresh(null)}));
     }
 
+    public Freezes freezes() {
+        return freezes;
+    }
+
     public WorkflowClient client() {
         return client;
     }
@@ -266,5 +277,16 @@ public final class EntityClient {
     public static Refusal badToken() {
         return ProblemCode.MALFORMED.refusal(
                 "after is not a token of this list. Use the value of next from the page before.");
+    }
+
+    /** With the lag of a list. */
+    public long count(String query) {
+        CountWorkflowExecutionsRequest request = CountWorkflowExecutionsRequest.newBuilder()
+                .setNamespace(client.getOptions().getNamespace())
+                .setQuery(query)
+                .build();
+        return TemporalCalls.call(
+                        () -> client.getWorkflowServiceStubs().blockingStub().countWorkflowExecutions(request))
+                .getCount();
     }
 }

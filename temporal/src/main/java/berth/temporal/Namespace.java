@@ -1,5 +1,6 @@
 package berth.temporal;
 
+import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.workflows.protocol.Attributes;
 import io.grpc.Status;
@@ -43,6 +44,14 @@ public final class Namespace {
             if (!Threads.pause(PAUSE)) {
                 return false;
             }
+        }
+    }
+
+    /** For a process that is running, whose Temporal may have come back empty. Throws until it is usable again. */
+    public static void requireUsable(TemporalConnection temporal) {
+        if (!TemporalCalls.call(() -> prepare(temporal))) {
+            throw ProblemCode.UNAVAILABLE.refusal(
+                    "Temporal had lost berth's search attributes, which are being added again.");
         }
     }
 

@@ -223,7 +223,7 @@ class SkippedTimeTest {
 
     private void attach(OwnerName owner) {
         NodeInfo info = new NodeInfo(
-                N1, 1, NodeInfo.Standing.OPEN, "/data", "boot", Instant.EPOCH, plugin(1), true, List.of(), null);
+                N1, 1, NodeInfo.Standing.OPEN, "/data", "boot", Instant.EPOCH, plugin(1), true, List.of(), null, null);
         volume.attach(new AttachRequest(
                 PG,
                 "uid-1",

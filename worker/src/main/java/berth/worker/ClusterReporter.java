@@ -3,15 +3,19 @@ package berth.worker;
 import berth.activities.plugin.PluginConnection;
 import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
+import berth.model.text.Durations;
 import berth.temporal.EntityClient;
+import berth.temporal.Freezes;
 import berth.temporal.Liveness;
 import berth.temporal.TemporalCalls;
 import berth.workflows.cluster.ClusterWorkflow;
 import berth.workflows.cluster.rules.ClusterState;
+import berth.workflows.freeze.rules.FreezeState;
 import berth.workflows.gc.AuditWorkflow;
 import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.PluginHealth;
 import berth.workflows.message.NodeClaim;
+import berth.workflows.message.Stamp;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
@@ -43,6 +47,9 @@ final class ClusterReporter implements Reporter {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterReporter.class);
     private static final Duration AUDIT_INTERVAL = Duration.ofMinutes(10);
 
+    /** By then every request has expired that an API let through before it saw the freeze. */
+    private static final Duration AFTER_FREEZE = Freezes.NOTICE.plus(Stamp.LIFETIME);
+
     private final ClusterId cluster;
     private final ClusterSettings settings;
     private final EntityClient entities;
@@ -50,6 +57,9 @@ final class ClusterReporter implements Reporter {
     private final List<PluginConnection> controllers;
     private final Runnable startPolling;
     private final Map<PluginName, PluginHealth> reported = new HashMap<>();
+    private boolean mustFreeze;
+    private Instant pollFrom = Instant.MIN;
+    private boolean polling;
     private boolean configured;
     private boolean scheduled;
 
@@ -64,6 +74,7 @@ final class ClusterReporter implements Reporter {
                 settings.rpcTimeout(),
                 Instant.now().truncatedTo(ChronoUnit.MILLIS),
                 !settings.fenceCommand().isEmpty());
+        this.mustFreeze = settings.afterRestore();
         this.entities = entities;
         this.identity = identity;
         this.controllers = controllers;
@@ -72,17 +83,22 @@ final class ClusterReporter implements Reporter {
 
     @Override
     public void register(boolean afterAbsence) {
-        ClusterState fresh = new ClusterState(cluster);
-        fresh.configure(settings);
-        entities.ensureRunning(ClusterWorkflow.TYPE, WorkflowIds.cluster(cluster), ClusterState.class, fresh, null);
+        if (mustFreeze) {
+            freeze();
+        }
+        ClusterState fresh = ClusterState.starting(cluster, Instant.now(), settings);
+        ClusterState stored = entities.ensureRunning(
+                ClusterWorkflow.TYPE, WorkflowIds.cluster(cluster), ClusterState.class, fresh, null);
+        // Older records may have older settings, and no Schedule.
+        configured &= !stored.settings().since().isBefore(settings.since()) || !afterAbsence;
+        scheduled &= !afterAbsence && !stored.equals(fresh);
         Reporter.ensurePluginWorkflows(entities, cluster, controllers).stream()
                 .filter(plugin -> !plugin.controllerHealth().containsKey(identity))
                 .forEach(plugin -> reported.remove(plugin.name()));
-        startPolling.run();
+        pollIfDue();
         if (!configured) {
             configure();
             configured = true;
-            LOG.info("Cluster {} is taking requests.", cluster);
         }
         if (afterAbsence) {
             reported.clear();
@@ -90,7 +106,13 @@ final class ClusterReporter implements Reporter {
     }
 
     @Override
+    public Duration recheck() {
+        return Liveness.INTERVAL.multipliedBy(3);
+    }
+
+    @Override
     public void report() {
+        pollIfDue();
         for (PluginConnection plugin : controllers) {
             PluginHealth health = plugin.health().unlessLike(reported.get(plugin.name()));
             if (!health.equals(reported.get(plugin.name()))) {
@@ -103,6 +125,28 @@ final class ClusterReporter implements Reporter {
         // Last, since nothing waits for it.
         if (!scheduled) {
             scheduled = scheduleAudit();
+        }
+    }
+
+    private void freeze() {
+        boolean empty =
+                entities.read(WorkflowIds.cluster(cluster), ClusterState.class).isEmpty();
+        entities.freezes()
+                .freezeAnew(
+                        cluster,
+                        empty ? FreezeState.Cause.LOST_RECORDS : FreezeState.Cause.OLDER_RECORDS,
+                        "A cluster worker was started with --after-restore"
+                                + (empty ? ", and found no records." : "."));
+        mustFreeze = false;
+        pollFrom = Instant.now().plus(AFTER_FREEZE);
+        LOG.warn("Cluster {} is frozen. Requests are taken again in {}.", cluster, Durations.format(AFTER_FREEZE));
+    }
+
+    private void pollIfDue() {
+        if (!polling && !Instant.now().isBefore(pollFrom)) {
+            startPolling.run();
+            polling = true;
+            LOG.info("Cluster {} is taking requests.", cluster);
         }
     }
 

@@ -1,7 +1,9 @@
 package berth.worker;
 
 import berth.activities.call.CsiCaller;
+import berth.activities.call.FreezeGate;
 import berth.activities.call.LogScope;
+import berth.activities.cluster.AwaitedNodes;
 import berth.activities.cluster.ControllerLock;
 import berth.activities.cluster.FenceCommand;
 import berth.activities.cluster.TemporalClusterActivities;
@@ -44,6 +46,7 @@ public final class ClusterWorker {
      * @param serialControllers those that get one call at a time from all workers, whatever the volume
      * @param fenceAfter how long a node may be unreachable before it is fenced automatically; absent for never
      * @param fenceCommand a program and its arguments; empty for none
+     * @param afterRestore freezes the cluster before it takes a request
      */
     public record Settings(
             ClusterId cluster,
@@ -52,6 +55,7 @@ public final class ClusterWorker {
             Duration rpcTimeout,
             @Nullable Duration fenceAfter,
             List<String> fenceCommand,
+            boolean afterRestore,
             Duration probeInterval,
             @Nullable Path secretsDir,
             SecretKeys keys) {}
@@ -73,6 +77,7 @@ public final class ClusterWorker {
         WorkerRuntime runtime = new WorkerRuntime(temporal, cache, scope, registry, identity, queues);
 
         SecretResolver resolver = new SecretResolver(settings.keys(), settings.secretsDir());
+        FreezeGate gate = new FreezeGate(() -> entities.freezes().recent(cluster));
         Map<PluginConnection, Worker> pollers = new HashMap<>();
         settings.controllers().forEach((name, socket) -> {
             PluginConnection plugin = runtime.connect(new PluginConnection.Settings(
@@ -81,6 +86,7 @@ public final class ClusterWorker {
                     plugin,
                     resolver,
                     settings.serialControllers().contains(name) ? new ControllerLock(entities, cluster, name) : null,
+                    gate,
                     scope);
             Worker poller = runtime.serve(
                     TaskQueues.controller(cluster, name),
@@ -95,10 +101,12 @@ public final class ClusterWorker {
                         TaskQueues.cluster(cluster),
                         workflowOptions(runtime),
                         new TemporalClusterActivities(entities),
+                        new AwaitedNodes(entities),
                         new FenceCommand(
                                 settings.fenceCommand(),
                                 settings.rpcTimeout(),
-                                () -> entities.settings(cluster).fenceCommand())),
+                                () -> entities.settings(cluster).fenceCommand(),
+                                gate)),
                 new AttachmentLog(scope, registry));
 
         runtime.startReporting(

@@ -59,6 +59,10 @@ final class DeadNodeWatch {
 
     void check(Supplier<Duration> monotonicClock) {
         try {
+            if (entities.freezes().current(cluster).isPresent()) {
+                policy.checkFailed(); // A silence counts again from the thaw.
+                return;
+            }
             List<FencePolicy.NodeStatus> nodes = TemporalCalls.within(Duration.ofSeconds(4), this::observe);
             policy.check(monotonicClock.get(), nodes).stream()
                     .map(node -> CompletableFuture.runAsync(() -> fence(node), task -> Threads.start("fence", task)))

@@ -18,21 +18,22 @@ final class HeartbeatLoop {
     private static final Logger LOG = LoggerFactory.getLogger(HeartbeatLoop.class);
     /** Shorter than the time after which a step that no worker takes is requeued, so no such gap goes unnoticed. */
     private static final Duration ABSENCE = Liveness.INTERVAL.multipliedBy(2);
-    /** How often to check that Temporal still has what was reported. */
-    private static final Duration RECHECK = Duration.ofMinutes(1);
 
     private static final Duration RETRY = Duration.ofMillis(250);
 
     private final String temporalAddress;
     private final Runnable heartbeat;
+    private final Runnable prepareNamespace;
     private final InstantSource clock;
     private final Semaphore wakeUps = new Semaphore(0);
     private Instant lastHeartbeat = Instant.EPOCH;
     private Instant registeredAt = Instant.EPOCH;
     private boolean absent = true;
     private boolean warned;
+    private volatile boolean suspectsLoss;
 
-    HeartbeatLoop(String temporalAddress, Runnable heartbeat, InstantSource clock) {
+    HeartbeatLoop(String temporalAddress, Runnable heartbeat, Runnable prepareNamespace, InstantSource clock) {
+        this.prepareNamespace = prepareNamespace;
         this.temporalAddress = temporalAddress;
         this.heartbeat = heartbeat;
         this.clock = clock;
@@ -41,6 +42,12 @@ final class HeartbeatLoop {
     /** Has the reporter run now, without waiting for the next heartbeat. */
     void wake() {
         wakeUps.release();
+    }
+
+    /** Temporal may have lost what was reported, with no gap to show for it. */
+    void registerAgain() {
+        suspectsLoss = true;
+        wake();
     }
 
     /** Runs until the thread is interrupted. */
@@ -54,13 +61,18 @@ final class HeartbeatLoop {
 
     /** Does what is due, and returns how long to wait. */
     Duration runOnce(Reporter reporter) {
+        absent |= suspectsLoss;
+        suspectsLoss = false;
         try {
             if (absent || isOlder(lastHeartbeat, Liveness.INTERVAL)) {
                 heartbeat.run();
                 absent |= isOlder(lastHeartbeat, ABSENCE);
                 lastHeartbeat = clock.instant();
             }
-            if (absent || isOlder(registeredAt, RECHECK)) {
+            if (absent) {
+                prepareNamespace.run();
+            }
+            if (absent || isOlder(registeredAt, reporter.recheck())) {
                 reporter.register(absent);
                 registeredAt = clock.instant();
                 absent = false;

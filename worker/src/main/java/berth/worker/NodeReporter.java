@@ -36,6 +36,7 @@ final class NodeReporter implements Reporter {
     private final NodeHost host;
     private final List<PluginConnection> plugins;
     private final NodeAdmission admission;
+    private final RecordsWatch records;
     private final Consumer<List<VolumeId>> startWork;
     private final String workflowId;
     private Instant presentSince = Instant.EPOCH;
@@ -48,7 +49,9 @@ final class NodeReporter implements Reporter {
             NodeHost host,
             List<PluginConnection> plugins,
             NodeAdmission admission,
+            RecordsWatch records,
             Consumer<List<VolumeId>> startWork) {
+        this.records = records;
         this.settings = settings;
         this.entities = entities;
         this.host = host;
@@ -61,18 +64,22 @@ final class NodeReporter implements Reporter {
     @Override
     public void register(boolean afterAbsence) {
         ClusterId cluster = settings.cluster();
-        Optional<NodeState> node = entities.living(workflowId, NodeState.class).map(StoredEntity::state);
+        Optional<StoredEntity<NodeState>> lastRun = entities.read(workflowId, NodeState.class);
+        Optional<NodeState> node = lastRun.filter(StoredEntity::living).map(StoredEntity::state);
         Optional<NodeReport> stored = node.flatMap(NodeState::report);
         stored.ifPresent(last -> admission.require(last, current()));
+        records.beforeRegistering(lastRun.map(StoredEntity::state));
         // First, because the node's workflow signals these, and a Signal from a workflow cannot start one.
         boolean pluginForgot = Reporter.ensurePluginWorkflows(entities, cluster, plugins).stream()
                 .anyMatch(plugin -> !plugin.hasNode(settings.node()));
         entities.ensureRunning(
                 NodeWorkflow.TYPE, workflowId, NodeState.class, new NodeState(cluster, settings.node()), null);
-        startWork.accept(node.stream()
+        List<VolumeId> claims = node.stream()
                 .flatMap(found -> found.claims().stream())
                 .map(NodeClaim::volume)
-                .toList());
+                .toList();
+        startWork.accept(claims);
+        records.serve(claims, afterAbsence);
         if (presentSince.equals(Instant.EPOCH)) {
             LOG.info("Node {} of cluster {} is taking calls.", settings.node(), cluster);
         }

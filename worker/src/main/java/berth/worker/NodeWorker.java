@@ -1,6 +1,7 @@
 package berth.worker;
 
 import berth.activities.call.CsiCaller;
+import berth.activities.call.FreezeGate;
 import berth.activities.call.LogScope;
 import berth.activities.node.CsiNodeActivities;
 import berth.activities.node.DataFolder;
@@ -78,6 +79,7 @@ public final class NodeWorker {
         runtime.onClose(folder::close);
 
         SecretResolver resolver = new SecretResolver(settings.keys(), settings.secretsDir());
+        FreezeGate gate = new FreezeGate(() -> entities.freezes().recent(settings.cluster()));
         Map<PluginName, PluginConnection> plugins = new ConcurrentHashMap<>();
         NodeHost host = NodeHost.of(folder, bootId, plugins, resolver, settings.probeInterval());
         settings.plugins().forEach((name, socket) -> {
@@ -87,21 +89,26 @@ public final class NodeWorker {
             runtime.serve(
                     TaskQueues.nodePlugin(settings.cluster(), settings.node(), name),
                     runtime.options(),
-                    new CsiNodeActivities(new CsiCaller(plugin, resolver, null, scope), host));
+                    new CsiNodeActivities(new CsiCaller(plugin, resolver, null, gate, scope), host));
         });
         runtime.serve(
                 hostQueue, runtime.options().setMaxConcurrentActivityTaskPollers(1), new LinuxHostActivities(host));
 
         MountReporter mounts = new MountReporter(settings.cluster(), settings.node(), entities, host);
+        RecordsWatch records =
+                new RecordsWatch(settings.cluster(), settings.node(), entities, host, runtime::registerAgain);
         NodeAdmission admission = new NodeAdmission(settings.cluster(), settings.node(), entities, () -> {
             runtime.stopPolling();
             mounts.stop();
+            records.stop();
         });
-        runtime.startReporting(new NodeReporter(settings, entities, host, runtime.plugins(), admission, claims -> {
-            runtime.startPolling();
-            mounts.serve(claims);
-        }));
+        runtime.startReporting(
+                new NodeReporter(settings, entities, host, runtime.plugins(), admission, records, claims -> {
+                    runtime.startPolling();
+                    mounts.serve(claims);
+                }));
         runtime.runInBackground("mount-watch", mounts::run);
+        runtime.runInBackground("records-watch", records::run);
         return runtime;
     }
 

@@ -65,6 +65,7 @@ public final class WorkerRuntime implements AutoCloseable {
         this.heartbeats = new HeartbeatLoop(
                 temporal.settings().address(),
                 () -> Liveness.beat(temporal.client(), identity, heartbeatQueues),
+                () -> Namespace.requireUsable(temporal),
                 InstantSource.system());
         this.scope = scope;
         this.registry = registry;
@@ -124,6 +125,10 @@ public final class WorkerRuntime implements AutoCloseable {
                         "Temporal answered %s.", e.getStatus().getCode());
             }
         }
+    }
+
+    void registerAgain() {
+        heartbeats.registerAgain();
     }
 
     void stopPolling() {

@@ -13,7 +13,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class HeartbeatLoopTest {
     private final List<String> events = new ArrayList<>();
-    private final HeartbeatLoop loop = new HeartbeatLoop("temporal:7233", () -> record("heartbeat"), this::now);
+    private final HeartbeatLoop loop =
+            new HeartbeatLoop("temporal:7233", () -> record("heartbeat"), () -> {}, this::now);
     private final Reporter reporter = new Reporter() {
         @Override
         public void register(boolean afterAbsence) {

@@ -1,5 +1,6 @@
 package berth.worker;
 
+import berth.activities.call.FreezeGate;
 import berth.activities.cluster.FenceCommand;
 import berth.activities.cluster.TemporalClusterActivities;
 import berth.model.id.ClusterId;
@@ -102,7 +103,8 @@ final class InMemoryTemporal implements AutoCloseable {
         Worker cluster = environment.newWorker(TaskQueues.cluster(CLUSTER));
         Workflows.register(cluster, finished -> {});
         cluster.registerActivitiesImplementations(
-                new TemporalClusterActivities(entities), new FenceCommand(List.of(), Duration.ZERO, () -> false));
+                new TemporalClusterActivities(entities),
+                new FenceCommand(List.of(), Duration.ZERO, () -> false, new FreezeGate(Optional::empty)));
         PingActivity ping = () -> {
             if (!answersPing) {
                 // Counts as silence, and spares the test the wait for a timeout.

@@ -181,7 +181,13 @@ class NodeReporterTest extends ReporterFixture {
                 Duration.ofHours(1));
         NodeAdmission admission = new NodeAdmission(CLUSTER, N1, temporal.entities, () -> polling = false);
         return new NodeReporter(
-                settings, temporal.entities, host, List.of(plugin), admission, claims -> polling = true);
+                settings,
+                temporal.entities,
+                host,
+                List.of(plugin),
+                admission,
+                new RecordsWatch(CLUSTER, N1, temporal.entities, host, () -> {}),
+                claims -> polling = true);
     }
 
     private NodeReport awaitReport(Predicate<NodeReport> test) {

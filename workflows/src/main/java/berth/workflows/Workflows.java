@@ -6,6 +6,9 @@ import berth.workflows.cluster.rules.ClusterState;
 import berth.workflows.entity.Entity;
 import berth.workflows.externalid.ExternalIdRun;
 import berth.workflows.externalid.ExternalIdWorkflow;
+import berth.workflows.freeze.FreezeRun;
+import berth.workflows.freeze.FreezeWorkflow;
+import berth.workflows.freeze.rules.FreezeState;
 import berth.workflows.gc.AuditRun;
 import berth.workflows.gc.AuditWorkflow;
 import berth.workflows.inquiry.Inquiries;
@@ -55,6 +58,11 @@ public final class Workflows {
         worker.registerWorkflowImplementationFactory(Inquiries.Stats.class, InquiryRuns.Stats::new);
         worker.registerWorkflowImplementationFactory(Inquiries.Room.class, InquiryRuns.Room::new);
         worker.registerWorkflowImplementationFactory(Inquiries.Foreign.class, InquiryRuns.Foreign::new);
+        worker.registerWorkflowImplementationFactory(Inquiries.Inventory.class, InquiryRuns.Inventory::new);
+        worker.registerWorkflowImplementationFactory(
+                FreezeWorkflow.class,
+                input -> new FreezeRun(input.get(0, FreezeState.class)),
+                WorkflowImplementationOptions.getDefaultInstance());
     }
 
     /** An entity is built from its input, since a Signal or an Update can be handled before the workflow method begins. */

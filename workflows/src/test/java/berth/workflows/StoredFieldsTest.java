@@ -19,12 +19,14 @@ import berth.model.spec.VolumeSpec;
 import berth.workflows.activity.ClusterActivities;
 import berth.workflows.activity.ControllerActivities;
 import berth.workflows.activity.FenceActivities;
+import berth.workflows.activity.FreezeActivities;
 import berth.workflows.activity.HostActivities;
 import berth.workflows.activity.NodeActivities;
 import berth.workflows.activity.StorageActivities;
 import berth.workflows.cluster.ClusterWorkflow;
 import berth.workflows.cluster.rules.ClusterState;
 import berth.workflows.externalid.ExternalIdWorkflow;
+import berth.workflows.freeze.FreezeWorkflow;
 import berth.workflows.gc.AuditWorkflow;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.ClusterSettings;
@@ -90,6 +92,9 @@ class StoredFieldsTest {
             Inquiries.Stats.class,
             Inquiries.Room.class,
             Inquiries.Foreign.class,
+            Inquiries.Inventory.class,
+            FreezeWorkflow.class,
+            FreezeActivities.class,
             ControllerActivities.class,
             StorageActivities.class,
             NodeActivities.class,
@@ -151,6 +156,8 @@ class StoredFieldsTest {
                         "AuditReport$Kind.UNKNOWN",
                         "StepKind.FENCE_COMMAND",
                         "StepKind.FIND_CLAIMS",
+                        "StepKind.CHECK_FREEZE",
+                        "ProblemCode.CLUSTER_FROZEN",
                         "WaitingFor.WORKLOAD",
                         "ProblemCode.VOLUME_PROTECTED",
                         "ProblemCode.NODE_CONFLICT",

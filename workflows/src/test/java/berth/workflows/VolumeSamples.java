@@ -99,6 +99,7 @@ public final class VolumeSamples {
             case CONTROLLER_PUBLISH -> new Reply.Published(Map.of());
             case STAGE_AND_PUBLISH, PUBLISH -> new Reply.Mounted("/target", null);
             case FENCE_COMMAND -> new Reply.Fenced(false);
+            case CHECK_FREEZE -> new Reply.Frozen(false);
             case FIND_CLAIMS -> new FoundClaims(List.of());
             default -> new Reply.Done();
         };

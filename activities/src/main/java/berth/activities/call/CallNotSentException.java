@@ -30,6 +30,11 @@ public final class CallNotSentException extends RuntimeException {
         return new CallNotSentException(StepFailure.Cause.NOT_SENT, Code.FAILED_PRECONDITION, message, null);
     }
 
+    /** By a freeze, or since it comes from records that are older than the host's. */
+    public static CallNotSentException held(String message) {
+        return new CallNotSentException(StepFailure.Cause.NOT_SENT, Code.ABORTED, message, null);
+    }
+
     public static CallNotSentException inUse(String workloads) {
         CallNotSentException inUse = hostProblem(workloads);
         inUse.workload = true;
@@ -54,7 +59,7 @@ public final class CallNotSentException extends RuntimeException {
                 null);
     }
 
-    static CallNotSentException windowClosed() {
+    public static CallNotSentException windowClosed() {
         return new CallNotSentException(
                 StepFailure.Cause.LATE,
                 Code.DEADLINE_EXCEEDED,

@@ -38,12 +38,19 @@ public final class CsiCaller {
     private final PluginConnection plugin;
     private final SecretResolver resolver;
     private final @Nullable ClusterLock serial;
+    private final FreezeGate gate;
     private final LogScope scope;
     private final LoadingCache<String, Lock> locks =
             CacheBuilder.newBuilder().weakValues().build(CacheLoader.from(() -> new ReentrantLock(true)));
 
     /** With {@code serial}, calls for different volumes also run one at a time, for drivers that race. */
-    public CsiCaller(PluginConnection plugin, SecretResolver resolver, @Nullable ClusterLock serial, LogScope scope) {
+    public CsiCaller(
+            PluginConnection plugin,
+            SecretResolver resolver,
+            @Nullable ClusterLock serial,
+            FreezeGate gate,
+            LogScope scope) {
+        this.gate = gate;
         this.plugin = plugin;
         this.resolver = resolver;
         this.serial = serial;
@@ -58,10 +65,12 @@ public final class CsiCaller {
     public <R> R runStep(StepKind kind, SendWindow window, VolumeId volume, Function<StepAttempt, R> calls) {
         StepAttempt attempt = new StepAttempt(kind, window, plugin, resolver, Activity.getExecutionContext());
         try {
-            return attempt.run(
-                    locks.getUnchecked(serial != null ? "" : volume.value()),
-                    "volume " + volume,
-                    locked -> inTurn(locked, window, calls));
+            return attempt.run(locks.getUnchecked(serial != null ? "" : volume.value()), "volume " + volume, locked -> {
+                gate.holds(kind, window).ifPresent(why -> {
+                    throw CallNotSentException.held(why);
+                });
+                return inTurn(locked, window, calls);
+            });
         } catch (ApplicationFailure failure) {
             scope.about(volume, null, () -> LOG.warn("{} [{}]", failure.getOriginalMessage(), failure.getType()));
             throw failure;

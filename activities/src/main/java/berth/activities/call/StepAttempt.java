@@ -53,6 +53,7 @@ public final class StepAttempt {
     private boolean sent;
     private Supplier<ResolvedSecrets> secrets = () -> ResolvedSecrets.NONE;
     private Predicate<CsiRpc> nothingMounted = rpc -> false;
+    private Runnable beforeSending = () -> {};
 
     StepAttempt(
             StepKind kind,
@@ -100,6 +101,11 @@ public final class StepAttempt {
     /** Sets the check that a failed undo call has left nothing mounted at its path. */
     public void verifyUndoWith(Predicate<CsiRpc> pathIsFree) {
         nothingMounted = pathIsFree;
+    }
+
+    /** Sets what is done once it is certain that a call will be sent. It may still throw to prevent that. */
+    public void beforeSending(Runnable action) {
+        beforeSending = action;
     }
 
     public ControllerGrpc.ControllerBlockingStub controller() {
@@ -182,6 +188,7 @@ public final class StepAttempt {
         if (Instant.now().isAfter(window.sendBy())) {
             throw CallNotSentException.windowClosed();
         }
+        beforeSending.run();
         sent = true;
         return stub.withDeadline(deadline);
     }

@@ -3,6 +3,7 @@ package berth.activities.cluster;
 import static java.util.Objects.requireNonNull;
 
 import berth.activities.call.ActivityHeartbeat;
+import berth.activities.call.FreezeGate;
 import berth.model.csi.CallError;
 import berth.model.csi.Code;
 import berth.model.text.Durations;
@@ -36,9 +37,11 @@ public final class FenceCommand implements FenceActivities {
     private final List<String> command;
     private final Duration timeout;
     private final BooleanSupplier required;
+    private final FreezeGate gate;
 
     /** {@code command} is empty if this worker has none. {@code required} tells whether the cluster has one. */
-    public FenceCommand(List<String> command, Duration timeout, BooleanSupplier required) {
+    public FenceCommand(List<String> command, Duration timeout, BooleanSupplier required, FreezeGate gate) {
+        this.gate = gate;
         this.command = command;
         this.timeout = timeout;
         this.required = required;
@@ -46,6 +49,9 @@ public final class FenceCommand implements FenceActivities {
 
     @Override
     public Reply.Fenced runFenceCommand(Call.AboutNode call) {
+        gate.holds(StepKind.FENCE_COMMAND, call.window()).ifPresent(why -> {
+            throw failure(call, Code.ABORTED, why);
+        });
         if (command.isEmpty() && required.getAsBoolean()) {
             throw failure(
                     call,

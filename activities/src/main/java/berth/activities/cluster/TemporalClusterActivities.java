@@ -64,6 +64,12 @@ public final class TemporalClusterActivities implements ClusterActivities {
     }
 
     @Override
+    public Reply.Frozen checkFreeze(Call.AboutCluster call) {
+        return ActivityHeartbeat.during(() ->
+                new Reply.Frozen(entities.freezes().current(call.cluster()).isPresent()));
+    }
+
+    @Override
     public boolean workflowExists(String workflowId) {
         return entities.living(workflowId, Object.class).isPresent();
     }

@@ -7,24 +7,32 @@ import berth.activities.secret.ResolvedSecrets;
 import berth.csi.v1.ControllerGrpc;
 import berth.csi.v1.GetCapacityRequest;
 import berth.csi.v1.GetCapacityResponse;
+import berth.csi.v1.ListSnapshotsRequest;
+import berth.csi.v1.ListSnapshotsResponse;
 import berth.csi.v1.ListVolumesResponse;
+import berth.csi.v1.Snapshot;
 import berth.model.csi.CsiRpc;
+import berth.model.csi.Feature;
 import berth.model.id.CsiNodeId;
-import berth.model.id.ExternalVolumeId;
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
+import berth.model.report.StorageInventory;
 import berth.temporal.EntityClient;
+import berth.temporal.VolumeAdoption;
 import berth.workflows.activity.PluginRef;
 import berth.workflows.activity.StorageActivities;
 import berth.workflows.entity.Phase;
+import berth.workflows.info.ControllerInfo;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.state.VolumeUsage;
 import io.grpc.Channel;
+import io.grpc.StatusRuntimeException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -37,6 +45,8 @@ import java.util.stream.Collectors;
 public final class CsiStorageActivities implements StorageActivities {
     /** Limits the size of the result in the history. Later audits check the rest. */
     private static final int MOST_SUSPECTS = 1000;
+
+    private static final int MOST_PAGES = 10_000;
 
     private final CsiCaller caller;
     private final EntityClient entities;
@@ -89,10 +99,7 @@ public final class CsiStorageActivities implements StorageActivities {
                 .map(ListVolumesResponse.Entry::getVolume)
                 .filter(volume -> volume.getVolumeId().compareTo(after) > 0)
                 .limit(question.limit())
-                .map(volume -> new ForeignVolume(
-                        new ExternalVolumeId(volume.getVolumeId()),
-                        volume.getCapacityBytes(),
-                        volume.getVolumeContextMap()))
+                .map(VolumeListing::foreign)
                 .toList();
     }
 
@@ -110,6 +117,50 @@ public final class CsiStorageActivities implements StorageActivities {
                 answer.getAvailableCapacity(),
                 answer.hasMaximumVolumeSize() ? answer.getMaximumVolumeSize().getValue() : null,
                 answer.hasMinimumVolumeSize() ? answer.getMinimumVolumeSize().getValue() : null);
+    }
+
+    @Override
+    public StorageInventory inventory(PluginRef subject, boolean correctSizes) {
+        ControllerInfo controller = new VolumeAdoption(entities, subject.cluster())
+                .context(subject.plugin())
+                .controller();
+        List<String> notes = new ArrayList<>();
+        if (controller.has(Feature.PUBLISH_UNPUBLISH_VOLUME) && !controller.has(Feature.LIST_VOLUMES_PUBLISHED_NODES)) {
+            notes.add("It lacks LIST_VOLUMES_PUBLISHED_NODES, so a host that berth does not know may have a volume.");
+        }
+        if (controller.has(Feature.CREATE_DELETE_SNAPSHOT) && !controller.has(Feature.LIST_SNAPSHOTS)) {
+            notes.add("It lacks LIST_SNAPSHOTS, so its snapshots were not compared.");
+        }
+        List<Snapshot> snapshots = controller.has(Feature.LIST_SNAPSHOTS) ? listSnapshots(subject, notes) : List.of();
+        VolumeListing volumes = list(subject);
+        return ActivityHeartbeat.during(
+                () -> new InventoryTaker(entities, subject).take(volumes, snapshots, notes, correctSizes));
+    }
+
+    /** A driver that wants secrets for this is no reason to fail the rest. */
+    private List<Snapshot> listSnapshots(PluginRef subject, List<String> notes) {
+        return caller.query(CsiRpc.LIST_SNAPSHOTS, () -> ResolvedSecrets.NONE, channel -> {
+            List<Snapshot> found = new ArrayList<>();
+            Set<String> tokens = new HashSet<>();
+            String token = "";
+            try {
+                while (tokens.add(token) && tokens.size() <= MOST_PAGES) {
+                    ListSnapshotsResponse page = controller(channel, subject)
+                            .listSnapshots(ListSnapshotsRequest.newBuilder()
+                                    .setStartingToken(token)
+                                    .build());
+                    page.getEntriesList().forEach(entry -> found.add(entry.getSnapshot()));
+                    token = page.getNextToken();
+                }
+                if (!token.isEmpty()) {
+                    notes.add("The listing of snapshots may be incomplete: its pages do not end.");
+                }
+            } catch (StatusRuntimeException e) {
+                notes.add("Its snapshots were not all compared: ListSnapshots answered "
+                        + e.getStatus().getCode() + ".");
+            }
+            return found;
+        });
     }
 
     private VolumeListing list(PluginRef subject) {

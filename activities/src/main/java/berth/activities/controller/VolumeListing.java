@@ -2,6 +2,8 @@ package berth.activities.controller;
 
 import berth.csi.v1.ListVolumesRequest;
 import berth.csi.v1.ListVolumesResponse;
+import berth.model.id.ExternalVolumeId;
+import berth.model.report.ForeignVolume;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.HashSet;
@@ -45,6 +47,11 @@ final class VolumeListing {
                 }
             }
         }
+    }
+
+    static ForeignVolume foreign(berth.csi.v1.Volume volume) {
+        return new ForeignVolume(
+                new ExternalVolumeId(volume.getVolumeId()), volume.getCapacityBytes(), volume.getVolumeContextMap());
     }
 
     SortedMap<String, ListVolumesResponse.Entry> entries() {

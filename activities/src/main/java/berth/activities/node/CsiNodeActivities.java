@@ -23,6 +23,7 @@ import berth.model.id.AttachmentName;
 import berth.model.id.VolumeId;
 import berth.model.report.VolumeStats;
 import berth.workflows.activity.NodeActivities;
+import berth.workflows.ledger.Holding;
 import berth.workflows.step.Call;
 import berth.workflows.step.NodeTarget;
 import berth.workflows.step.Reply;
@@ -51,7 +52,7 @@ public final class CsiNodeActivities implements NodeActivities {
 
     @Override
     public Reply.Mounted stageAndPublish(Call.NodePublish call) {
-        return runStep(StepKind.STAGE_AND_PUBLISH, call.window(), call.site(), (attempt, paths) -> {
+        return runStep(StepKind.STAGE_AND_PUBLISH, call.window(), call.site(), call.holding(), (attempt, paths) -> {
             ResolvedSecrets resolved = attempt.resolveSecrets(
                     call.site().credentials(), call.site().mount());
             attempt.perform(() -> {
@@ -66,7 +67,7 @@ public final class CsiNodeActivities implements NodeActivities {
 
     @Override
     public Reply.Mounted publish(Call.NodePublish call) {
-        return runStep(StepKind.PUBLISH, call.window(), call.site(), (attempt, paths) -> {
+        return runStep(StepKind.PUBLISH, call.window(), call.site(), call.holding(), (attempt, paths) -> {
             requireStageAsMade(call.site(), paths, false);
             return mount(
                     attempt,
@@ -80,7 +81,7 @@ public final class CsiNodeActivities implements NodeActivities {
     @Override
     public Reply.Expanded expand(Call.NodeExpand call) {
         VolumeOnNode site = call.site();
-        return runStep(StepKind.NODE_EXPAND, call.window(), site, (attempt, paths) -> {
+        return runStep(StepKind.NODE_EXPAND, call.window(), site, call.holding(), (attempt, paths) -> {
             NodeExpandVolumeRequest request = NodeRequests.expand(
                     call, paths, attempt.resolveSecrets(site.credentials(), site.mount()), attempt.driver());
             long bytes = attempt.node().nodeExpandVolume(request).getCapacityBytes();
@@ -203,7 +204,7 @@ public final class CsiNodeActivities implements NodeActivities {
             @Nullable AttachmentName target,
             boolean awaitWorkloads) {
         VolumeId volume = site.volume();
-        return runStep(kind, window, site, (attempt, paths) -> {
+        return runStep(kind, window, site, null, (attempt, paths) -> {
             attempt.redactOnly(site.credentials(), site.mount());
             if (awaitWorkloads) {
                 host.workloads().users(volume, target).ifPresent(users -> {
@@ -232,6 +233,7 @@ public final class CsiNodeActivities implements NodeActivities {
                                                 awaitWorkloads || site.bootId() == null
                                                         ? List.of()
                                                         : held.leftInUse()));
+                host.ledger().undone(volume, target);
                 paths.removeTarget(target);
             }
             if (kind != StepKind.UNPUBLISH) {
@@ -243,6 +245,7 @@ public final class CsiNodeActivities implements NodeActivities {
                     }
                 });
                 host.held().change(volume, held -> HeldVolume.empty(held.plugin(), held.site()));
+                host.ledger().undone(volume, null);
                 paths.removeStage();
             }
             return new Reply.Done();
@@ -250,16 +253,33 @@ public final class CsiNodeActivities implements NodeActivities {
     }
 
     private <R> R runStep(
-            StepKind kind, SendWindow window, VolumeOnNode site, BiFunction<StepAttempt, VolumePaths, R> calls) {
+            StepKind kind,
+            SendWindow window,
+            VolumeOnNode site,
+            @Nullable Holding holding,
+            BiFunction<StepAttempt, VolumePaths, R> calls) {
         return caller.runStep(kind, window, site.volume(), attempt -> {
             String boot = host.bootId().get();
             if (site.bootId() != null && !site.bootId().equals(boot)) {
                 throw CallNotSentException.rebooted(boot);
             }
-            return host.watch()
-                    .during(
-                            site.volume(),
-                            () -> calls.apply(attempt, host.folder().of(site)));
+            Ledger ledger = host.ledger();
+            ledger.requireCurrent(site, window);
+            // The clean-ups of a fence are the node's steps, of which the volume keeps no mark.
+            if (site.known() != null && site.bootId() != null) {
+                attempt.beforeSending(
+                        holding == null
+                                ? () -> ledger.willUndo(site.volume(), window.mark())
+                                : () -> ledger.willHold(site.volume(), window.mark(), holding));
+            }
+            try {
+                return host.watch()
+                        .during(
+                                site.volume(),
+                                () -> calls.apply(attempt, host.folder().of(site)));
+            } finally {
+                ledger.flush(site.volume());
+            }
         });
     }
 

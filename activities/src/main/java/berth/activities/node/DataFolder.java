@@ -31,6 +31,7 @@ import java.util.stream.Stream;
  *
  * <pre>
  * node.json                     the cluster, the node and the worker ID
+ * ledger.json, ledger/          the ledger: what is held, in any boot, and what was last done
  * volumes/VOLUME/stage          the staging path
  * volumes/VOLUME/at/NAME        a target path
  * volumes/VOLUME/held.json      what is mounted of it, as the kernel showed it

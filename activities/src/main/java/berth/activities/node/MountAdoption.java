@@ -6,6 +6,7 @@ import berth.model.id.NodeId;
 import berth.model.id.VolumeId;
 import berth.workflows.step.VolumeOnNode;
 import berth.workflows.volume.state.Attachment;
+import berth.workflows.volume.state.NodeInputs;
 import berth.workflows.volume.state.VolumeState;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public final class MountAdoption {
             if (!each.node().equals(node) || !each.wanted() || !each.target().done()) {
                 continue;
             }
-            VolumeOnNode site = state.targetOf(each).site();
+            VolumeOnNode site = new NodeInputs(state).target(each).site();
             HeldVolume record = held.of(state.id()).orElse(HeldVolume.empty(state.plugin(), site));
             if (held.isOfThisBoot(site)
                     && site.dataDir().equals(folder.path().toString())

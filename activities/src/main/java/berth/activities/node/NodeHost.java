@@ -11,7 +11,12 @@ import java.util.stream.Collectors;
 
 /** What all of a node's plugins share: its data folder, and what is known of the mounts in it. */
 public record NodeHost(
-        DataFolder folder, Supplier<String> bootId, HeldVolumes held, MountWatch watch, WorkloadGuard workloads) {
+        DataFolder folder,
+        Supplier<String> bootId,
+        HeldVolumes held,
+        Ledger ledger,
+        MountWatch watch,
+        WorkloadGuard workloads) {
     /** {@code plugins} may be filled later. Drivers are asked for their mounts' condition once in {@code interval}. */
     public static NodeHost of(
             DataFolder folder,
@@ -27,6 +32,7 @@ public record NodeHost(
                 folder,
                 bootId,
                 held,
+                new Ledger(folder),
                 new MountWatch(folder, held, new DriverConditions(plugins, resolver, interval)),
                 new WorkloadGuard(folder, held, drivers));
     }

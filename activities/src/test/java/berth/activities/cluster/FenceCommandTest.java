@@ -2,6 +2,7 @@ package berth.activities.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.activities.call.FreezeGate;
 import berth.activities.testing.ActivityFixture;
 import berth.model.csi.Code;
 import berth.model.id.NodeId;
@@ -12,6 +13,7 @@ import berth.workflows.step.StepFailure;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class FenceCommandTest extends ActivityFixture {
@@ -52,7 +54,9 @@ class FenceCommandTest extends ActivityFixture {
     }
 
     private Reply.Fenced fence(Duration timeout, String... command) {
-        return stub(FenceActivities.class, new FenceCommand(List.of(command), timeout, () -> true))
+        return stub(
+                        FenceActivities.class,
+                        new FenceCommand(List.of(command), timeout, () -> true, new FreezeGate(Optional::empty)))
                 .runFenceCommand(new Call.AboutNode(window(), CLUSTER, new NodeId("n1")));
     }
 }

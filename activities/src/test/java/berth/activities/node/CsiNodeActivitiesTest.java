@@ -220,7 +220,8 @@ class CsiNodeActivitiesTest extends ActivityFixture {
 
     @Test
     void aStepPlannedForAnotherDataFolderIsRefused() {
-        VolumeOnNode elsewhere = new VolumeOnNode(DB, VOL_1, folder + "/old", "boot-1", true, MountOptions.NONE, LOGIN);
+        VolumeOnNode elsewhere =
+                new VolumeOnNode(DB, VOL_1, folder + "/old", "boot-1", true, MountOptions.NONE, LOGIN, null);
 
         StepFailure report = reportOf(() -> node.unstage(new Call.NodeUnstage(window(), elsewhere, true)));
 
@@ -326,8 +327,8 @@ class CsiNodeActivitiesTest extends ActivityFixture {
     void aFileSystemThatGrewTooLittleIsARefusal() {
         driver.answer(NodeExpandVolumeRequest.class, "capacity_bytes: 20");
 
-        StepFailure report = reportOf(() ->
-                node.expand(new Call.NodeExpand(window(), site(true), PG, new Capacity(30, 0), Capability.DEFAULT)));
+        StepFailure report = reportOf(() -> node.expand(
+                new Call.NodeExpand(window(), site(true), PG, new Capacity(30, 0), Capability.DEFAULT, null)));
 
         assertThat(report.action(StepKind.NODE_EXPAND)).isEqualTo(RetryTable.Action.FAIL);
         assertThat(report.error().message()).contains("30 bytes", "20 bytes");
@@ -337,7 +338,8 @@ class CsiNodeActivitiesTest extends ActivityFixture {
     void expandNamesBothPaths() {
         driver.answer(NodeExpandVolumeRequest.class, "capacity_bytes: 32");
 
-        assertThat(node.expand(new Call.NodeExpand(window(), site(true), PG, new Capacity(30, 0), Capability.DEFAULT))
+        assertThat(node.expand(new Call.NodeExpand(
+                                window(), site(true), PG, new Capacity(30, 0), Capability.DEFAULT, null))
                         .capacityBytes())
                 .isEqualTo(32);
         assertThat(driver.requests())
@@ -379,7 +381,7 @@ class CsiNodeActivitiesTest extends ActivityFixture {
     }
 
     private VolumeOnNode site(boolean staged) {
-        return new VolumeOnNode(DB, VOL_1, data.path().toString(), "boot-1", staged, MountOptions.NONE, LOGIN);
+        return new VolumeOnNode(DB, VOL_1, data.path().toString(), "boot-1", staged, MountOptions.NONE, LOGIN, null);
     }
 
     private Call.NodeUnpublish unpublish() {
@@ -388,6 +390,6 @@ class CsiNodeActivitiesTest extends ActivityFixture {
 
     private static Call.NodePublish publish(VolumeOnNode site) {
         return new Call.NodePublish(
-                window(), site, PG, Capability.DEFAULT, true, Map.of("pool", "p"), Map.of("device", "xvdf"));
+                window(), site, PG, Capability.DEFAULT, true, Map.of("pool", "p"), Map.of("device", "xvdf"), null);
     }
 }

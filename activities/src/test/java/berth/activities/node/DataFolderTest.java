@@ -61,7 +61,7 @@ class DataFolderTest {
     void aStepCannotNameAnotherFolder() {
         try (DataFolder data = DataFolder.open(folder, CLUSTER, N1)) {
             VolumeOnNode elsewhere = new VolumeOnNode(
-                    DB, new ExternalVolumeId("vol-1"), "/etc", null, true, MountOptions.NONE, Credentials.NONE);
+                    DB, new ExternalVolumeId("vol-1"), "/etc", null, true, MountOptions.NONE, Credentials.NONE, null);
             assertThatThrownBy(() -> data.of(elsewhere))
                     .isInstanceOf(CallNotSentException.class)
                     .hasMessageContaining("--data-dir");

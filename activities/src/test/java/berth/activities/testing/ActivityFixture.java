@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import berth.activities.call.CsiCaller;
+import berth.activities.call.FreezeGate;
 import berth.activities.call.LogScope;
 import berth.activities.plugin.PluginConnection;
 import berth.activities.secret.SecretResolver;
@@ -107,7 +108,11 @@ public abstract class ActivityFixture {
                 .until(() -> plugin.health().healthy());
         SecretResolver secrets = new SecretResolver(SecretKeys.none(), folder.resolve("secrets"));
         return new CsiCaller(
-                plugin, secrets, serial ? window -> Optional.of(() -> {}) : null, new LogScope(CLUSTER, null));
+                plugin,
+                secrets,
+                serial ? window -> Optional.of(() -> {}) : null,
+                new FreezeGate(Optional::empty),
+                new LogScope(CLUSTER, null));
     }
 
     /** Each stub has an environment of its own, since an environment runs one activity at a time. */

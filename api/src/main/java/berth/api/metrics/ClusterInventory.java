@@ -22,7 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What one cluster holds, as rows of gauges. Every state has a row, so that an alert sees a count fall to zero. */
 record ClusterInventory(
-        ClusterId cluster, List<AttachmentView> attachments, List<NodeView> nodes, List<PluginView> plugins) {
+        ClusterId cluster,
+        boolean frozen,
+        List<AttachmentView> attachments,
+        List<NodeView> nodes,
+        List<PluginView> plugins) {
 
     private static final int PAGE_SIZE = 1000;
 
@@ -30,9 +34,14 @@ record ClusterInventory(
 
         return new ClusterInventory(
                 cluster,
+                services.freezes().freezeOf(cluster).isPresent(),
                 all(after -> services.attachments().list(cluster, AttachmentOperations.Filter.ALL, PAGE_SIZE, after)),
                 all(after -> services.nodes().list(cluster, PAGE_SIZE, after)),
                 all(after -> services.plugins().list(cluster, PAGE_SIZE, after)));
+    }
+
+    Stream<Row<?>> freeze() {
+        return Stream.of(Row.of(tags(), frozen ? 1 : 0));
     }
 
     Stream<Row<?>> attachmentsByState() {

@@ -25,6 +25,7 @@ final class InventoryGauges {
                 "berth.attachments.abnormal",
                 "Attachments whose mount has an abnormal condition",
                 ClusterInventory::abnormalAttachments);
+        add("berth.cluster.frozen", "Whether a cluster is frozen", ClusterInventory::freeze);
         add("berth.nodes", "Nodes by state", ClusterInventory::nodesByState);
         add(
                 "berth.plugin.controller.healthy",

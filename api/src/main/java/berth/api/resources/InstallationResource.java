@@ -3,6 +3,7 @@ package berth.api.resources;
 import berth.api.auth.Caller;
 import berth.api.auth.EveryCluster;
 import berth.api.auth.Open;
+import berth.api.mapping.RecoveryAnswers;
 import berth.api.service.Services;
 import berth.model.id.ClusterId;
 import berth.model.problem.ProblemCode;
@@ -48,7 +49,9 @@ public final class InstallationResource {
         Supplier<List<ClusterId>> usable = () -> services.clusters().list().stream()
                 .filter(each -> caller.mayUse(each.value()))
                 .toList();
-        return page.slice(usable, cluster -> new ClusterJson(cluster.value()));
+        return page.slice(
+                usable,
+                cluster -> RecoveryAnswers.listed(cluster, services.freezes().freezeOf(cluster)));
     }
 
     @GET

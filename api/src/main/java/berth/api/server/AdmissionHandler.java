@@ -1,9 +1,12 @@
 package berth.api.server;
 
+import berth.api.auth.Caller;
 import berth.api.auth.RequestAuthenticator;
+import berth.api.auth.Role;
 import berth.api.jersey.RequestState;
 import berth.api.jersey.ResourceRoute;
 import berth.api.problem.ProblemException;
+import berth.model.rest.cluster.BackupRecordJson;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,6 +21,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
 import org.glassfish.jersey.uri.UriTemplate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Authenticates a request, counts it against its limit and receives its body, in that order. An unknown sender thus
@@ -62,7 +66,7 @@ final class AdmissionHandler extends Handler.Wrapper {
                     .whenComplete((body, failure) -> ProblemErrorHandler.send(refusal, request, response, callback));
             return true;
         }
-        Upload.receive(request, idleTimeout).whenComplete((body, failure) -> {
+        Upload.receive(request, mostBytes(request, state.caller()), idleTimeout).whenComplete((body, failure) -> {
             if (failure instanceof ProblemException refusal) {
                 ProblemErrorHandler.send(refusal, request, response, callback);
             } else {
@@ -71,6 +75,15 @@ final class AdmissionHandler extends Handler.Wrapper {
             }
         });
         return true;
+    }
+
+    /** A volume's record in a backup is larger than the body that made it. */
+    private static int mostBytes(Request request, @Nullable Caller caller) {
+        boolean restores = caller != null
+                && caller.role() == Role.ADMIN
+                && HttpMethod.POST.is(request.getMethod())
+                && String.valueOf(request.getHttpURI().getPath()).endsWith("/restore");
+        return restores ? BackupRecordJson.MOST_BYTES : ServerLimits.BODY_BYTES;
     }
 
     private void admit(Request request, RequestState state) {

@@ -31,8 +31,8 @@ final class Upload implements Runnable {
     }
 
     /** Fails with a {@link ProblemException} if the body is too large or breaks off. */
-    static CompletableFuture<byte[]> receive(Request request, Duration idleTimeout) {
-        return new Upload(request, ServerLimits.BODY_BYTES, idleTimeout).start();
+    static CompletableFuture<byte[]> receive(Request request, int mostBytes, Duration idleTimeout) {
+        return new Upload(request, mostBytes, idleTimeout).start();
     }
 
     static CompletableFuture<?> discard(Request request, Duration idleTimeout) {
@@ -87,6 +87,6 @@ final class Upload implements Runnable {
 
     private void refuseAsTooLarge() {
         body.completeExceptionally(new ProblemException(
-                413, "too-large", "The body is larger than " + ServerLimits.BODY_BYTES / 1024 + " KiB. Send less."));
+                413, "too-large", "The body is larger than " + mostKept / 1024 + " KiB. Send less."));
     }
 }

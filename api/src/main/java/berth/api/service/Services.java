@@ -2,9 +2,12 @@ package berth.api.service;
 
 import berth.api.service.attachment.AttachmentOperations;
 import berth.api.service.attachment.OwnerOperations;
+import berth.api.service.backup.BackupReader;
+import berth.api.service.backup.BackupRestorer;
 import berth.api.service.change.ChangeSender;
 import berth.api.service.change.WorkflowWaiter;
 import berth.api.service.cluster.ClusterOperations;
+import berth.api.service.cluster.FreezeOperations;
 import berth.api.service.cluster.NodeOperations;
 import berth.api.service.cluster.PluginOperations;
 import berth.api.service.lookup.EntityLookup;
@@ -18,12 +21,15 @@ import berth.temporal.Namespace;
 import berth.temporal.TemporalConnection;
 import berth.temporal.Threads;
 import java.net.URI;
+import java.time.Duration;
 
 /**
  * All that the API does, apart from HTTP. It keeps no state that matters: Temporal is the only store. Reads block;
  * changes hold a thread only until Temporal has them. Either may throw, or complete with, a {@link Refusal}.
  */
 public final class Services implements AutoCloseable {
+    private static final Duration RECHECK = Duration.ofSeconds(10);
+
     private final TemporalConnection temporal;
     private final ChangeSender sender = new ChangeSender();
     private final WorkflowWaiter waiter;
@@ -35,7 +41,11 @@ public final class Services implements AutoCloseable {
     private final PluginOperations plugins;
     private final OwnerOperations owners;
     private final ClusterOperations clusters;
+    private final FreezeOperations freezes;
+    private final BackupReader backups;
+    private final BackupRestorer restores;
     private final TraceLinks traces;
+    private volatile boolean prepared;
 
     private Services(TemporalConnection temporal, SecretKeys keys, URI temporalUi) {
         this.temporal = temporal;
@@ -49,8 +59,11 @@ public final class Services implements AutoCloseable {
         nodes = new NodeOperations(entities, lookup, sender, waiter);
         plugins = new PluginOperations(entities, lookup);
         clusters = new ClusterOperations(entities, lookup, sender, keys);
+        freezes = new FreezeOperations(entities, lookup, sender);
+        backups = new BackupReader(entities, lookup, sender);
+        restores = new BackupRestorer(entities, lookup, sender, keys);
         traces = new TraceLinks(temporalUi, temporal.settings().namespace());
-        preparation = Threads.start("prepare-namespace", () -> Namespace.awaitUsable(temporal));
+        preparation = Threads.start("prepare-namespace", this::keepPrepared);
     }
 
     /** Returns at once, whether or not Temporal is up. Closing leaves the connection open. */
@@ -59,7 +72,7 @@ public final class Services implements AutoCloseable {
     }
 
     public boolean isTemporalUsable() {
-        return !preparation.isAlive() && Namespace.answers(temporal);
+        return prepared && Namespace.answers(temporal);
     }
 
     public VolumeOperations volumes() {
@@ -90,6 +103,18 @@ public final class Services implements AutoCloseable {
         return clusters;
     }
 
+    public FreezeOperations freezes() {
+        return freezes;
+    }
+
+    public BackupReader backups() {
+        return backups;
+    }
+
+    public BackupRestorer restores() {
+        return restores;
+    }
+
     public TraceLinks traces() {
         return traces;
     }
@@ -99,5 +124,12 @@ public final class Services implements AutoCloseable {
     public void close() {
         preparation.interrupt();
         waiter.close();
+    }
+
+    /** Temporal may come back empty while this process runs. */
+    private void keepPrepared() {
+        do {
+            prepared = Namespace.awaitUsable(temporal);
+        } while (Threads.pause(RECHECK));
     }
 }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class InventoryGaugesTest {
     private static final ClusterId PROD = new ClusterId("prod");
     private static final ClusterInventory BAD_DAY =
-            new ClusterInventory(PROD, SampleViews.ATTACHMENTS, SampleViews.NODES, SampleViews.PLUGINS);
+            new ClusterInventory(PROD, false, SampleViews.ATTACHMENTS, SampleViews.NODES, SampleViews.PLUGINS);
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final InventoryGauges gauges = new InventoryGauges(registry);
@@ -39,7 +39,7 @@ class InventoryGaugesTest {
     @Test
     void whatIsGoneFallsToZeroOrDisappears() {
         gauges.show(List.of(BAD_DAY));
-        gauges.show(List.of(new ClusterInventory(PROD, List.of(), List.of(), List.of())));
+        gauges.show(List.of(new ClusterInventory(PROD, false, List.of(), List.of(), List.of())));
 
         assertThat(registry.scrape())
                 .contains("berth_attachments{cluster=\"prod\",state=\"failed\"} 0.0")

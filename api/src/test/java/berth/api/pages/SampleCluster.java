@@ -1,9 +1,11 @@
 package berth.api.pages;
 
 import berth.api.mapping.ClusterAnswers;
+import berth.api.mapping.RecoveryAnswers;
 import berth.api.mapping.VolumeAnswers;
 import berth.api.resources.PageParams;
 import berth.api.testing.SampleViews;
+import berth.model.id.ClusterId;
 import berth.model.problem.ProblemCode;
 import berth.model.rest.cluster.ClusterJson;
 import berth.model.rest.cluster.NodeJson;
@@ -21,6 +23,7 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -38,7 +41,9 @@ public final class SampleCluster {
         if (temporalAway) {
             throw ProblemCode.UNAVAILABLE.refusal("Temporal does not answer.");
         }
-        return page.slice(() -> List.of("default", "quiet"), name -> new ClusterJson(name));
+        return page.slice(
+                () -> List.of("default", "quiet"),
+                name -> RecoveryAnswers.listed(new ClusterId(name), Optional.empty()));
     }
 
     @GET

@@ -106,6 +106,7 @@ final class DevStack {
                 ServerDefaults.RPC_TIMEOUT,
                 null,
                 List.of(),
+                false,
                 ServerDefaults.PROBE_INTERVAL,
                 folder.secrets(),
                 keys);

@@ -59,6 +59,12 @@ final class ClusterWorkerCommand implements Callable<Integer> {
                     "A program, with any arguments, that turns the host $BERTH_NODE off. No fence takes effect until it exits 0. Quotes group words; there is no shell.")
     private @Nullable String fenceCommand;
 
+    @Option(
+            names = "--after-restore",
+            description =
+                    "Temporal's database was restored: freeze the cluster before taking any request, until its hosts have reported.")
+    private boolean afterRestore;
+
     @Mixin
     private WorkerOptions worker;
 
@@ -78,6 +84,7 @@ final class ClusterWorkerCommand implements Callable<Integer> {
                 rpcTimeout,
                 fenceAfter,
                 fenceCommand == null ? List.of() : Parsers.words(fenceCommand, "--fence-command"),
+                afterRestore,
                 worker.probeInterval(),
                 worker.secretsDir(),
                 temporal.secretKeys());

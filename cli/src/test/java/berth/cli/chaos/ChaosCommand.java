@@ -2,6 +2,7 @@ package berth.cli.chaos;
 
 import berth.cli.e2e.Stacks;
 import berth.testkit.chaos.ChaosRun;
+import berth.testkit.chaos.RestoreRun;
 import berth.testkit.chaos.Tally;
 import berth.testkit.stack.Stack;
 import java.util.concurrent.Callable;
@@ -33,6 +34,11 @@ public final class ChaosCommand implements Callable<Integer> {
     @Option(names = "--outages", description = "Fences, and as many drains and as many reboots.")
     private int outages = 50;
 
+    @Option(
+            names = "--restores",
+            description = "In place of kills and outages, put Temporal's database back this many times.")
+    private int restores;
+
     @Option(names = "--nodes", description = "Node workers. Outages overlap on all but two.")
     private int nodes = 5;
 
@@ -51,14 +57,16 @@ public final class ChaosCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (operations < 1 || tenants < 1 || nodes < 1 || kills < 0 || outages < 0) {
+        if (operations < 1 || tenants < 1 || nodes < 1 || kills < 0 || outages < 0 || (restores > 0 && nodes < 2)) {
             throw new CommandLine.ParameterException(
                     spec.commandLine(),
-                    "--operations, --tenants and --nodes must be 1 or more, and --kills and --outages 0 or more.");
+                    "--operations, --tenants and --nodes must be 1 or more, and --kills and --outages 0 or more. --restores needs 2 nodes.");
         }
         try (Stack stack = Stacks.start()) {
-            Tally tally = ChaosRun.run(
-                    stack, new ChaosRun.Plan(seed, operations, kills, outages, tenants, nodes), System.out);
+            Tally tally = restores > 0
+                    ? RestoreRun.run(stack, new RestoreRun.Plan(seed, restores, tenants, nodes), System.out)
+                    : ChaosRun.run(
+                            stack, new ChaosRun.Plan(seed, operations, kills, outages, tenants, nodes), System.out);
             return tally.violations().isEmpty() ? 0 : 1;
         }
     }

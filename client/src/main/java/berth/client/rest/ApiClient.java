@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocketFactory;
@@ -93,6 +94,12 @@ public final class ApiClient {
 
     public <T> List<ApiAnswer<T>> listAnswers(ApiRoute<T> route) {
         List<ApiAnswer<T>> items = new ArrayList<>();
+        forEach(route, items::add);
+        return items;
+    }
+
+    /** Holds one page at a time. */
+    public <T> void forEach(ApiRoute<T> route, Consumer<ApiAnswer<T>> visitor) {
         Set<String> tokens = new HashSet<>();
         String after = null;
         do {
@@ -102,15 +109,14 @@ public final class ApiClient {
                 throw notBerth(200);
             }
             page.items()
-                    .forEach(
-                            item -> items.add(new ApiAnswer<>(bind(200, route.answerType(), item.text()), item, true)));
+                    .forEach(item ->
+                            visitor.accept(new ApiAnswer<>(bind(200, route.answerType(), item.text()), item, true)));
             after = Objects.requireNonNullElse(page.next(), "");
             if (!tokens.add(after)) {
                 throw ApiException.foreign(
                         200, address + " answered the same page twice. Check that no proxy drops the query.");
             }
         } while (!after.isEmpty());
-        return items;
     }
 
     /** {@code body} is one of the API's records, or {@link RawJson}. */
@@ -119,7 +125,11 @@ public final class ApiClient {
     }
 
     public <T> ApiAnswer<T> post(ApiRoute<T> route, Duration wait) {
-        return change("POST", route, null, wait);
+        return post(route, null, wait);
+    }
+
+    public <T> ApiAnswer<T> post(ApiRoute<T> route, @Nullable Record body, Duration wait) {
+        return change("POST", route, body, wait);
     }
 
     /** Once the thing is gone, the answer may have only its name and state. */

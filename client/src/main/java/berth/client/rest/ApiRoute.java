@@ -33,6 +33,10 @@ public final class ApiRoute<T> {
         return new ApiRoute<>(false, "/v1/clusters", "", ClusterJson.class);
     }
 
+    public static ApiRoute<ClusterJson> cluster() {
+        return new ApiRoute<>(true, "", "", ClusterJson.class);
+    }
+
     public static ApiRoute<VolumeJson> volumes() {
         return inCluster("volumes", VolumeJson.class);
     }

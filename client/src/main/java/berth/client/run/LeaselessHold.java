@@ -30,6 +30,7 @@ final class LeaselessHold implements VolumeHold {
     private final ApiClient api;
     private final String owner;
     private final String node;
+    private final LostRecords lostRecords;
     private final Consumer<String> notes;
     private final List<String> volumes = new CopyOnWriteArrayList<>();
     private final List<FileChannel> openPaths = new CopyOnWriteArrayList<>();
@@ -41,6 +42,7 @@ final class LeaselessHold implements VolumeHold {
         this.api = client.withTimeout(API_TIMEOUT);
         this.owner = owner;
         this.node = node;
+        lostRecords = new LostRecords(api, node);
         this.notes = notes;
         var unused = thread.scheduleWithFixedDelay(
                 () -> volumes.forEach(this::check), CHECK.toMillis(), CHECK.toMillis(), TimeUnit.MILLISECONDS);
@@ -54,6 +56,7 @@ final class LeaselessHold implements VolumeHold {
         } catch (IOException e) {
             notes.accept("Cannot open " + path + ", so a detach waits only while the command has files open there.");
         }
+        lostRecords.watch(volume, path);
         volumes.add(volume);
     }
 
@@ -86,9 +89,11 @@ final class LeaselessHold implements VolumeHold {
 
     private void check(String volume) {
         try {
-            String state = api.find(ApiRoute.attachment(volume, owner))
-                    .map(AttachmentJson::state)
-                    .orElse(AttachmentJson.DETACHED);
+            Optional<AttachmentJson> found = api.find(ApiRoute.attachment(volume, owner));
+            found.ifPresent(attachment -> lostRecords.found(volume));
+            String state = found.map(AttachmentJson::state)
+                    .orElseGet(
+                            () -> lostRecords.mayExplain(volume) ? AttachmentJson.ATTACHED : AttachmentJson.DETACHED);
             if (AttachmentJson.DETACHED.equals(state) || AttachmentJson.FAILED.equals(state)) {
                 loss = "Volume " + volume + " is lost: it is no longer attached. `berth explain " + volume
                         + "` shows why.";

@@ -59,7 +59,7 @@ final class OwnedVolumes {
             hold = new LeaselessHold(api, owner, request.node(), this::note);
         } else {
             owner = stem;
-            hold = new OwnerLease(api, owner, lease, request.stop());
+            hold = new OwnerLease(api, owner, request.node(), lease, request.stop());
         }
     }
 

@@ -32,6 +32,7 @@ final class OwnerLease implements VolumeHold {
 
     private final ApiClient api;
     private final String owner;
+    private final LostRecords lostRecords;
     private final Duration term;
     private final Duration termAtServer;
     private final List<String> volumes = new CopyOnWriteArrayList<>();
@@ -43,10 +44,11 @@ final class OwnerLease implements VolumeHold {
     private volatile boolean lapsed;
 
     /** Starts the lease, or throws {@link ApiException}. The owner's attachments must bear its name. */
-    OwnerLease(ApiClient client, String owner, Duration term, StopPolicy stop) {
+    OwnerLease(ApiClient client, String owner, String node, Duration term, StopPolicy stop) {
         // A connection that died silently must leave time for another try.
         this.api = client.withTimeout(term.dividedBy(2));
         this.owner = owner;
+        lostRecords = new LostRecords(api, node);
         this.term = term;
         this.termAtServer = term.plus(stop.beyondDefault());
         renewedAtNanos = System.nanoTime();
@@ -57,6 +59,7 @@ final class OwnerLease implements VolumeHold {
 
     @Override
     public void watch(String volume, String path) {
+        lostRecords.watch(volume, path);
         volumes.add(volume);
     }
 
@@ -113,7 +116,13 @@ final class OwnerLease implements VolumeHold {
         if (!OwnerJson.ACTIVE.equals(answer.state())) {
             lose("The lease is lost: owner " + owner + " was released.");
         }
-        expected.stream().filter(volume -> !held.contains(volume)).forEach(this::loseVolume);
+        for (String volume : expected) {
+            if (held.contains(volume)) {
+                lostRecords.found(volume);
+            } else if (!lostRecords.mayExplain(volume)) {
+                loseVolume(volume);
+            }
+        }
         if (loss == null) {
             renewedAtNanos = sentAt;
         }
@@ -125,7 +134,8 @@ final class OwnerLease implements VolumeHold {
             try {
                 String state = api.find(ApiRoute.attachment(volume, owner))
                         .map(AttachmentJson::state)
-                        .orElse(AttachmentJson.DETACHED);
+                        .orElseGet(() ->
+                                lostRecords.mayExplain(volume) ? AttachmentJson.ATTACHED : AttachmentJson.DETACHED);
                 if (List.of(AttachmentJson.DETACHING, AttachmentJson.DETACHED, AttachmentJson.FAILED)
                         .contains(state)) {
                     loseVolume(volume);

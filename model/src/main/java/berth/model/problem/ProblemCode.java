@@ -25,6 +25,7 @@ public enum ProblemCode {
     STILL_MOUNTED(409),
     VOLUME_PROTECTED(409),
     NODE_CONFLICT(409),
+    CLUSTER_FROZEN(409),
     /** A later request for the same thing got there first. */
     OVERTAKEN(409),
     UNKNOWN_NODE(422),

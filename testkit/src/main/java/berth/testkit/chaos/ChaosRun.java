@@ -11,13 +11,9 @@ import berth.testkit.stack.Stack;
 import berth.testkit.stack.TestCluster;
 import java.io.PrintStream;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -41,36 +37,27 @@ public final class ChaosRun {
 
     private final Stack stack;
     private final Plan plan;
-    private final PrintStream out;
-    private final Random seeds;
+
     private final TestCluster cluster;
     private final StrictDriver driver;
-    private final Tally tally = new Tally();
-    private final ExecutorService threads = Executors.newCachedThreadPool();
-    private final AtomicInteger busy = new AtomicInteger();
-    private final Instant began = Instant.now();
+    private final Referee referee;
+    private final Tally tally;
     private volatile boolean running = true;
 
     private ChaosRun(Stack stack, Plan plan, PrintStream out) {
         this.stack = stack;
         this.plan = plan;
-        this.out = out;
-        seeds = new Random(plan.seed());
+
         cluster = stack.cluster("chaos");
         driver = stack.driver("disk", DriverFeature.usual());
+        referee = new Referee(stack, driver, plan.seed(), out);
+        tally = referee.tally();
     }
 
     /** Prints its progress and its figures, and keeps the stack's evidence if anything was violated. */
     public static Tally run(Stack stack, Plan plan, PrintStream out) {
         ChaosRun run = new ChaosRun(stack, plan, out);
-        try {
-            run.guard(run::drive);
-            run.driver.breaches().forEach(breach -> run.tally.violation(breach.toString()));
-            run.report();
-        } finally {
-            run.threads.shutdownNow();
-        }
-        return run.tally;
+        return run.referee.judge(run::drive);
     }
 
     private void drive() {
@@ -86,51 +73,47 @@ public final class ChaosRun {
                 driver,
                 stack.temporal(),
                 nodes.stream().map(ChaosNode::disruptions).toList(),
-                new ShuffledCycle<>(nextRandom(), mishaps),
+                new ShuffledCycle<>(referee.nextRandom(), mishaps),
                 tally);
         Fault faults = driver.when(call -> call.rpc().changes())
-                .inject(new RandomDriverFaults(nextRandom(), RPC_TIMEOUT, tally));
+                .inject(new RandomDriverFaults(referee.nextRandom(), RPC_TIMEOUT, tally));
         var servers = new ProcessDisruptor.Servers(stack.temporal().process(), stack.apiProcess(), worker);
-        var pool = new NodePool(nodes, nextRandom());
-        var operator = new Operator(chaos, nextRandom());
-        var disruptor = new ProcessDisruptor(servers, pool, driver, operator, nextRandom(), tally, this::spawn);
+        var pool = new NodePool(nodes, referee.nextRandom());
+        var operator = new Operator(chaos, referee.nextRandom());
+        var disruptor =
+                new ProcessDisruptor(servers, pool, driver, operator, referee.nextRandom(), tally, referee::spawn);
         for (int i = 1; i <= plan.tenants(); i++) {
             String name = "t" + i;
-            Random random = nextRandom();
-            spawn(() -> runTenant(chaos, name, random));
+            Random random = referee.nextRandom();
+            referee.spawn(() -> runTenant(chaos, name, random));
         }
         spawnOutages(pool, operator);
         for (int kill = 1; kill <= plan.kills() && awaitOperations(kill, plan.kills()); kill++) {
             disruptor.disruptOnce();
-            out.printf(
-                    "%4d s: %d operations, %d kills, %d node outages%n",
-                    elapsed(), tally.total(Group.OPERATIONS), kill, tally.total(Group.NODE_OUTAGES));
+            referee.progress(kill + " kills, " + tally.total(Group.NODE_OUTAGES) + " node outages");
         }
         awaitOperations(1, 0);
-        while (clean() && tally.total(Group.NODE_OUTAGES) < OUTAGE_KINDS * plan.outages()) {
+        while (referee.clean() && tally.total(Group.NODE_OUTAGES) < OUTAGE_KINDS * plan.outages()) {
             int seen = tally.total(Group.NODE_OUTAGES);
-            await(
+            referee.await(
                     "a node to return",
                     () -> tally.total(Group.NODE_OUTAGES) > seen || seen == OUTAGE_KINDS * plan.outages());
         }
         running = false;
         faults.lift();
-        if (await("every tenant to destroy its volume", () -> busy.get() == 0)) {
-            driver.leaks().forEach(leak -> tally.violation(leak.toString()));
-            chaos.nodes().forEach(this::requireNoClaims);
-            nodes.forEach(
-                    node -> DataCheck.requireNothingWrittenIn(node.machine().dataDir()));
+        if (referee.awaitThreads("every tenant to destroy its volume")) {
+            referee.requireNothingLeft(cluster.api(), nodes);
         }
     }
 
     /** Outages are slow, so several run at once, each on a node of its own. */
     private void spawnOutages(NodePool pool, Operator operator) {
         ShuffledCycle<Consumer<ChaosNode>> kinds =
-                new ShuffledCycle<>(nextRandom(), List.of(operator::fence, operator::drain, operator::reboot));
+                new ShuffledCycle<>(referee.nextRandom(), List.of(operator::fence, operator::drain, operator::reboot));
         int total = OUTAGE_KINDS * plan.outages();
         AtomicInteger begun = new AtomicInteger();
         for (int i = 0; i < Math.max(1, plan.nodes() - SPARED_NODES); i++) {
-            spawn(() -> {
+            referee.spawn(() -> {
                 for (int turn = begun.incrementAndGet();
                         turn <= total && awaitOperations(turn, total);
                         turn = begun.incrementAndGet()) {
@@ -151,75 +134,8 @@ public final class ChaosRun {
         }
     }
 
-    private void requireNoClaims(NodeDisruptions disruptions) {
-        cluster.api()
-                .await(
-                        "/nodes/" + disruptions.name(),
-                        "no claim to be left",
-                        node -> node.status() == 200 && node.list("volumes").isEmpty());
-    }
-
     /** Spreads some disruptions evenly over the operations, and waits for the turn of one. */
     private boolean awaitOperations(int turn, int disruptions) {
-        long due = (long) plan.operations() * turn / (disruptions + 1);
-        while (tally.total(Group.OPERATIONS) < due) {
-            int seen = tally.total(Group.OPERATIONS);
-            if (!await("any request to be acknowledged", () -> tally.total(Group.OPERATIONS) > seen)) {
-                return false;
-            }
-        }
-        return clean();
-    }
-
-    /** False if a violation came first. Waits longer than the tenants do, whose errors say more about what is stuck. */
-    private boolean await(String what, BooleanSupplier condition) {
-        Await.that(what).atMost(STUCK_AFTER.multipliedBy(2)).until(() -> !clean() || condition.getAsBoolean());
-        return clean();
-    }
-
-    private boolean clean() {
-        return tally.violations().isEmpty() && driver.breaches().isEmpty();
-    }
-
-    private void spawn(Runnable work) {
-        busy.incrementAndGet();
-        threads.execute(() -> {
-            guard(work);
-            busy.decrementAndGet();
-        });
-    }
-
-    private void guard(Runnable work) {
-        try {
-            work.run();
-        } catch (AssertionError | RuntimeException e) {
-            if (!threads.isShutdown()) {
-                tally.violation(Instant.now() + " " + e);
-            }
-        }
-    }
-
-    private Random nextRandom() {
-        return new Random(seeds.nextLong());
-    }
-
-    private long elapsed() {
-        return Duration.between(began, Instant.now()).toSeconds();
-    }
-
-    private void report() {
-        long calls =
-                driver.calls().stream().filter(call -> call.rpc().changes()).count();
-        out.printf(
-                "%nSeed %d, %d s, %d CSI calls judged, %s%n",
-                plan.seed(), elapsed(), calls, Tally.words(driver.mounter()));
-        for (Group group : Group.values()) {
-            out.printf("%-18s %6d  %s%n", Tally.words(group), tally.total(group), tally.of(group));
-        }
-        out.printf("%-18s %6d%n", "violations", tally.violations().size());
-        tally.violations().forEach(violation -> out.println("  " + violation));
-        if (!tally.violations().isEmpty()) {
-            out.println("Logs, CSI calls and Temporal's database: " + stack.keepEvidence());
-        }
+        return referee.awaitOperations((long) plan.operations() * turn / (disruptions + 1));
     }
 }

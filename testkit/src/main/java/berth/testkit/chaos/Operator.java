@@ -28,6 +28,10 @@ final class Operator {
     }
 
     void drain(ChaosNode node) {
+        drain(node, () -> {});
+    }
+
+    void drain(ChaosNode node, Runnable meanwhile) {
         String route = "/nodes/" + node.name() + "/drain" + WAIT;
         node.disruptions().beginEviction();
         finish("PUT", route);
@@ -35,23 +39,35 @@ final class Operator {
         if (!mounts.isEmpty()) {
             throw new AssertionError("Node " + node.name() + " is drained, and still has " + mounts);
         }
+        meanwhile.run();
         finish("DELETE", route);
         node.disruptions().endEviction();
         tally.count(Group.NODE_OUTAGES, "drain");
     }
 
-    /** Kills the worker and leaves its mounts, so that it has to remove them when it returns. */
     void fence(ChaosNode node) {
+        fence(node, () -> {});
+    }
+
+    /** Kills the worker and leaves its mounts, so that it has to remove them when it returns. */
+    void fence(ChaosNode node, Runnable meanwhile) {
         String route = "/nodes/" + node.name() + "/fence" + WAIT;
         node.disruptions().beginEviction();
         node.machine().worker().kill();
         chaos.driver().admin().fenced(node.name(), true);
         finish("PUT", route);
+        meanwhile.run();
         node.machine().worker().start();
         finish("DELETE", route);
         chaos.driver().admin().fenced(node.name(), false);
         node.disruptions().endEviction();
         tally.count(Group.NODE_OUTAGES, "fence");
+    }
+
+    /** Lifts a fence or a drain that older records have brought back, and that nothing on the host has contradicted. */
+    void reopen(ChaosNode node) {
+        finish("DELETE", "/nodes/" + node.name() + "/fence" + WAIT);
+        finish("DELETE", "/nodes/" + node.name() + "/drain" + WAIT);
     }
 
     void reboot(ChaosNode node) {

@@ -18,6 +18,8 @@ public final class Tally {
         KILLS,
         /** Fences, drains and reboots. */
         NODE_OUTAGES,
+        /** Of Temporal's database, by what happened to a node since the copy. */
+        RESTORES,
         OTHER_DISRUPTIONS,
         TERMINATIONS,
         MISHAPS,

@@ -1,24 +1,34 @@
 package berth.testkit.stack;
 
 import berth.testkit.os.Daemon;
+import berth.testkit.os.Folders;
 import berth.testkit.os.Ports;
 import berth.testkit.os.Programs;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /** A real Temporal dev server on a database file, so that it keeps its state when it is killed. */
 public final class TemporalServer {
+    /** The log of writes is part of the database, and its index is made again from it. */
+    private static final List<String> DATABASE_FILES = List.of("", "-wal");
+
     private final Path binary;
+    private final Path database;
     private final int port = Ports.free();
     private final Daemon process;
 
     TemporalServer(Path binary, Path database, Path log) {
         this.binary = binary;
+        this.database = database;
         List<String> command = List.of(
                 binary.toString(),
                 "server",
@@ -52,6 +62,44 @@ public final class TemporalServer {
             process.requireAlive();
             return listening();
         });
+    }
+
+    /** Copies the database as it is at one moment, as a snapshot of its disk would. Returns the copy's folder. */
+    public Path copyDatabase() {
+        Path copy = Folders.create(database.resolveSibling("copy-" + UUID.randomUUID()));
+        process.freeze();
+        try {
+            DATABASE_FILES.forEach(suffix -> copyIfPresent(Path.of(database + suffix), copy.resolve("db" + suffix)));
+        } finally {
+            process.thaw();
+        }
+        return copy;
+    }
+
+    /** Kills the server, and starts it on a copy. */
+    public void restoreDatabase(Path copy) {
+        process.kill();
+        Stream.of("", "-wal", "-shm")
+                .map(suffix -> Path.of(database + suffix))
+                .filter(Files::exists)
+                .forEach(Folders::delete);
+        DATABASE_FILES.forEach(suffix -> copyIfPresent(copy.resolve("db" + suffix), Path.of(database + suffix)));
+        start();
+    }
+
+    /** Kills the server, and starts it with no database. */
+    public void loseDatabase() {
+        restoreDatabase(Folders.create(database.resolveSibling("empty")));
+    }
+
+    private static void copyIfPresent(Path from, Path to) {
+        try {
+            if (Files.exists(from)) {
+                Files.copy(from, to);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private boolean listening() {

@@ -39,7 +39,7 @@ public record ActivityLink<A, C extends Call, R extends Reply>(
     }
 
     /** {@code retry} is absent for the first round. */
-    public Step step(C call, PluginName plugin, @Nullable NodeId node, @Nullable RetryState retry) {
+    public Step step(C call, @Nullable PluginName plugin, @Nullable NodeId node, @Nullable RetryState retry) {
         return new Step(
                 kind,
                 plugin,

@@ -5,7 +5,6 @@ import berth.model.csi.CsiRpc;
 import berth.model.id.ClusterId;
 import berth.workflows.retry.RetryTable;
 import berth.workflows.step.SendWindow;
-import berth.workflows.step.TaskQueues;
 import io.temporal.activity.ActivityCancellationType;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.common.RetryOptions;
@@ -40,7 +39,7 @@ public final class ActivityPolicies {
 
     public static ActivityOptions forStep(ClusterId cluster, Step step) {
         return ActivityOptions.newBuilder()
-                .setTaskQueue(TaskQueues.of(cluster, step.callee()))
+                .setTaskQueue(step.queue(cluster))
                 .setSummary(step.summary())
                 .setScheduleToStartTimeout(SendWindow.LENGTH)
                 .setStartToCloseTimeout(SendWindow.LENGTH

@@ -44,4 +44,7 @@ public interface ClusterActivities {
     @ActivityMethod(name = "ReconcileVolumes")
     AuditReport reconcile(
             PluginRef subject, List<StorageActivities.Suspect> suspects, Instant listedAt, boolean detachStrays);
+
+    @ActivityMethod(name = "CheckFreeze")
+    Reply.Frozen checkFreeze(Call.AboutCluster call);
 }

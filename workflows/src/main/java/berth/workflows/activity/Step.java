@@ -1,11 +1,13 @@
 package berth.workflows.activity;
 
+import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.workflows.step.Call;
 import berth.workflows.step.Callee;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepKind;
+import berth.workflows.step.TaskQueues;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.workflow.Promise;
 import java.util.function.Function;
@@ -14,24 +16,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * A unit of work, ready to be scheduled.
  *
+ * @param plugin absent for a step that concerns none
  * @param node where it acts, if on or for a node
  * @param round counts from 1 while the same step keeps failing
  * @param activity schedules it; see {@link ActivityLink}
  */
 public record Step(
         StepKind kind,
-        PluginName plugin,
+        @Nullable PluginName plugin,
         @Nullable NodeId node,
         int round,
         Call call,
         Function<ActivityOptions, Promise<? extends Reply>> activity) {
-    public Callee callee() {
-        return new Callee(kind.side(), plugin, node);
+    public String queue(ClusterId cluster) {
+        return plugin == null
+                ? TaskQueues.cluster(cluster)
+                : TaskQueues.of(cluster, new Callee(kind.side(), plugin, node));
     }
 
     /** For the web UI, which shows it after the activity's type. */
     public String summary() {
-        String where = node == null ? "plugin " + plugin : (kind.side() == StepKind.Side.NODE ? "on " : "for ") + node;
+        String subject = plugin == null ? "in the cluster" : "plugin " + plugin;
+        String where = node == null ? subject : (kind.side() == StepKind.Side.NODE ? "on " : "for ") + node;
         return round > 1 ? where + ", round " + round : where;
     }
 

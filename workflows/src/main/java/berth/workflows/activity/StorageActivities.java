@@ -5,6 +5,7 @@ import berth.model.id.CsiNodeId;
 import berth.model.id.VolumeId;
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
+import berth.model.report.StorageInventory;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
@@ -34,4 +35,8 @@ public interface StorageActivities {
 
     @ActivityMethod(name = "GetCapacity")
     StorageCapacity capacity(CapacityQuestion question);
+
+    /** With {@code correctSizes}, a volume that is listed as larger than berth knows it is told so. */
+    @ActivityMethod(name = "TakeInventory")
+    StorageInventory inventory(PluginRef subject, boolean correctSizes);
 }

@@ -26,6 +26,11 @@ public final class Effect {
         return retry != null;
     }
 
+    /** Failing, and not merely held by a freeze. */
+    public boolean refused() {
+        return retry != null && !retry.held();
+    }
+
     /** For calls in one direction. What refused a publish says nothing about an unpublish. */
     public @Nullable RetryState retry(boolean undoing) {
         return retry != null && retry.undoing() == undoing ? retry : null;
@@ -74,5 +79,12 @@ public final class Effect {
 
     public void retryNow(RetryTrigger trigger, Instant now) {
         retry = retry == null ? null : retry.triggered(trigger, now);
+    }
+
+    /** A request that is newer than the freeze may let the call pass. */
+    public void retryIfHeld(Instant now) {
+        if (retry != null && retry.held()) {
+            retryNow(RetryTrigger.RETURNED, now);
+        }
     }
 }

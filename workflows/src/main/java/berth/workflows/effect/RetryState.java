@@ -1,6 +1,7 @@
 package berth.workflows.effect;
 
 import berth.model.csi.CallError;
+import berth.model.csi.Code;
 import berth.workflows.retry.RetryTable;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
@@ -59,5 +60,10 @@ public record RetryState(
 
     public RetryState withNothingMounted() {
         return new RetryState(undoing, cause, error, true, workload, rounds, attempts, since, retryAt);
+    }
+
+    /** Whether a worker held the call back for a freeze, or as one from older records. No driver has refused it. */
+    public boolean held() {
+        return cause == StepFailure.Cause.NOT_SENT && error.code() == Code.ABORTED;
     }
 }

@@ -42,7 +42,10 @@ public enum Change {
     QUIET_REPEATED_ORDERS(2),
 
     /** A plugin tells the nodes that have one CSI node ID. */
-    REPORT_SHARED_NODE_IDS(2);
+    REPORT_SHARED_NODE_IDS(2),
+
+    /** A lease that has run out releases nothing while the cluster is frozen. */
+    HOLD_LEASES(3);
 
     private final int revision;
 

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param checksMounts its worker is newer than 0.1.0, and so checks mounts and looks for workloads
  * @param replacedBoots the last boots of hosts that served it before, and that may still run
  * @param idTakenBy a node that had its CSI node ID first
+ * @param orderedAt when its drain or fence was last asked for
  */
 public record NodeInfo(
         NodeId node,
@@ -30,7 +31,8 @@ public record NodeInfo(
         @Nullable NodePlugin plugin,
         boolean checksMounts,
         List<String> replacedBoots,
-        @Nullable NodeId idTakenBy) {
+        @Nullable NodeId idTakenBy,
+        @Nullable Instant orderedAt) {
     public enum Standing {
         OPEN,
         @JsonEnumDefaultValue

@@ -2,6 +2,7 @@ package berth.workflows.inquiry;
 
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
+import berth.model.report.StorageInventory;
 import berth.model.report.VolumeStats;
 import berth.workflows.activity.PluginRef;
 import berth.workflows.activity.StorageActivities;
@@ -30,5 +31,11 @@ public final class Inquiries {
     public interface Foreign {
         @WorkflowMethod(name = "ForeignVolumes")
         List<ForeignVolume> ask(StorageActivities.ForeignQuestion question);
+    }
+
+    @WorkflowInterface
+    public interface Inventory {
+        @WorkflowMethod(name = "StorageInventory")
+        StorageInventory ask(PluginRef subject);
     }
 }

@@ -4,6 +4,7 @@ import berth.model.csi.CsiRpc;
 import berth.model.problem.ProblemCode;
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
+import berth.model.report.StorageInventory;
 import berth.model.report.VolumeStats;
 import berth.workflows.activity.ActivityPolicies;
 import berth.workflows.activity.NodeActivities;
@@ -91,6 +92,13 @@ public final class InquiryRuns {
         @Override
         public List<ForeignVolume> ask(StorageActivities.ForeignQuestion question) {
             return askController(question.subject(), CsiRpc.LIST_VOLUMES, storage -> storage.foreign(question));
+        }
+    }
+
+    public static final class Inventory implements Inquiries.Inventory {
+        @Override
+        public StorageInventory ask(PluginRef subject) {
+            return askController(subject, CsiRpc.LIST_VOLUMES, storage -> storage.inventory(subject, false));
         }
     }
 }

@@ -8,6 +8,7 @@ import berth.model.id.VolumeId;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** What one entity tells another, by a Signal. Unsent ones are stored under their record's name. */
@@ -55,8 +56,12 @@ public sealed interface Message {
     /** The {@link NodeUpdate} is made when this is sent, so that a node does not store a copy for each volume. */
     record NodeChanged(VolumeId volume, PluginName plugin) implements ToVolume {}
 
-    /** An owner releases an attachment. */
-    record Release(OwnerName owner, OwnerClaim claim, String by) implements ToVolume {
+    /** An owner releases an attachment. {@code askedAt} is the time of its last DELETE. */
+    record Release(
+            OwnerName owner,
+            OwnerClaim claim,
+            String by,
+            @Nullable Instant askedAt) implements ToVolume {
         @Override
         public VolumeId volume() {
             return claim.volume();

@@ -22,6 +22,10 @@ public final class WorkflowIds {
         return "cluster/" + scope(cluster);
     }
 
+    public static String freeze(ClusterId cluster) {
+        return "freeze/" + scope(cluster);
+    }
+
     public static String audit(ClusterId cluster) {
         return "gc/" + scope(cluster);
     }

@@ -9,6 +9,7 @@ import berth.workflows.message.DeferredCleanup;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.message.Stamp;
+import berth.workflows.node.rules.LedgerSummary;
 import berth.workflows.node.rules.NodeReport;
 import berth.workflows.node.rules.NodeState;
 import berth.workflows.progress.Observation;
@@ -61,6 +62,12 @@ public final class NodeRun implements NodeWorkflow {
         loop.apply(now -> {
             node.orders().add(stamp);
             switch (order) {
+                case DRAIN, DELETE -> node.ordered().drained(stamp.sentAt());
+                case FENCE, FORCE_FENCE -> node.ordered().fenced(stamp.sentAt());
+                case UNFENCE -> node.ordered().unfenced(stamp.sentAt());
+                case UNDRAIN -> {}
+            }
+            switch (order) {
                 case DRAIN -> node.drain(true, now);
                 case UNDRAIN -> node.drain(false, now);
                 case FENCE, FORCE_FENCE -> node.askToFence(order == Order.FORCE_FENCE, now);
@@ -76,6 +83,24 @@ public final class NodeRun implements NodeWorkflow {
     @Override
     public void report(NodeReport report) {
         loop.apply(now -> node.reported(report, now));
+    }
+
+    @Override
+    public void checkLedger(LedgerSummary ledger) {
+        RefusalFailures.validate(() -> node.checkLedger(ledger));
+    }
+
+    @Override
+    public void reportLedger(LedgerSummary ledger) {
+        loop.apply(now -> node.ledgerReported(ledger, now));
+    }
+
+    @Override
+    public void confirmOrder() {
+        loop.apply(now -> {
+            node.retryNow(now);
+            node.announce(now);
+        });
     }
 
     @Override

@@ -1,6 +1,7 @@
 package berth.workflows.node;
 
 import berth.workflows.message.Stamp;
+import berth.workflows.node.rules.LedgerSummary;
 import berth.workflows.node.rules.NodeReport;
 import berth.workflows.node.rules.NodeState;
 import berth.workflows.protocol.NodeSignals;
@@ -38,6 +39,16 @@ public interface NodeWorkflow extends NodeSignals {
 
     @SignalMethod
     void report(NodeReport report);
+
+    @UpdateMethod
+    void reportLedger(LedgerSummary ledger);
+
+    @UpdateValidatorMethod(updateName = "reportLedger")
+    void checkLedger(LedgerSummary ledger);
+
+    /** Tells the volumes of an order that was repeated during a freeze, which lets their calls pass. */
+    @SignalMethod
+    void confirmOrder();
 
     /** A second worker has the node's name, and takes no work. */
     @SignalMethod

@@ -8,6 +8,7 @@ import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
 import berth.workflows.runtime.EntityLoop;
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** One run of an owner's workflow. */
@@ -33,6 +34,16 @@ public final class OwnerRun implements OwnerWorkflow {
     @Override
     public void claim(OwnerClaim claim, Stamp stamp) {
         loop.apply(now -> owner.claim(claim));
+    }
+
+    @Override
+    public void checkAdopt(OwnerClaim claim, Instant sentAt, Stamp stamp) {
+        RefusalFailures.validate(() -> owner.check(stamp, EntityLoop.now()));
+    }
+
+    @Override
+    public void adopt(OwnerClaim claim, Instant sentAt, Stamp stamp) {
+        loop.apply(now -> owner.adopt(claim, sentAt));
     }
 
     @Override

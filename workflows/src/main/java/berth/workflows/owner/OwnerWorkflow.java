@@ -12,6 +12,7 @@ import io.temporal.workflow.UpdateValidatorMethod;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** An owner's claims and lease. Renewals end here, and stay out of the histories of its volumes. */
@@ -28,6 +29,13 @@ public interface OwnerWorkflow extends OwnerSignals {
 
     @UpdateValidatorMethod(updateName = "claim")
     void checkClaim(OwnerClaim claim, Stamp stamp);
+
+    /** The claim of an attachment that a host holds. {@code stamp} is that of the report. */
+    @UpdateMethod
+    void adopt(OwnerClaim claim, Instant sentAt, Stamp stamp);
+
+    @UpdateValidatorMethod(updateName = "adopt")
+    void checkAdopt(OwnerClaim claim, Instant sentAt, Stamp stamp);
 
     @UpdateMethod
     OwnerView renew(@Nullable Duration lease, Stamp stamp);

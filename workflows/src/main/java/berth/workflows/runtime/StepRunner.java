@@ -9,7 +9,6 @@ import berth.workflows.entity.Entity;
 import berth.workflows.protocol.StepReports;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
-import berth.workflows.step.TaskQueues;
 import io.temporal.api.enums.v1.TimeoutType;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
@@ -95,7 +94,7 @@ final class StepRunner {
      */
     private void cancel(Running entry) {
         entry.cancelling = true;
-        String queue = TaskQueues.of(entity.memo().cluster(), entry.step.callee());
+        String queue = entry.step.queue(entity.memo().cluster());
         PingActivity worker = Workflow.newActivityStub(
                 PingActivity.class, ActivityPolicies.forPing(queue, "Before cancelling " + entry.step));
         Async.procedure(worker::ping).handle((answered, silence) -> {

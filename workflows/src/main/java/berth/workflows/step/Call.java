@@ -13,7 +13,9 @@ import berth.model.id.VolumeId;
 import berth.model.secret.Credentials;
 import berth.model.spec.MountOptions;
 import berth.model.spec.VolumeSpec;
+import berth.workflows.ledger.Holding;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The input of an activity. Each carries all that its CSI calls need, so a worker looks nothing up. */
 public sealed interface Call {
@@ -87,6 +89,7 @@ public sealed interface Call {
             Credentials credentials)
             implements Call {}
 
+    /** {@code holding} is for the host's ledger, and absent from 0.1.0. */
     record NodePublish(
             SendWindow window,
             VolumeOnNode site,
@@ -94,11 +97,17 @@ public sealed interface Call {
             Capability capability,
             boolean readOnly,
             Map<String, String> volumeContext,
-            Map<String, String> publishContext)
+            Map<String, String> publishContext,
+            @Nullable Holding holding)
             implements Call {}
 
     record NodeExpand(
-            SendWindow window, VolumeOnNode site, AttachmentName target, Capacity capacity, Capability capability)
+            SendWindow window,
+            VolumeOnNode site,
+            AttachmentName target,
+            Capacity capacity,
+            Capability capability,
+            @Nullable Holding holding)
             implements Call {}
 
     /** With {@code awaitWorkloads}, no call is made while a process on the host uses the volume. */
@@ -108,4 +117,6 @@ public sealed interface Call {
     record NodeUnstage(SendWindow window, VolumeOnNode site, boolean awaitWorkloads) implements Call {}
 
     record AboutNode(SendWindow window, ClusterId cluster, NodeId node) implements Call {}
+
+    record AboutCluster(SendWindow window, ClusterId cluster) implements Call {}
 }

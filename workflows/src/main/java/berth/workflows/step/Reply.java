@@ -39,4 +39,6 @@ public interface Reply {
 
     /** {@code byCommand} is false where there is no fence command. */
     record Fenced(boolean byCommand) implements Reply {}
+
+    record Frozen(boolean frozen) implements Reply {}
 }

@@ -2,19 +2,32 @@ package berth.workflows.step;
 
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When a step may make its calls. CSI has no fencing token, so time is what keeps a late call from landing after its
  * opposite: none starts after {@code sendBy}, and each has {@code rpcTimeout} as its deadline.
+ *
+ * @param askedAt when a user or an operator last asked for an undo; a freeze holds those from before it
  */
-public record SendWindow(Instant sendBy, Duration rpcTimeout) {
+public record SendWindow(
+        Instant sendBy, Duration rpcTimeout, @Nullable Instant askedAt) {
     public static final Duration LENGTH = Duration.ofSeconds(10);
 
     /** How far a worker's clock may be behind Temporal's. A worker that sees more sends nothing. */
     public static final Duration CLOCK_SKEW = Duration.ofSeconds(2);
 
     public static SendWindow opening(Instant now, Duration rpcTimeout) {
-        return new SendWindow(now.plus(LENGTH), rpcTimeout);
+        return new SendWindow(now.plus(LENGTH), rpcTimeout, null);
+    }
+
+    public SendWindow asked(@Nullable Instant at) {
+        return new SendWindow(sendBy, rpcTimeout, at);
+    }
+
+    /** When the step was scheduled, which tells it from the volume's other steps on its node. */
+    public Instant mark() {
+        return sendBy.minus(LENGTH);
     }
 
     /**

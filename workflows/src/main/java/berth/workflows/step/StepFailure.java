@@ -73,4 +73,9 @@ public record StepFailure(
     public boolean blameless() {
         return cause == Cause.LATE || cause == Cause.REBOOTED || cause == Cause.CANCELLED;
     }
+
+    /** Whether the worker may have sent a call, even one that changed nothing. */
+    public boolean mayHaveSent() {
+        return touched > 0 || attempts > 1 || cause == Cause.ANSWERED;
+    }
 }

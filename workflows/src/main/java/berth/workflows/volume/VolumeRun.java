@@ -3,8 +3,10 @@ package berth.workflows.volume;
 import berth.model.id.AttachmentName;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
+import berth.model.id.VolumeId;
 import berth.model.problem.Refusal;
 import berth.model.report.AuditReport;
+import berth.model.report.RecoveryEntry;
 import berth.model.report.TimelineEntry;
 import berth.model.secret.Sealed;
 import berth.workflows.activity.ActivityPolicies;
@@ -23,12 +25,14 @@ import berth.workflows.runtime.LazyEntityLoop;
 import berth.workflows.step.MountStatus;
 import berth.workflows.step.NodeTarget;
 import berth.workflows.step.TaskQueues;
+import berth.workflows.volume.request.AdoptRequest;
 import berth.workflows.volume.request.AttachRequest;
 import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
 import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.request.Drift;
 import berth.workflows.volume.rules.Volume;
+import berth.workflows.volume.rules.VolumeEvents;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.AttachmentView;
 import io.temporal.activity.ActivityOptions;
@@ -151,6 +155,45 @@ public final class VolumeRun implements VolumeWorkflow {
         } catch (Refusal stillMounted) {
             throw RefusalFailures.toFailure(stillMounted);
         }
+    }
+
+    @Override
+    public void checkAdopt(AdoptRequest request) {
+        RefusalFailures.validate(() -> {
+            request.stamp().requireFresh(EntityLoop.now());
+            if (!volume.vacant() || request.volume().isEmpty()) {
+                VolumeEvents events = volume.require().events(EntityLoop.now());
+                Optional.ofNullable(request.host()).ifPresent(events::checkReport);
+            }
+        });
+    }
+
+    @Override
+    public List<RecoveryEntry> adopt(AdoptRequest request) {
+        if (volume.entity().isEmpty()) {
+            Volume restored = Volume.from(request, EntityLoop.now());
+            restored.reportTo(observer);
+            volume.create(restored, restored.memo().plugin());
+        }
+        AdoptRequest.HostReport report = request.host();
+        return report == null
+                ? List.of()
+                : volume.answer((v, now) -> v.events(now).hostReported(report));
+    }
+
+    @Override
+    public void checkSupersede(VolumeId by) {
+        RefusalFailures.validate(() -> volume.require().events(EntityLoop.now()).checkSuperseded());
+    }
+
+    @Override
+    public void supersede(VolumeId by) {
+        volume.apply((v, now) -> v.events(now).superseded(by));
+    }
+
+    @Override
+    public void foundLarger(long bytes) {
+        volume.apply((v, now) -> v.events(now).foundLarger(bytes));
     }
 
     @Override

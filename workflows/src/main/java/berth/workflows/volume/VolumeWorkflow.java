@@ -2,7 +2,9 @@ package berth.workflows.volume;
 
 import berth.model.id.AttachmentName;
 import berth.model.id.NodeId;
+import berth.model.id.VolumeId;
 import berth.model.report.AuditReport;
+import berth.model.report.RecoveryEntry;
 import berth.model.report.TimelineEntry;
 import berth.model.secret.Sealed;
 import berth.workflows.info.ClusterSettings;
@@ -12,6 +14,7 @@ import berth.workflows.protocol.CopySource;
 import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
 import berth.workflows.protocol.VolumeSignals;
+import berth.workflows.volume.request.AdoptRequest;
 import berth.workflows.volume.request.AttachRequest;
 import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
@@ -78,6 +81,23 @@ public interface VolumeWorkflow extends VolumeSignals, ControllerListener, CopyS
     /** Swaps sealed secrets, by their texts, for the same secrets under another key. */
     @UpdateMethod
     void reseal(Map<String, Sealed> replacements);
+
+    /** Makes the record if there is none. Returns what it changed. */
+    @UpdateMethod
+    List<RecoveryEntry> adopt(AdoptRequest request);
+
+    @UpdateValidatorMethod(updateName = "adopt")
+    void checkAdopt(AdoptRequest request);
+
+    /** Ends this record without a call, since a host holds its disk as the newer volume {@code by}. */
+    @UpdateMethod
+    void supersede(VolumeId by);
+
+    @UpdateValidatorMethod(updateName = "supersede")
+    void checkSupersede(VolumeId by);
+
+    @SignalMethod
+    void foundLarger(long bytes);
 
     @SignalMethod
     void mountLost(NodeId node, AttachmentName name);

@@ -25,6 +25,9 @@ final class SimulatedHost {
 
     CsiNodeId csiId;
     int boot;
+    /** Of the last step that it acted on, as its ledger has it. */
+    Instant mark;
+
     boolean workerUp = true;
     Instant presentSince = VolumeSamples.START;
     boolean staged;

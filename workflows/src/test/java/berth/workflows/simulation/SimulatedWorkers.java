@@ -138,6 +138,12 @@ final class SimulatedWorkers {
         if (step.kind().side() != StepKind.Side.NODE) {
             return null;
         }
+        VolumeOnNode site = siteOf(step);
+        Instant mark = step.call().window().mark();
+        if (host.mark != null && !site.known().includes(host.mark, null)) {
+            agenda.check(mark.isBefore(host.mark), "a restore is suspected, and there was none: " + step);
+            return failure(StepFailure.Cause.LATE, rpc, Code.DEADLINE_EXCEEDED, finished, false, null);
+        }
         boolean awaitsWorkloads = step.call() instanceof Call.NodeUnpublish call
                 ? call.awaitWorkloads()
                 : step.call() instanceof Call.NodeUnstage unstage && unstage.awaitWorkloads();
@@ -145,6 +151,8 @@ final class SimulatedWorkers {
             CallError error = new CallError(rpc.wireName(), Code.UNAVAILABLE, "process 7", agenda.now());
             return new StepFailure(StepFailure.Cause.NOT_SENT, error, 1, finished, finished, false, true, null);
         }
+        boolean sent = rpc != CsiRpc.NODE_PUBLISH_VOLUME || !host.stageLost || host.diskDropped;
+        host.mark = sent && site.bootId() != null ? mark : host.mark;
         if (!rpc.undoes() && host.diskDropped) {
             return failure(StepFailure.Cause.ANSWERED, rpc, Code.NOT_FOUND, finished, false, null);
         }
@@ -166,12 +174,16 @@ final class SimulatedWorkers {
                 bootId);
     }
 
-    private static boolean rebooted(Step step, SimulatedHost host) {
-        VolumeOnNode site = step.call() instanceof Call.NodePublish call
+    private static VolumeOnNode siteOf(Step step) {
+        return step.call() instanceof Call.NodePublish call
                 ? call.site()
                 : step.call() instanceof Call.NodeUnpublish call
                         ? call.site()
                         : step.call() instanceof Call.NodeUnstage call ? call.site() : null;
+    }
+
+    private static boolean rebooted(Step step, SimulatedHost host) {
+        VolumeOnNode site = siteOf(step);
         return site != null && site.bootId() != null && !site.bootId().equals(host.bootId());
     }
 }

@@ -22,6 +22,7 @@ import berth.workflows.progress.WaitingFor;
 import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.rules.Volume;
 import berth.workflows.volume.state.Attachment;
+import berth.workflows.volume.state.NodeInputs;
 import berth.workflows.volume.state.NodePlacement;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.AttachmentView;
@@ -86,8 +87,10 @@ final class Simulation {
         workers.claims = this::claimsOn;
         volume = workflow(
                 new Volume(
-                        VolumeState.askedFor(VolumeSamples.definition(
-                                VolumeSamples.spec(VolumeSamples.EXTERNAL, null, mode), context, agenda.now())),
+                        VolumeState.askedFor(
+                                VolumeSamples.definition(
+                                        VolumeSamples.spec(VolumeSamples.EXTERNAL, null, mode), context, agenda.now()),
+                                agenda.now()),
                         planner),
                 terminates);
         volume.afterEachTurn = this::checkReasons;
@@ -234,9 +237,12 @@ final class Simulation {
                         && each.spec().node().equals(node));
     }
 
-    /** Whatever is unfinished has a call out, or says why not. */
+    /** Whatever is unfinished has a call out, or says why not. No host takes the records for older than its own. */
     private void checkReasons() {
         VolumeState state = volume.entity.memo();
+        hosts.forEach(host -> agenda.check(
+                host.mark == null || new NodeInputs(state).knows(host.name, host.mark, null),
+                "the records do not know the last step on " + host.name));
         for (Attachment each : state.attachments()) {
             boolean unfinished = each.leaving() || (each.wanted() && !each.ready());
             if (unfinished

@@ -95,6 +95,7 @@ public final class AttachmentOperations {
             ChangeContext change, VolumeId volume, AttachmentName name, AttachmentOptions options) {
         OwnerClaim claim = new OwnerClaim(UUID.randomUUID().toString(), volume, name, options.node());
         return sender.submit(change, () -> {
+            entities.freezes().requireThawed(change.cluster(), "volume is attached");
             AttachmentView accepted = claimAndAccept(change, claim, options);
             AtomicReference<AttachmentView> lastSeen = new AtomicReference<>(accepted);
             return waiter.until(

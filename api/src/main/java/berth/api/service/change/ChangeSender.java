@@ -8,14 +8,18 @@ import berth.workflows.message.WorkflowIds;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import com.google.common.collect.Lists;
 import io.grpc.Context;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Hands changes to Temporal: off the server's threads, within one deadline, and a bounded number at a time. */
@@ -47,6 +51,18 @@ public final class ChangeSender {
 
     public <T> CompletableFuture<T> background(Supplier<T> work) {
         return CompletableFuture.supplyAsync(work, threads);
+    }
+
+    /** Blocks until {@code work} has been done for each item, so many at once. The results keep their order. */
+    public <T, R> List<R> inParallel(List<T> items, int atOnce, Function<T, R> work) {
+        List<CompletableFuture<List<R>>> parts = Lists.partition(items, items.size() / atOnce + 1).stream()
+                .map(part -> background(() -> part.stream().map(work).toList()))
+                .toList();
+        try {
+            return parts.stream().flatMap(part -> part.join().stream()).toList();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
     }
 
     /** Sends an Update once the limiter admits it. Empty if the workflow is not running. */

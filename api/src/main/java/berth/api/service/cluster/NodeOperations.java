@@ -16,6 +16,7 @@ import berth.temporal.Liveness;
 import berth.temporal.LostWorkflows;
 import berth.temporal.Page;
 import berth.temporal.StoredEntity;
+import berth.temporal.TemporalCalls;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.node.NodeWorkflow;
@@ -119,6 +120,9 @@ public final class NodeOperations {
             throw ChangeSender.stale(workflowId);
         }
         lookup.forgetNode(cluster, name);
+        if (entities.freezes().recent(cluster).isPresent()) {
+            TemporalCalls.ifRunning(entities.running(NodeWorkflow.class, workflowId)::confirmOrder);
+        }
         return waiter.until(workflowId, NodeState.class, change.maxWait(), read -> {
                     NodeView view = read.map(found -> view(found, liveness)).orElse(deleted(name));
                     boolean fences = order == NodeWorkflow.Order.FENCE || order == NodeWorkflow.Order.FORCE_FENCE;

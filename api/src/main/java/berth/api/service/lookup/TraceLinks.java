@@ -40,6 +40,10 @@ public final class TraceLinks {
         return base + encode(WorkflowIds.owner(cluster, owner));
     }
 
+    public String freeze(ClusterId cluster) {
+        return base + encode(WorkflowIds.freeze(cluster));
+    }
+
     public String audit(ClusterId cluster) {
         return base + encode(WorkflowIds.audit(cluster));
     }

@@ -104,6 +104,7 @@ public final class SnapshotOperations {
             ChangeContext change, SnapshotName name, boolean force) {
         String workflowId = WorkflowIds.snapshot(change.cluster(), name);
         return sender.submit(change, () -> {
+            entities.freezes().requireThawed(change.cluster(), "snapshot is deleted");
             SnapshotState found = resume(workflowId).orElse(null);
             if (found == null) {
                 lookup.requireCluster(change.cluster());

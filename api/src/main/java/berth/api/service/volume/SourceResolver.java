@@ -12,6 +12,7 @@ import berth.temporal.EntityClient;
 import berth.temporal.LostWorkflows;
 import berth.temporal.StoredEntity;
 import berth.temporal.Threads;
+import berth.temporal.VolumeAdoption;
 import berth.workflows.entity.Phase;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.protocol.Attributes;
@@ -85,9 +86,8 @@ final class SourceResolver {
     /** A driver's ID may be that of one of berth's own volumes or snapshots, which must then outlast the copy too. */
     private Optional<String> knownAs(Source source, PluginName plugin) {
         if (source.externalVolume() != null) {
-            return entities.read(WorkflowIds.external(cluster, plugin, source.externalVolume()), VolumeId.class)
-                    .filter(StoredEntity::running)
-                    .flatMap(lock -> entities.read(WorkflowIds.volume(cluster, lock.state()), VolumeState.class))
+            return new VolumeAdoption(entities, cluster)
+                    .holderOf(plugin, source.externalVolume())
                     .filter(StoredEntity::running)
                     .map(StoredEntity::workflowId);
         }

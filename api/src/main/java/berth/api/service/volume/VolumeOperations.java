@@ -138,6 +138,9 @@ public final class VolumeOperations {
             ChangeContext change, VolumeId id, boolean destroy, boolean force, @Nullable String uid) {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
         return sender.submit(change, () -> {
+            if (destroy) {
+                entities.freezes().requireThawed(change.cluster(), "volume is destroyed");
+            }
             VolumeState found = StoredVolumes.present(entities.read(workflowId, VolumeState.class))
                     .map(StoredEntity::state)
                     .filter(volume -> uid == null || uid.equals(volume.uid()))

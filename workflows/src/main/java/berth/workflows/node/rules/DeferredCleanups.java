@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.VolumeId;
+import berth.model.problem.ProblemCode;
 import berth.model.text.Times;
 import berth.workflows.activity.ActivityLink;
 import berth.workflows.activity.Step;
@@ -28,6 +29,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +82,7 @@ final class DeferredCleanups {
         current = current == null ? null : current.triggered(StepKind.Side.NODE, RetryTrigger.RENEWED);
     }
 
-    Optional<Step> begin(NodeId node, Instant now) {
+    Optional<Step> begin(NodeId node, @Nullable Instant askedAt, Instant now) {
         // If the worker is away for one cleanup it is away for all, and one timer is enough.
         boolean workerAway = owed.stream()
                 .map(DeferredCleanup::retry)
@@ -88,7 +90,7 @@ final class DeferredCleanups {
         for (int i = 0; due && !workerAway && current == null && i < owed.size(); i++) {
             RetryState retry = owed.get(i).retry();
             if (retry == null || retry.due(now)) {
-                Step step = nextStep(owed.get(i), node, now);
+                Step step = nextStep(owed.get(i), node, askedAt, now);
                 current = new RunningStep(step.kind(), null, now, step.call().window(), null);
                 currentIndex = i;
                 return Optional.of(step);
@@ -104,6 +106,17 @@ final class DeferredCleanups {
         Optional<DeferredCleanup> rest = cleanup.remainder();
         rest.ifPresent(remainder -> owed.add(currentIndex, remainder));
         return rest.isPresent() ? Optional.empty() : Optional.of(cleanup.site().volume());
+    }
+
+    /** A running call has its place in the list, which must not move. */
+    void requireIdle(List<VolumeId> toDrop) {
+        if (running() && !toDrop.isEmpty()) {
+            throw ProblemCode.STALE_REQUEST.refusal("A clean-up is still running. Report again.");
+        }
+    }
+
+    void drop(Predicate<VolumeId> done) {
+        owed.removeIf(cleanup -> done.test(cleanup.site().volume()));
     }
 
     void notCutOff(VolumeId volume) {
@@ -168,8 +181,8 @@ final class DeferredCleanups {
                 .toList();
     }
 
-    private static Step nextStep(DeferredCleanup cleanup, NodeId node, Instant now) {
-        SendWindow window = SendWindow.opening(now, cleanup.rpcTimeout());
+    private static Step nextStep(DeferredCleanup cleanup, NodeId node, @Nullable Instant askedAt, Instant now) {
+        SendWindow window = SendWindow.opening(now, cleanup.rpcTimeout()).asked(askedAt);
         return cleanup.targets().isEmpty()
                 ? UNSTAGE.step(
                         new Call.NodeUnstage(window, cleanup.site(), false), cleanup.plugin(), node, cleanup.retry())

@@ -1,8 +1,5 @@
 package berth.workflows.node.rules;
 
-import berth.model.id.ClusterId;
-import berth.model.id.NodeId;
-import berth.model.id.PluginName;
 import berth.workflows.activity.ActivityLink;
 import berth.workflows.activity.Step;
 import berth.workflows.effect.RetryState;
@@ -24,9 +21,6 @@ final class NodeChore {
     /** The worker gives the step its own, shorter deadline, and heartbeats show whether it lives. */
     private static final Duration LONGEST = Duration.ofHours(24);
 
-    /** A step on the cluster's own queue is routed by no plugin. */
-    private static final PluginName NO_PLUGIN = new PluginName("none");
-
     private boolean owed;
     private boolean running;
     private @Nullable RetryState retry;
@@ -45,13 +39,17 @@ final class NodeChore {
         retry = isOwed ? retry : null;
     }
 
-    Optional<Step> begin(ActivityLink<?, Call.AboutNode, ?> activity, ClusterId cluster, NodeId node, Instant now) {
+    Optional<Step> begin(
+            ActivityLink<?, Call.AboutNode, ?> activity, NodeState node, @Nullable Instant askedAt, Instant now) {
         if (!owed || running || (retry != null && !retry.due(now))) {
             return Optional.empty();
         }
         running = true;
         return Optional.of(activity.step(
-                new Call.AboutNode(SendWindow.opening(now, LONGEST), cluster, node), NO_PLUGIN, node, retry));
+                new Call.AboutNode(SendWindow.opening(now, LONGEST).asked(askedAt), node.cluster(), node.name()),
+                null,
+                node.name(),
+                retry));
     }
 
     /** Returns whether it was still owed. */

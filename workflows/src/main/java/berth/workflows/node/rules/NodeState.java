@@ -22,7 +22,6 @@ import berth.workflows.message.NodeClaim;
 import berth.workflows.message.NodeUpdate;
 import berth.workflows.message.RecentRequests;
 import berth.workflows.progress.Observation;
-import berth.workflows.progress.Progress;
 import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepFailure;
@@ -64,6 +63,7 @@ public final class NodeState extends EntityState implements Entity {
     private final NodeClaims claims = new NodeClaims();
     private final NodeIdentity identity = new NodeIdentity();
     private final RecentRequests orders = new RecentRequests();
+    private final OrderTimes ordered = new OrderTimes();
 
     @JsonProperty("debts")
     private final DeferredCleanups cleanups = new DeferredCleanups();
@@ -96,6 +96,14 @@ public final class NodeState extends EntityState implements Entity {
         return fencedAt != null;
     }
 
+    public @Nullable Instant fencedAt() {
+        return fencedAt;
+    }
+
+    public OrderTimes ordered() {
+        return ordered;
+    }
+
     /** A fence has been ordered, and takes effect once the fence command succeeds. */
     public boolean fencing() {
         return fenceCommand.owed();
@@ -125,7 +133,8 @@ public final class NodeState extends EntityState implements Entity {
                 known.plugins().get(plugin),
                 known.checksMounts(),
                 identity.replacedBoots(),
-                identity.idTakenBy(plugin));
+                identity.idTakenBy(plugin),
+                ordered.of(standing));
     }
 
     public NodeUpdate updateFor(Message.NodeChanged message) {
@@ -141,26 +150,20 @@ public final class NodeState extends EntityState implements Entity {
         return deleted;
     }
 
-    /** The fence command, or the search for volumes that an order would also apply to. */
-    Optional<Progress> awaitedChore() {
-        if (fencing()) {
-            return Optional.of(fenceCommand.progress(
-                    "Node " + name + " is fenced once the fence command succeeds, and releases nothing until then."));
-        }
-        return claimSearch.owed() && (fenced() || draining())
-                ? Optional.of(claimSearch.progress(
-                        "Node " + name + " has a new workflow, which is looking for the volumes that it holds."))
-                : Optional.empty();
+    NodeChore fenceCommand() {
+        return fenceCommand;
     }
 
-    List<String> warnings(Instant now) {
-        Stream<String> ofWorker = report().stream()
-                .flatMap(known ->
-                        known.checksMounts() ? known.warnings().stream() : Stream.of(NodeInfo.olderWorker(name)));
-        Stream<String> ofFence = fencedByCommand ? Stream.empty() : cleanups.warnings(name).stream();
-        return Stream.of(identity.warnings(now), ofFence, ofWorker)
-                .flatMap(each -> each)
-                .toList();
+    NodeChore claimSearch() {
+        return claimSearch;
+    }
+
+    NodeIdentity identity() {
+        return identity;
+    }
+
+    boolean fencedByCommand() {
+        return fencedByCommand;
     }
 
     boolean draining() {
@@ -280,6 +283,24 @@ public final class NodeState extends EntityState implements Entity {
         announce(now);
     }
 
+    public void checkLedger(LedgerSummary ledger) {
+        cleanups.requireIdle(ledger.volumes());
+    }
+
+    /** The host took an attachment after these orders were given, so they have been lifted since. */
+    public void ledgerReported(LedgerSummary ledger, Instant now) {
+        Instant askedAt = ledger.askedAt();
+        boolean unfenced = askedAt != null && !ordered.fencedSince(askedAt);
+        boolean undrained = askedAt != null && !ordered.drainedSince(askedAt);
+        fenceCommand.owe(fencing() && ordered.fencedSince(ledger.freeze()));
+        cleanups.drop(volume -> unfenced || ledger.volumes().contains(volume));
+        fencedAt = unfenced ? null : fencedAt;
+        lifting &= !unfenced;
+        draining &= !undrained;
+        retiring &= deleted || !undrained;
+        announce(now);
+    }
+
     public void retryNow(Instant now) {
         outbox().retryNow(now);
         cleanups.retryNow(now);
@@ -318,9 +339,9 @@ public final class NodeState extends EntityState implements Entity {
     @Override
     public Optional<Step> begin(Instant now) {
         Optional<Step> step = claimSearch
-                .begin(FIND_CLAIMS, cluster, name, now)
-                .or(() -> fenceCommand.begin(FENCE_COMMAND, cluster, name, now))
-                .or(() -> retiring ? Optional.empty() : cleanups.begin(name, now));
+                .begin(FIND_CLAIMS, this, null, now)
+                .or(() -> fenceCommand.begin(FENCE_COMMAND, this, ordered.of(NodeInfo.Standing.FENCED), now))
+                .or(() -> retiring ? Optional.empty() : cleanups.begin(name, ordered.ofCleanups(), now));
         step.ifPresent(begun -> changed());
         return step;
     }
@@ -407,7 +428,7 @@ public final class NodeState extends EntityState implements Entity {
     }
 
     /** Versions follow the clock, so that they also grow across a node's deletion and return. */
-    private void announce(Instant now) {
+    public void announce(Instant now) {
         version = Math.max(version + 1, now.toEpochMilli());
         claims.all().forEach(this::tell);
         changed();

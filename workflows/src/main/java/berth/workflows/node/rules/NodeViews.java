@@ -3,6 +3,7 @@ package berth.workflows.node.rules;
 import berth.model.id.VolumeId;
 import berth.model.text.Kebab;
 import berth.workflows.entity.Markdown;
+import berth.workflows.info.NodeInfo;
 import berth.workflows.progress.Blocker;
 import berth.workflows.progress.Observation;
 import berth.workflows.progress.Progress;
@@ -10,6 +11,7 @@ import berth.workflows.progress.WaitingFor;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A node as users see it. */
 final class NodeViews {
@@ -40,7 +42,7 @@ final class NodeViews {
                 claims.volumes(),
                 progress.isEmpty(),
                 progress.orElse(otherwise),
-                node.warnings(seen.now()));
+                warnings());
     }
 
     String details() {
@@ -67,8 +69,8 @@ final class NodeViews {
     }
 
     private Optional<Progress> unfinished() {
-        if (node.deleted() || node.awaitedChore().isPresent()) {
-            return node.awaitedChore();
+        if (node.deleted() || awaitedChore().isPresent()) {
+            return awaitedChore();
         }
         if (!claims.isEmpty() && (node.fenced() || node.draining())) {
             return Optional.of(Progress.blocked(volumesToLeave()));
@@ -95,5 +97,30 @@ final class NodeViews {
     private static String named(List<VolumeId> volumes) {
         String first = volumes.stream().limit(MOST_NAMED).map(VolumeId::value).collect(Collectors.joining(", "));
         return volumes.size() > MOST_NAMED ? first + " and " + (volumes.size() - MOST_NAMED) + " more" : first;
+    }
+
+    /** The fence command, or the search for volumes that an order would also apply to. */
+    private Optional<Progress> awaitedChore() {
+        if (node.fencing()) {
+            return Optional.of(node.fenceCommand()
+                    .progress("Node " + node.name()
+                            + " is fenced once the fence command succeeds, and releases nothing until then."));
+        }
+        return node.claimSearch().owed() && (node.fenced() || node.draining())
+                ? Optional.of(node.claimSearch()
+                        .progress("Node " + node.name()
+                                + " has a new workflow, which is looking for the volumes that it holds."))
+                : Optional.empty();
+    }
+
+    private List<String> warnings() {
+        Stream<String> ofWorker = node.report().stream()
+                .flatMap(known -> known.checksMounts()
+                        ? known.warnings().stream()
+                        : Stream.of(NodeInfo.olderWorker(node.name())));
+        Stream<String> ofFence = node.fencedByCommand() ? Stream.empty() : cleanups.warnings(node.name()).stream();
+        return Stream.of(node.identity().warnings(seen.now()), ofFence, ofWorker)
+                .flatMap(each -> each)
+                .toList();
     }
 }

@@ -5,6 +5,9 @@ import berth.model.id.OwnerName;
 import berth.model.problem.ProblemCode;
 import berth.model.text.Kebab;
 import berth.model.text.Times;
+import berth.workflows.activity.ActivityLink;
+import berth.workflows.activity.Step;
+import berth.workflows.entity.Change;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
 import berth.workflows.entity.Markdown;
@@ -12,7 +15,11 @@ import berth.workflows.message.Message;
 import berth.workflows.message.OwnerClaim;
 import berth.workflows.message.RecentRequests;
 import berth.workflows.message.Stamp;
+import berth.workflows.step.Call;
+import berth.workflows.step.Reply;
 import berth.workflows.step.SendWindow;
+import berth.workflows.step.StepFailure;
+import berth.workflows.step.StepKind;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
@@ -36,6 +43,9 @@ public final class OwnerState extends EntityState implements Entity {
     /** An owner with no lease and no attachment is forgotten after this long. */
     private static final Duration IDLE = Duration.ofMinutes(10);
 
+    private static final ActivityLink<?, Call.AboutCluster, ?> CHECK_FREEZE =
+            ActivityLink.inCluster(StepKind.CHECK_FREEZE, activities -> activities::checkFreeze);
+
     private final ClusterId cluster;
     private final OwnerName name;
     private final List<OwnerClaim> claims = new ArrayList<>();
@@ -53,6 +63,8 @@ public final class OwnerState extends EntityState implements Entity {
     private final RecentRequests releases = new RecentRequests();
     private boolean active;
     private boolean ended;
+    private boolean heldByFreeze;
+    private transient boolean checkingFreeze;
 
     @JsonCreator
     public OwnerState(@JsonProperty("cluster") ClusterId cluster, @JsonProperty("name") OwnerName name) {
@@ -85,10 +97,20 @@ public final class OwnerState extends EntityState implements Entity {
         changed();
     }
 
+    /** A host holds it. If it is newer than the last renewal that these records have, the lease may be long replaced. */
+    public void adopt(OwnerClaim claim, Instant sentAt) {
+        if (!claims.contains(claim) && lease != null && expiresAt != null && sentAt.isAfter(expiresAt.minus(lease))) {
+            expiresAt = null;
+            graceEndsAt = null;
+        }
+        claim(claim);
+    }
+
     /** Without a duration, renews the lease that there is. */
     public void renew(@Nullable Duration duration, Instant now) {
         lease = duration == null ? lease : duration;
         expiresAt = lease == null ? null : now.plus(lease);
+        heldByFreeze = false;
         graceEndsAt = null;
         idleSince = null;
         active = true;
@@ -112,7 +134,7 @@ public final class OwnerState extends EntityState implements Entity {
         for (OwnerClaim claim : claims) {
             String by = released.get(claim.uid());
             if (by != null && (uid == null || uid.equals(claim.uid()))) {
-                send(new Message.Release(name, claim, by));
+                send(new Message.Release(name, claim, by, releasedAt));
             }
         }
     }
@@ -135,20 +157,22 @@ public final class OwnerState extends EntityState implements Entity {
                 .orElse(
                         graceEndsAt == null
                                 ? null
-                                : "The lease has run out. Unless it is renewed, all is released at "
-                                        + Times.format(graceEndsAt) + ".");
+                                : heldByFreeze
+                                        ? "The lease has run out, and releases nothing while the cluster is frozen."
+                                        : "The lease has run out. Unless it is renewed, all is released at "
+                                                + Times.format(graceEndsAt) + ".");
         return new OwnerView(name, state, lease, expiresAt, List.copyOf(claims), reason);
     }
 
     @Override
     public void settle(Instant now) {
         // A late timer shows an outage, during which no renewal could arrive. The grace then starts again.
-        boolean graceUnwatched = graceEndsAt == null || now.isAfter(graceEndsAt.plus(LATE));
+        boolean graceUnwatched = graceEndsAt == null || (now.isAfter(graceEndsAt.plus(LATE)) && !checkingFreeze);
         if (expiresAt != null && !expiresAt.isAfter(now) && graceUnwatched) {
             graceEndsAt = now.plus(GRACE);
             changed();
-        } else if (graceEndsAt != null && !graceEndsAt.isAfter(now)) {
-            releaseAll("the end of the lease of " + name);
+        } else if (graceIsOver(now) && (claims.isEmpty() || !rules().has(Change.HOLD_LEASES))) {
+            endLease();
         }
         boolean idle = claims.isEmpty() && lease == null;
         idleSince = !idle ? null : idleSince == null ? now : idleSince;
@@ -156,6 +180,37 @@ public final class OwnerState extends EntityState implements Entity {
             ended = true;
             changed();
         }
+    }
+
+    @Override
+    public Optional<Step> begin(Instant now) {
+        if (checkingFreeze || !graceIsOver(now)) {
+            return Optional.empty();
+        }
+        checkingFreeze = true;
+        return Optional.of(CHECK_FREEZE.step(
+                new Call.AboutCluster(SendWindow.opening(now, SendWindow.LENGTH), cluster), null, null, null));
+    }
+
+    /** A thaw is followed by a whole grace, in which a holder that was kept from renewing can do so. */
+    @Override
+    public void succeeded(Step step, Reply reply, Instant now) {
+        boolean frozen = ((Reply.Frozen) reply).frozen();
+        checkingFreeze = false;
+        if (graceIsOver(now) && !frozen && !heldByFreeze) {
+            endLease();
+        } else if (graceIsOver(now)) {
+            heldByFreeze = frozen;
+            graceEndsAt = now.plus(GRACE);
+            changed();
+        }
+    }
+
+    @Override
+    public void failed(Step step, StepFailure failure, Instant now) {
+        checkingFreeze = false;
+        graceEndsAt = graceEndsAt == null ? null : now.plus(GRACE);
+        changed();
     }
 
     @Override
@@ -213,6 +268,14 @@ public final class OwnerState extends EntityState implements Entity {
     /** A released owner stays for as long as a request sent before its release could still be delivered. */
     private Duration lifetimeWhenIdle() {
         return active ? IDLE : Stamp.LIFETIME.plus(SendWindow.CLOCK_SKEW);
+    }
+
+    private boolean graceIsOver(Instant now) {
+        return graceEndsAt != null && !graceEndsAt.isAfter(now);
+    }
+
+    private void endLease() {
+        releaseAll("the end of the lease of " + name);
     }
 
     private void releaseAll(String by) {

@@ -26,6 +26,7 @@ import berth.workflows.entity.EntityState;
 import berth.workflows.entity.Phase;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.ControllerInfo;
+import berth.workflows.ledger.SavedSnapshot;
 import berth.workflows.message.Dependant;
 import berth.workflows.message.Message;
 import berth.workflows.message.RecentRequests;
@@ -87,6 +88,44 @@ public final class SnapshotState extends EntityState implements Entity {
         this.request = request;
         this.credentials = request.credentials();
         this.context = request.context();
+    }
+
+    public static SnapshotState from(ClusterId cluster, SavedSnapshot saved, ClusterContext context, Stamp stamp) {
+        SnapshotState state = new SnapshotState(new SnapshotRequest(
+                cluster,
+                saved.name(),
+                saved.uid(),
+                saved.volume(),
+                saved.plugin(),
+                saved.source(),
+                saved.parameters(),
+                saved.credentials(),
+                context,
+                stamp));
+        state.answer =
+                new Reply.Snapshotted(saved.externalId(), saved.sizeBytes(), saved.createdAt(), true, saved.inGroup());
+        state.exists.set(Fact.YES);
+        state.phase = Phase.READY;
+        state.sourceReleased = true;
+        return state;
+    }
+
+    /** Empty unless it is ready. */
+    public Optional<SavedSnapshot> saved() {
+        return Optional.ofNullable(answer)
+                .filter(made -> phase == Phase.READY)
+                .map(made -> new SavedSnapshot(
+                        request.name(),
+                        request.uid(),
+                        request.volume(),
+                        request.plugin(),
+                        request.source(),
+                        request.parameters(),
+                        credentials,
+                        made.snapshotId(),
+                        made.sizeBytes(),
+                        made.createdAt(),
+                        made.inGroup()));
     }
 
     public static void checkCreate(SnapshotRequest request, Instant now) {
@@ -202,7 +241,7 @@ public final class SnapshotState extends EntityState implements Entity {
         }
         // CSI forbids deleting one member of a group by itself.
         boolean notOurs = answer != null && answer.inGroup();
-        if (phase == Phase.DELETING && (!exists.needsUndo() || notOurs || (forced && exists.failing()))) {
+        if (phase == Phase.DELETING && (!exists.needsUndo() || notOurs || (forced && exists.refused()))) {
             phase = Phase.DELETED;
             changed();
         } else if (!awaitingController && (!controller.known() || exists.failing())) {

@@ -11,12 +11,12 @@ import berth.model.spec.AttachmentSpec;
 import berth.workflows.entity.Change;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.info.NodePlugin;
+import berth.workflows.ledger.PlacementTerms;
 import berth.workflows.progress.Blocker;
 import berth.workflows.progress.WaitingFor;
 import berth.workflows.volume.request.AttachRequest;
 import berth.workflows.volume.state.Attachment;
 import berth.workflows.volume.state.NodePlacement;
-import berth.workflows.volume.state.PlacementTerms;
 import berth.workflows.volume.state.VolumeState;
 import java.time.Duration;
 import java.util.List;
@@ -142,7 +142,7 @@ public final class Admission {
                 .orElse(carried);
     }
 
-    private static boolean conflicts(VolumeState state, AttachmentSpec spec, Attachment other) {
+    static boolean conflicts(VolumeState state, AttachmentSpec spec, Attachment other) {
         AccessMode mode = spec.capability().accessMode();
         boolean sameNode = spec.node().equals(other.node());
         if (!spec.capability().equals(other.spec().capability())

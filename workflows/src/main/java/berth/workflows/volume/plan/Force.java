@@ -49,6 +49,7 @@ public final class Force {
         RetryState retry = task.retry();
         if (retry == null
                 || retry.workload()
+                || retry.held()
                 || task.placement() == null
                 || !task.kind().undoes()) {
             return false;

@@ -1,6 +1,7 @@
 package berth.workflows.volume.plan;
 
 import berth.model.csi.Feature;
+import berth.workflows.effect.Effect;
 import berth.workflows.effect.RetryState;
 import berth.workflows.effect.RunningStep;
 import berth.workflows.entity.Phase;
@@ -85,7 +86,9 @@ public class Planner {
     public final boolean stillWants(Task task) {
         VolumeState state = task.state();
         if (task.placement() == null) {
-            boolean givenUp = task.storage().forced() && task.retry() != null;
+            boolean givenUp = task.storage().forced()
+                    && task.effects().stream().anyMatch(Effect::refused)
+                    && task.retry() != null;
             return !givenUp && (task.kind() != StepKind.VALIDATE || state.phase() == Phase.CREATING);
         }
         if (blockerOnNode(task).isPresent()) {
@@ -104,6 +107,13 @@ public class Planner {
             return Optional.of(new Blocker(
                     WaitingFor.EARLIER_CALL,
                     "Node " + task.node() + " is fenced, and a call scheduled for it earlier has yet to end."));
+        }
+        Optional<String> conflict =
+                task.attachment() != null && task.forAttachment().leaving()
+                        ? Optional.empty()
+                        : Conflicts.on(task.state(), task.onNode());
+        if (conflict.isPresent()) {
+            return conflict.map(why -> new Blocker(WaitingFor.OPERATOR, why));
         }
         return task.onNode().onFormerHost() && !task.onNode().fenced()
                 ? Optional.of(new Blocker(WaitingFor.OPERATOR, PlacementRules.formerHost(task.onNode())))

@@ -2,10 +2,10 @@ package berth.workflows.volume.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.workflows.ledger.PlacementTerms;
 import berth.workflows.step.Call;
 import berth.workflows.step.SendWindow;
 import berth.workflows.volume.state.Attachment;
-import berth.workflows.volume.state.PlacementTerms;
 
 /** The inputs of the steps of {@link PublishSequence}, from the terms that were frozen for the node. */
 final class PublishInputs {
@@ -34,7 +34,8 @@ final class PublishInputs {
                 attachment.spec().capability(),
                 attachment.spec().readOnly(),
                 task.storage().context(),
-                task.onNode().publishContext());
+                task.onNode().publishContext(),
+                task.holding());
     }
 
     static Call.NodeExpand nodeExpand(Task task, SendWindow window) {
@@ -44,7 +45,8 @@ final class PublishInputs {
                 task.site(),
                 attachment.name(),
                 task.storage().confirmedCapacity(),
-                attachment.spec().capability());
+                attachment.spec().capability(),
+                task.holding());
     }
 
     static Call.NodeUnpublish nodeUnpublish(Task task, SendWindow window) {

@@ -116,6 +116,9 @@ final class StorageSequence {
     }
 
     private static @Nullable StepRule<?, ?> toChange(StorageState storage) {
+        if (storage.mustReserve()) {
+            return RESERVE_ID;
+        }
         if (storage.mustModify()) {
             return MODIFY;
         }
@@ -171,6 +174,9 @@ final class StorageSequence {
             task.storage().reserved().set(Fact.NO);
             task.storage().exists().set(Fact.NO);
             task.state().refuseCreation(verdict.refusal(), now);
+            if (task.state().phase() == Phase.READY) {
+                task.storage().reservationRefused(verdict.refusal());
+            }
         }
     }
 

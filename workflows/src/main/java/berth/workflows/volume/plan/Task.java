@@ -14,6 +14,7 @@ import berth.workflows.effect.Fact;
 import berth.workflows.effect.LateCalls;
 import berth.workflows.effect.RetryState;
 import berth.workflows.effect.RunningStep;
+import berth.workflows.ledger.Holding;
 import berth.workflows.retry.RetryTable;
 import berth.workflows.step.Call;
 import berth.workflows.step.Callee;
@@ -23,12 +24,15 @@ import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.VolumeOnNode;
 import berth.workflows.volume.state.Attachment;
+import berth.workflows.volume.state.NodeInputs;
 import berth.workflows.volume.state.NodePlacement;
 import berth.workflows.volume.state.StorageState;
 import berth.workflows.volume.state.VolumeState;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A step that a volume owes or is running. {@code placement} is absent for a step on the volume itself. */
@@ -65,7 +69,11 @@ public record Task(
 
     /** Its effects turn MAYBE before its calls are scheduled, so that a call that is lost is still undone. */
     public Step start(Instant now) {
-        SendWindow window = state.context().windowAt(now);
+        SendWindow window = state.context().windowAt(now).asked(askedAt());
+        if (isOnNode()) {
+            state.marks().keep(onNode().node(), new NodeInputs(state).known(onNode().node()));
+            state.marks().scheduled(onNode().node(), now);
+        }
         Step step = rule.step(this, window);
         effects().forEach(effect -> effect.begin(kind().undoes()));
         state.steps()
@@ -76,6 +84,7 @@ public record Task(
     }
 
     public void succeeded(Step step, Reply reply, Instant now) {
+        mark(running(), null);
         state.steps().ended(placement, running(), null, now);
         effects().forEach(this::confirm);
         rule.succeeded(this, step, reply, now);
@@ -84,6 +93,7 @@ public record Task(
 
     public void failed(Step step, StepFailure failure, Instant now) {
         RunningStep running = running();
+        mark(running, failure);
         state.steps().ended(placement, running, failure.error(), now);
         List<Effect> effects = effects();
         effects.subList(0, failure.finished()).forEach(this::confirm);
@@ -149,7 +159,36 @@ public record Task(
     }
 
     VolumeOnNode site() {
-        return state.on(onNode());
+        return new NodeInputs(state).site(onNode());
+    }
+
+    Holding holding() {
+        return new NodeInputs(state).holding(onNode(), List.of(forAttachment()));
+    }
+
+    private boolean isOnNode() {
+        return kind().side() == StepKind.Side.NODE;
+    }
+
+    /** The latest request that an undo serves: a detach, a drain or a fence. */
+    private @Nullable Instant askedAt() {
+        if (placement == null || !kind().undoes()) {
+            return null;
+        }
+        Stream<Attachment> served = attachment == null ? state.admittedOn(placement).stream() : Stream.of(attachment);
+        return Stream.concat(
+                        served.flatMap(each -> Stream.ofNullable(each.detachAskedAt())),
+                        Stream.ofNullable(placement.info().orderedAt()))
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    private void mark(RunningStep step, @Nullable StepFailure failure) {
+        if (isOnNode() && (failure == null || failure.cause() == StepFailure.Cause.ANSWERED)) {
+            state.marks().answered(onNode().node(), step.startedAt());
+        } else if (isOnNode() && failure != null && !failure.mayHaveSent()) {
+            state.marks().notSent(onNode().node(), step.startedAt());
+        }
     }
 
     private RunningStep running() {

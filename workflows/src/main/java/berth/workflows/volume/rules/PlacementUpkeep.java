@@ -12,6 +12,7 @@ import berth.workflows.effect.Effect;
 import berth.workflows.effect.Fact;
 import berth.workflows.entity.Change;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.ledger.PlacementTerms;
 import berth.workflows.message.DeferredCleanup;
 import berth.workflows.message.FinishedAttachment;
 import berth.workflows.message.Message;
@@ -24,8 +25,8 @@ import berth.workflows.volume.plan.PlacementRules;
 import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.plan.Task;
 import berth.workflows.volume.state.Attachment;
+import berth.workflows.volume.state.NodeInputs;
 import berth.workflows.volume.state.NodePlacement;
-import berth.workflows.volume.state.PlacementTerms;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.VolumeViews;
 import java.time.Duration;
@@ -98,9 +99,13 @@ final class PlacementUpkeep {
                 || placement.late(StepKind.Side.NODE).opposing(true, now).isPresent()) {
             return;
         }
+        state.marks().keep(placement.node(), new NodeInputs(state).known(placement.node()));
+        state.marks().fenced(placement.node(), now);
         DeferredCleanup cleanup = new DeferredCleanup(
                 state.plugin(),
-                state.on(placement).inAnyBoot(placement.stage().needsUndo()),
+                new NodeInputs(state)
+                        .site(placement)
+                        .inAnyBoot(placement.stage().needsUndo()),
                 state.admittedOn(placement).stream()
                         .filter(each -> each.target().needsUndo())
                         .map(Attachment::name)

@@ -58,6 +58,8 @@ final class Recovery {
     }
 
     private void loseNextStep(NodePlacement placement) {
+        // The mark of a step that the memo does not show is not known either.
+        state.marks().answered(placement.node(), window.mark());
         List<Attachment> wanted = state.wantedOn(placement);
         if (wanted.isEmpty()) {
             placement.controller().doubt();

@@ -77,7 +77,8 @@ final class StorageUpkeep {
     }
 
     private void giveUpIfRefused(Task owed) {
-        boolean refused = owed.retry() != null || !state.controller().has(Feature.CREATE_DELETE_VOLUME);
+        boolean refused = (owed.retry() != null && !owed.retry().held())
+                || !state.controller().has(Feature.CREATE_DELETE_VOLUME);
         if (refused && (owed.kind() == StepKind.CREATE || owed.kind() == StepKind.DELETE)) {
             String left = storage.externalId() == null
                     ? "a volume named " + state.createName()

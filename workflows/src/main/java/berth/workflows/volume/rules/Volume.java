@@ -15,6 +15,7 @@ import berth.workflows.step.Reply;
 import berth.workflows.step.StepFailure;
 import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.plan.Task;
+import berth.workflows.volume.request.AdoptRequest;
 import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.state.Attachment;
 import berth.workflows.volume.state.Timeline;
@@ -66,10 +67,22 @@ public final class Volume implements Entity {
     }
 
     public static Volume create(DefineRequest request, Instant now) {
-        VolumeState state = VolumeState.askedFor(request);
+        VolumeState state = VolumeState.askedFor(request, now);
         Volume volume = new Volume(state, new Planner());
         state.note(
                 state.storage().registered() ? "Asked to register" : "Asked to create",
+                null,
+                request.stamp().by(),
+                now);
+        return volume;
+    }
+
+    /** From a backup or a host's ledger. No driver is asked. */
+    public static Volume from(AdoptRequest request, Instant now) {
+        VolumeState state = VolumeState.from(request.cluster(), request.volume().orElseThrow(), request.context());
+        Volume volume = new Volume(state, new Planner());
+        state.note(
+                request.host() == null ? "Restored from a backup" : "Adopted from a host",
                 null,
                 request.stamp().by(),
                 now);

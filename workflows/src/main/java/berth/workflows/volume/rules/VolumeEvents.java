@@ -1,10 +1,15 @@
 package berth.workflows.volume.rules;
 
+import berth.model.csi.Capacity;
 import berth.model.id.AttachmentName;
 import berth.model.id.CsiNodeId;
 import berth.model.id.NodeId;
+import berth.model.id.VolumeId;
+import berth.model.problem.ProblemCode;
 import berth.model.report.AuditReport;
+import berth.model.report.RecoveryEntry;
 import berth.workflows.effect.Effect;
+import berth.workflows.effect.Fact;
 import berth.workflows.effect.RetryTrigger;
 import berth.workflows.entity.Change;
 import berth.workflows.entity.Phase;
@@ -13,18 +18,21 @@ import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.MountFinding;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.ledger.PlacementTerms;
 import berth.workflows.message.NodeUpdate;
+import berth.workflows.volume.request.AdoptRequest;
 import berth.workflows.volume.request.Drift;
 import berth.workflows.volume.state.NodePlacement;
-import berth.workflows.volume.state.PlacementTerms;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.state.VolumeUsage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** What a volume hears of its nodes, its controller and its storage. Most of it turns YES to MAYBE, or ends a wait. */
 public final class VolumeEvents {
@@ -54,8 +62,8 @@ public final class VolumeEvents {
 
     /** Makes every waiting or parked step, and every waiting Signal, due. */
     public void retryNow() {
-        state.retryAtController(RetryTrigger.RENEWED, now);
-        state.placements().forEach(placement -> state.retryOn(placement, RetryTrigger.RENEWED, now));
+        state.retries().atController(RetryTrigger.RENEWED, now);
+        state.placements().forEach(placement -> state.retries().on(placement, RetryTrigger.RENEWED, now));
         state.outbox().retryNow(now);
         if (state.rules().has(Change.AWAIT_CONTROLLER_AGAIN)) {
             state.stopAwaitingController();
@@ -80,6 +88,43 @@ public final class VolumeEvents {
                     state.placementOf(each).stage().doubt();
                     state.note("The mount of " + name + " vanished", node, null, now);
                 });
+    }
+
+    public void checkReport(AdoptRequest.HostReport report) {
+        new HostAdoption(state, report, now).check();
+    }
+
+    /** Returns what it changed. */
+    public List<RecoveryEntry> hostReported(AdoptRequest.HostReport report) {
+        return new HostAdoption(state, report, now).run();
+    }
+
+    /** The storage lists it at that size, after a restore of older records. */
+    public void foundLarger(long bytes) {
+        if (state.phase() == Phase.READY) {
+            long most = state.spec().capacity().max();
+            state.storage()
+                    .foundLarger(
+                            new Capacity(bytes, most < bytes ? 0 : most),
+                            bytes,
+                            state.controller().nodesExpand());
+        }
+    }
+
+    public void checkSuperseded() {
+        if (state.runningSteps().findAny().isPresent()) {
+            throw ProblemCode.STALE_REQUEST.refusal("A step of volume %s is still running. Report again.", state.id());
+        }
+    }
+
+    /** A host holds its disk as a newer volume, so it was deleted since. Any undo of its own would hit that volume. */
+    public void superseded(VolumeId by) {
+        for (NodePlacement placement : state.placements()) {
+            Stream.of(placement.controller(), placement.stage()).forEach(effect -> effect.set(Fact.NO));
+        }
+        List.copyOf(state.attachments()).forEach(state::remove);
+        state.storage().superseded();
+        state.note("Its disk now belongs to volume " + by, null, null, now);
     }
 
     /** Checks a listing against the state, which alone knows what has happened since, and starts the repairs. */
@@ -114,6 +159,9 @@ public final class VolumeEvents {
             return;
         }
         placement.nodeChanged(info);
+        if (!Objects.equals(info.orderedAt(), before.orderedAt())) {
+            state.retries().heldOn(placement, now);
+        }
         if (!info.bootId().equals(before.bootId())) {
             state.booted(placement, info.bootId(), now);
         }
@@ -130,7 +178,7 @@ public final class VolumeEvents {
             placement.rebuild();
             state.note("The node has a new CSI node ID, so the volume is attached afresh", placement.node(), null, now);
         }
-        info.triggerSince(before).ifPresent(trigger -> state.retryOn(placement, trigger, now));
+        info.triggerSince(before).ifPresent(trigger -> state.retries().on(placement, trigger, now));
     }
 
     /** False unless the host is one of those to detach from, and the volume has no business there. */

@@ -23,6 +23,7 @@ import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
 import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.state.Attachment;
+import berth.workflows.volume.state.NodeInputs;
 import berth.workflows.volume.state.Safeguards;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.AttachmentView;
@@ -81,16 +82,14 @@ public final class VolumeRequests {
     public void checkDelete(DeleteRequest request) {
         request.stamp().requireFresh(now);
         if (covers(request)) {
-            state.safeguards().checkDelete(request, state.id());
-            SpecChanges.requireDeletable(state, request);
+            requireDeletable(request);
         }
     }
 
     /** A DELETE whose sender found no volume, and was answered 200. This one was made in that moment. */
     public void deleteIfAllowed(DeleteRequest request) {
         try {
-            state.safeguards().checkDelete(request, state.id());
-            SpecChanges.requireDeletable(state, request);
+            requireDeletable(request);
         } catch (Refusal refusal) {
             return;
         }
@@ -145,7 +144,8 @@ public final class VolumeRequests {
             tombstones.addName(request.name(), request.stamp());
         }
         state.matching(request)
-                .forEach(each -> state.release(each, request.stamp().by(), now));
+                .forEach(each ->
+                        release(each, request.stamp().by(), request.stamp().sentAt()));
     }
 
     /** An owner's release. Its attach may still be on its way. */
@@ -154,13 +154,13 @@ public final class VolumeRequests {
         tombstones.addUid(uid, now);
         state.withUid(uid)
                 .ifPresentOrElse(
-                        each -> state.release(each, request.by(), now),
+                        each -> release(each, request.by(), request.askedAt()),
                         () -> state.send(new Message.LeaveOwner(request.owner(), uid)));
     }
 
     /** Where the node must look before {@link #force}, if anywhere. */
     public Optional<NodeTarget> targetToInspect(DetachRequest request) {
-        return Force.possiblyMounted(state, request).stream().findFirst().map(state::targetOf);
+        return Force.possiblyMounted(state, request).stream().findFirst().map(new NodeInputs(state)::target);
     }
 
     /** A detach that gives up on refused undo calls. Throws {@link Refusal} unless {@code seen} shows that to be safe. */
@@ -176,6 +176,19 @@ public final class VolumeRequests {
                     request.stamp().by(),
                     now);
         }
+    }
+
+    private void release(Attachment attachment, String by, @Nullable Instant askedAt) {
+        state.release(attachment, by, now);
+        if (askedAt != null) {
+            attachment.askedToDetach(askedAt);
+            state.retries().heldOn(state.placementOf(attachment), now);
+        }
+    }
+
+    private void requireDeletable(DeleteRequest request) {
+        state.safeguards().checkDelete(request, state.id());
+        SpecChanges.requireDeletable(state, request);
     }
 
     private boolean covers(DeleteRequest request) {

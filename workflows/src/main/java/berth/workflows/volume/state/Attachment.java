@@ -4,6 +4,7 @@ import berth.model.csi.CallError;
 import berth.model.id.AttachmentName;
 import berth.model.id.NodeId;
 import berth.model.spec.AttachmentSpec;
+import berth.model.text.Times;
 import berth.workflows.effect.Effect;
 import berth.workflows.effect.Fact;
 import berth.workflows.entity.Tracked;
@@ -46,6 +47,11 @@ public final class Attachment extends Tracked {
 
     /** It rests on steps that were done for an earlier request, and have not been sent again for it. */
     private boolean inherited;
+
+    private @Nullable Instant detachAskedAt;
+
+    /** The start of the last freeze in which its host said that it holds it. */
+    private @Nullable Instant witnessedIn;
 
     private @Nullable String path;
     private @Nullable String whyFailed;
@@ -156,6 +162,18 @@ public final class Attachment extends Tracked {
         return requests.anyAfter(stamp);
     }
 
+    public Instant sentAt() {
+        return sentAt;
+    }
+
+    public @Nullable Instant detachAskedAt() {
+        return detachAskedAt;
+    }
+
+    public @Nullable Instant witnessedIn() {
+        return witnessedIn;
+    }
+
     boolean sentBefore(Instant bound) {
         return sentAt.isBefore(bound);
     }
@@ -199,6 +217,30 @@ public final class Attachment extends Tracked {
             target.set(Fact.MAYBE);
             changed();
         }
+    }
+
+    public void askedToDetach(Instant at) {
+        detachAskedAt = Times.latest(detachAskedAt, at);
+    }
+
+    public void witnessed(Instant freeze) {
+        witnessedIn = freeze;
+        changed();
+    }
+
+    /** Its host holds it, mounted or not. Only a release that was asked for stands. */
+    public void adopted(Reply.Mounted at, boolean mounted, Instant now) {
+        if (intent != Intent.RELEASED) {
+            become(Intent.WANTED, now);
+            whyFailed = null;
+            error = null;
+        }
+        admitted = true;
+        path = at.path();
+        health.mounted(at.mountedAt(), false, now);
+        everReady = true;
+        ready = wanted() && mounted;
+        target.set(mounted ? Fact.YES : Fact.MAYBE);
     }
 
     public void force() {

@@ -10,6 +10,7 @@ import berth.workflows.effect.LateCalls;
 import berth.workflows.effect.RunningStep;
 import berth.workflows.entity.Tracked;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.ledger.PlacementTerms;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.step.StepKind;
 import com.fasterxml.jackson.annotation.JsonCreator;

@@ -74,6 +74,11 @@ public final class Safeguards extends Tracked {
         return taken;
     }
 
+    void restored(boolean wasProtected) {
+        knowsDependants = true;
+        isProtected = wasProtected;
+    }
+
     void created(DefineRequest request) {
         knowsDependants = request.stamp().api() != null;
         source = request.source();

@@ -13,6 +13,7 @@ import berth.workflows.effect.LateCalls;
 import berth.workflows.effect.RunningStep;
 import berth.workflows.entity.Phase;
 import berth.workflows.entity.Tracked;
+import berth.workflows.ledger.SavedVolume;
 import berth.workflows.step.Reply;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -60,6 +61,7 @@ public final class StorageState extends Tracked {
     /** Why the creation, or change number {@code refusedChange}, was refused. */
     private @Nullable Problem refusal;
 
+    private boolean reservationRefused;
     private boolean destroy;
     private boolean forced;
     private final List<String> warnings = new ArrayList<>();
@@ -83,6 +85,27 @@ public final class StorageState extends Tracked {
             storage.capacityBytes = spec.capacity().min();
         }
         return storage;
+    }
+
+    /** Its external ID has yet to be reserved. */
+    static StorageState from(SavedVolume saved) {
+        StorageState storage = askedFor(saved.spec());
+        storage.created(
+                new Reply.Created(saved.externalId(), saved.capacityBytes(), saved.context(), saved.topology(), null));
+        storage.fileSystemLags = saved.fileSystemLags();
+        storage.exists.set(Fact.YES);
+        storage.becameReady();
+        return storage;
+    }
+
+    /** Without the changes that the driver has yet to make. */
+    VolumeSpec confirmedSpec() {
+        return spec.with(confirmedMutable, spec.mount(), confirmedCapacity, spec.credentials());
+    }
+
+    /** Whether it is ready and was taken up from a host or a backup, so that its external ID may be free. */
+    public boolean mustReserve() {
+        return phase == Phase.READY && !reserved.done() && !reservationRefused;
     }
 
     public VolumeSpec spec() {
@@ -293,6 +316,28 @@ public final class StorageState extends Tracked {
         exists.set(Fact.NO);
         destroy = false;
         warn(warning);
+    }
+
+    public void reservationRefused(Problem why) {
+        reservationRefused = true;
+        warn("Another volume has the same disk. Delete one of them without destroy. " + why.detail());
+    }
+
+    /** It has grown since these records were made. */
+    public void foundLarger(Capacity asked, long bytes, boolean onNodesToo) {
+        if (bytes > capacityBytes) {
+            spec = mustGrow() && spec.capacity().min() > bytes
+                    ? spec
+                    : spec.with(spec.mutableParameters(), spec.mount(), asked, spec.credentials());
+            grown(asked, bytes, onNodesToo);
+        }
+    }
+
+    /** It was deleted since these records were made, and its disk is now another volume's. */
+    public void superseded() {
+        exists.set(Fact.NO);
+        destroy = false;
+        beginDeletion();
     }
 
     public void deleted() {

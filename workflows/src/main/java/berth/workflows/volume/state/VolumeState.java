@@ -27,11 +27,10 @@ import berth.workflows.entity.Tracked;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.ledger.Holding;
+import berth.workflows.ledger.SavedVolume;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeClaim;
-import berth.workflows.step.NodeTarget;
-import berth.workflows.step.StepKind;
-import berth.workflows.step.VolumeOnNode;
 import berth.workflows.volume.request.AttachRequest;
 import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
@@ -53,8 +52,10 @@ import org.jspecify.annotations.Nullable;
 public final class VolumeState extends EntityState {
     private final ClusterId cluster;
     private final VolumeId id;
-    private final String uid;
-    private final StorageState storage;
+    private String uid;
+    private @Nullable Instant createdAt;
+    private StorageState storage;
+    private final HostMarks marks = new HostMarks();
     private final Safeguards safeguards = new Safeguards();
 
     @JsonProperty("surroundings")
@@ -89,7 +90,7 @@ public final class VolumeState extends EntityState {
         this.context = context;
     }
 
-    public static VolumeState askedFor(DefineRequest request) {
+    public static VolumeState askedFor(DefineRequest request, Instant now) {
         VolumeState state = new VolumeState(
                 request.cluster(),
                 request.id(),
@@ -97,7 +98,25 @@ public final class VolumeState extends EntityState {
                 StorageState.askedFor(request.spec()),
                 request.context());
         state.safeguards.created(request);
+        state.createdAt = now;
+        state.marks.beganAt(now);
         return state;
+    }
+
+    public static VolumeState from(ClusterId cluster, SavedVolume saved, ClusterContext context) {
+        VolumeState state = new VolumeState(cluster, saved.id(), saved.uid(), StorageState.from(saved), context);
+        state.become(saved);
+        return state;
+    }
+
+    /** Puts a volume that is ready in the place of what this record says of the volume itself. */
+    public void become(SavedVolume saved) {
+        uid = saved.uid();
+        createdAt = saved.createdAt();
+        storage = StorageState.from(saved);
+        safeguards.restored(saved.isProtected());
+        saved.fences().forEach(marks::fenced);
+        changed();
     }
 
     @Override
@@ -112,6 +131,15 @@ public final class VolumeState extends EntityState {
     /** Tells this record from an earlier or later one with the same ID. */
     public String uid() {
         return uid;
+    }
+
+    /** Absent if 0.1.0 made it. */
+    public @Nullable Instant createdAt() {
+        return createdAt;
+    }
+
+    public HostMarks marks() {
+        return marks;
     }
 
     public StorageState storage() {
@@ -221,22 +249,6 @@ public final class VolumeState extends EntityState {
                 placements.values().stream().flatMap(each -> Stream.ofNullable(each.running())));
     }
 
-    public NodeTarget targetOf(Attachment attachment) {
-        return new NodeTarget(attachment.node(), on(placementOf(attachment)), attachment.name());
-    }
-
-    public VolumeOnNode on(NodePlacement placement) {
-        PlacementTerms terms = requireNonNull(placement.terms());
-        return new VolumeOnNode(
-                id,
-                requireNonNull(externalId()),
-                terms.dataDir(),
-                placement.bootId(),
-                terms.stages(),
-                spec().mount(),
-                spec().credentials());
-    }
-
     public void requireAlive() {
         if (phase() == Phase.DELETING || phase() == Phase.DELETED) {
             throw ProblemCode.VOLUME_DELETING.refusal("Volume %s is being deleted. Wait until it is gone.", id);
@@ -256,7 +268,7 @@ public final class VolumeState extends EntityState {
         ControllerInfo before = controller();
         context = context.merge(latest);
         if (controller().version() > before.version()) {
-            retryAtController(controller().triggerSince(before), now);
+            retries().atController(controller().triggerSince(before), now);
             changed();
         }
     }
@@ -312,6 +324,17 @@ public final class VolumeState extends EntityState {
         attachment.askedFor(request.stamp());
         attachments.add(attachment);
         note("Asked to attach " + request.name(), spec.node(), request.stamp().by(), now);
+        return attachment;
+    }
+
+    /** It goes ahead of those that have yet to be mounted. */
+    public Attachment adopt(Holding.Use use, Instant now) {
+        Attachment attachment = new Attachment(use.uid(), use.name(), use.spec(), use.sentAt(), now);
+        attachments.add(
+                (int) attachments.stream()
+                        .takeWhile(each -> each.everReady() && each.sentBefore(use.sentAt()))
+                        .count(),
+                attachment);
         return attachment;
     }
 
@@ -371,7 +394,7 @@ public final class VolumeState extends EntityState {
             mountEffects(placement).forEach(Effect::doubt);
             note("The node rebooted", placement.node(), null, now);
         }
-        retryOn(placement, RetryTrigger.RENEWED, now);
+        retries().on(placement, RetryTrigger.RENEWED, now);
     }
 
     /** It is sent again, if the driver has it by now. */
@@ -381,15 +404,8 @@ public final class VolumeState extends EntityState {
         changed();
     }
 
-    public void retryOn(NodePlacement placement, RetryTrigger trigger, Instant now) {
-        nodeEffects(placement).forEach(effect -> effect.retryNow(trigger, now));
-        placement.run(triggered(placement.running(), StepKind.Side.NODE, trigger));
-    }
-
-    public void retryAtController(RetryTrigger trigger, Instant now) {
-        controllerEffects().forEach(effect -> effect.retryNow(trigger, now));
-        placements.values().forEach(each -> each.run(triggered(each.running(), StepKind.Side.CONTROLLER, trigger)));
-        storage.run(triggered(storage.running(), StepKind.Side.CONTROLLER, trigger));
+    public StepRetries retries() {
+        return new StepRetries(this);
     }
 
     public StepLog steps() {
@@ -408,16 +424,11 @@ public final class VolumeState extends EntityState {
         return super.takeChanged() || any;
     }
 
-    private Stream<Effect> nodeEffects(NodePlacement placement) {
+    Stream<Effect> nodeEffects(NodePlacement placement) {
         return Stream.concat(mountEffects(placement), Stream.ofNullable(placement.growth()));
     }
 
     void record(TimelineEntry entry) {
         timeline.add(entry);
-    }
-
-    private static @Nullable RunningStep triggered(
-            @Nullable RunningStep step, StepKind.Side side, RetryTrigger trigger) {
-        return step == null ? null : step.triggered(side, trigger);
     }
 }

@@ -34,7 +34,7 @@ public record VolumeUsage(VolumeState state) {
                 .flatMap(placement -> state.admittedOn(placement).stream()
                         .filter(Attachment::ready)
                         .limit(1))
-                .map(state::targetOf)
+                .map(new NodeInputs(state)::target)
                 .toList();
     }
 

@@ -43,10 +43,6 @@ public record VolumeView(
                 .reduce((older, newer) -> newer);
     }
 
-    public Optional<AttachmentView> attachmentWithUid(String uid) {
-        return attachments.stream().filter(each -> each.uid().equals(uid)).findFirst();
-    }
-
     /** That of its first abnormal attachment. */
     public Optional<MountCondition> condition() {
         return attachments.stream()

@@ -19,6 +19,7 @@ import berth.workflows.step.Callee;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.TaskQueues;
 import berth.workflows.volume.plan.Admission;
+import berth.workflows.volume.plan.Conflicts;
 import berth.workflows.volume.plan.PlacementRules;
 import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.plan.Task;
@@ -114,6 +115,10 @@ public final class VolumeViews {
         if (placement.onFormerHost()) {
             return new MountCondition(
                     PlacementRules.formerHost(placement), placement.info().presentSince());
+        }
+        Optional<String> conflict = Conflicts.describe(state, attachment);
+        if (conflict.isPresent()) {
+            return new MountCondition(conflict.get(), attachment.since());
         }
         MountHealth health = attachment.health();
         return health.finding()

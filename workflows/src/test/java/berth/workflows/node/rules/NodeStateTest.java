@@ -60,7 +60,14 @@ class NodeStateTest {
         claim("db", NodeClaim.Slot.NONE);
         node.askToFence(false, NOW);
         VolumeOnNode site = new VolumeOnNode(
-                VolumeSamples.DB, VolumeSamples.EXTERNAL, "/data", null, true, MountOptions.NONE, Credentials.NONE);
+                VolumeSamples.DB,
+                VolumeSamples.EXTERNAL,
+                "/data",
+                null,
+                true,
+                MountOptions.NONE,
+                Credentials.NONE,
+                null);
         node.defer(new DeferredCleanup(
                 VolumeSamples.PLUGIN, site, List.of(new AttachmentName("a")), false, VolumeSamples.RPC_TIMEOUT, null));
         assertThat(node.begin(NOW)).isEmpty();

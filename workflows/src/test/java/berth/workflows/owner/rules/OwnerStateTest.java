@@ -8,12 +8,15 @@ import berth.model.id.NodeId;
 import berth.model.id.OwnerName;
 import berth.workflows.Outboxes;
 import berth.workflows.VolumeSamples;
+import berth.workflows.entity.Rules;
 import berth.workflows.message.Message;
 import berth.workflows.message.OwnerClaim;
 import berth.workflows.message.Stamp;
+import berth.workflows.step.Reply;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +60,33 @@ class OwnerStateTest {
     void aRenewalThatADeleteOvertookIsRefused() {
         owner.release(new Stamp("test", at(2)));
         assertThatThrownBy(() -> owner.check(new Stamp("test", at(1)), at(3))).hasMessageContaining("overtook");
+    }
+
+    @Test
+    void aFreezeHoldsALeaseAndAWholeGraceFollowsTheThaw() {
+        owner.follow(Rules.LATEST);
+        releasedAt(5);
+        assertThat(checkFreezeAt(15, true)).isEmpty();
+        assertThat(owner.view().reason()).contains("frozen");
+        assertThat(checkFreezeAt(25, false)).isEmpty();
+        assertThat(checkFreezeAt(35, false)).containsExactly("first");
+    }
+
+    @Test
+    void aLeaseThatIsOlderThanAnAdoptedClaimWaitsForItsNextRenewal() {
+        owner.adopt(new OwnerClaim("newer", VolumeSamples.DB, new AttachmentName("newer"), new NodeId("n1")), at(1));
+        assertThat(Stream.of(5, 15, 25).flatMap(second -> releasedAt(second).stream()))
+                .isEmpty();
+
+        owner.renew(null, at(30));
+        releasedAt(35);
+        assertThat(releasedAt(45)).containsExactly("first", "newer");
+    }
+
+    private List<String> checkFreezeAt(int second, boolean frozen) {
+        assertThat(releasedAt(second)).isEmpty();
+        owner.succeeded(owner.begin(at(second)).orElseThrow(), new Reply.Frozen(frozen), at(second));
+        return releasedAt(second);
     }
 
     private void claim(String uid) {

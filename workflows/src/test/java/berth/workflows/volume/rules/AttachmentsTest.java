@@ -198,6 +198,7 @@ class AttachmentsTest {
                                 was.plugin(),
                                 true,
                                 List.of(),
+                                null,
                                 null),
                         0));
         db.pass(Duration.ofDays(1));

@@ -16,6 +16,7 @@ import berth.workflows.info.ClusterContext;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.message.Stamp;
 import berth.workflows.progress.Observation;
+import berth.workflows.protocol.Payloads;
 import berth.workflows.retry.RetryTable;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepFailure;
@@ -27,6 +28,8 @@ import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.view.AttachmentView;
 import berth.workflows.volume.view.VolumeView;
 import berth.workflows.volume.view.VolumeViews;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,7 +47,7 @@ final class HandDrivenVolume {
         Feature.MODIFY_VOLUME
     };
 
-    final Volume volume;
+    Volume volume;
     final ClusterContext context;
     Instant now = VolumeSamples.START;
     private int requests;
@@ -72,6 +75,7 @@ final class HandDrivenVolume {
                 VolumeSamples.nodePlugin(csiNodeId, 0, Feature.STAGE_UNSTAGE_VOLUME, Feature.EXPAND_VOLUME),
                 true,
                 List.of(),
+                null,
                 null);
     }
 
@@ -148,6 +152,18 @@ final class HandDrivenVolume {
 
     List<StepKind> finish() {
         return finishSteps().stream().map(Step::kind).toList();
+    }
+
+    String stored() {
+        return Payloads.JSON.valueToTree(volume).toString();
+    }
+
+    void restore(String stored) {
+        try {
+            volume = Payloads.JSON.readValue(stored, Volume.class);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     void pass(Duration time) {

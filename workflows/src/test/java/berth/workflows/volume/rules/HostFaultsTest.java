@@ -129,6 +129,7 @@ class HostFaultsTest {
                                 VolumeSamples.nodePlugin("i-n1", 0),
                                 true,
                                 List.of(),
+                                null,
                                 null),
                         0));
 
@@ -168,7 +169,17 @@ class HostFaultsTest {
                 .events(db.now)
                 .nodeChanged(new NodeUpdate(
                         new NodeInfo(
-                                N1, version, standing, "/data", "other", db.now, plugin, true, List.of("boot-1"), null),
+                                N1,
+                                version,
+                                standing,
+                                "/data",
+                                "other",
+                                db.now,
+                                plugin,
+                                true,
+                                List.of("boot-1"),
+                                null,
+                                null),
                         0));
     }
 

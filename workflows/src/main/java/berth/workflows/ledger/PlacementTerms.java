@@ -1,4 +1,4 @@
-package berth.workflows.volume.state;
+package berth.workflows.ledger;
 
 import berth.model.csi.Capability;
 import berth.model.id.CsiNodeId;

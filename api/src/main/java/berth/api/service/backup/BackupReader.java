@@ -1,0 +1,106 @@
+package berth.api.service.backup;
+
+import berth.api.service.change.ChangeSender;
+import berth.api.service.lookup.EntityLookup;
+import berth.model.id.ClusterId;
+import berth.model.id.Id;
+import berth.model.problem.ProblemCode;
+import berth.model.rest.cluster.BackupRecordJson;
+import berth.model.text.Kebab;
+import berth.temporal.CompleteListing;
+import berth.temporal.EntityClient;
+import berth.temporal.Page;
+import berth.temporal.StoredEntity;
+import berth.workflows.entity.Phase;
+import berth.workflows.freeze.rules.FreezeState;
+import berth.workflows.protocol.Payloads;
+import berth.workflows.snapshot.SnapshotWorkflow;
+import berth.workflows.snapshot.rules.SnapshotState;
+import berth.workflows.snapshot.rules.SnapshotView;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.state.NodeInputs;
+import berth.workflows.volume.state.VolumeState;
+import com.fasterxml.jackson.core.type.TypeReference;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a cluster's volumes and then its snapshots, a page at a time. A list gives only IDs, and each is read directly. */
+public final class BackupReader {
+    private static final List<String> TYPES = List.of(VolumeWorkflow.TYPE, SnapshotWorkflow.TYPE);
+    private static final Pattern TOKEN = Pattern.compile("([01])\\.(.*)");
+    private static final int READS_AT_ONCE = 8;
+
+    private final EntityClient entities;
+    private final EntityLookup lookup;
+    private final ChangeSender sender;
+
+    public BackupReader(EntityClient entities, EntityLookup lookup, ChangeSender sender) {
+        this.entities = entities;
+        this.lookup = lookup;
+        this.sender = sender;
+    }
+
+    /** A record may come twice. It is refused while the records are known to be incomplete. */
+    public Page<BackupRecordJson> page(ClusterId cluster, int limit, @Nullable String after) {
+        Matcher token = TOKEN.matcher(after == null ? "0." : after);
+        if (!token.matches()) {
+            throw EntityClient.badToken();
+        }
+        lookup.requireCluster(cluster);
+        // It would replace a good backup with one of older records.
+        entities.freezes().current(cluster).filter(FreezeState::followsRestore).ifPresent(freeze -> {
+            throw ProblemCode.CLUSTER_FROZEN.refusal(
+                    "Cluster %s is recovering, so a backup would be incomplete. %s", cluster, freeze.reason());
+        });
+        int part = Integer.parseInt(token.group(1));
+        Page<String> ids = new CompleteListing(entities, cluster, TYPES.get(part))
+                .page(limit, token.group(2).isEmpty() ? null : token.group(2));
+        List<BackupRecordJson> records =
+                sender.inParallel(ids.items(), READS_AT_ONCE, id -> part == 0 ? volume(id) : snapshot(id)).stream()
+                        .flatMap(Optional::stream)
+                        .toList();
+        String nextPart = part + 1 < TYPES.size() ? (part + 1) + "." : null;
+        return new Page<>(records, ids.next() == null ? nextPart : part + "." + ids.next());
+    }
+
+    private Optional<BackupRecordJson> volume(String workflowId) {
+        return entities.living(workflowId, VolumeState.class)
+                .map(StoredEntity::state)
+                .filter(volume -> volume.phase() != Phase.DELETED)
+                .map(volume -> volume.phase() == Phase.READY
+                        ? saved(BackupRecordJson.VOLUME, volume.id(), new NodeInputs(volume).saved())
+                        : skipped("Volume", volume.id(), volume.phase()));
+    }
+
+    private Optional<BackupRecordJson> snapshot(String workflowId) {
+        return entities.living(workflowId, SnapshotState.class)
+                .filter(found -> !found.state().ended())
+                .map(found -> {
+                    SnapshotView view = found.state().view(found.seen());
+                    return found.state()
+                            .saved()
+                            .map(snapshot -> saved(BackupRecordJson.SNAPSHOT, view.name(), snapshot))
+                            .orElseGet(() -> skipped("Snapshot", view.name(), view.state()));
+                });
+    }
+
+    private static BackupRecordJson saved(String kind, Id name, Object content) {
+        return new BackupRecordJson(
+                kind,
+                name.value(),
+                Payloads.JSON.convertValue(content, new TypeReference<Map<String, Object>>() {}),
+                null);
+    }
+
+    private static BackupRecordJson skipped(String noun, Id name, Phase phase) {
+        return new BackupRecordJson(
+                BackupRecordJson.SKIPPED,
+                name.value(),
+                null,
+                noun + " " + name + " was " + Kebab.of(phase) + ", so the backup does not have it.");
+    }
+}
