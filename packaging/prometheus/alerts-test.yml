@@ -7,6 +7,7 @@ tests:
       - {series: 'up{job="berth-api"}', values: 1x10 0 1x20}
       - {series: 'up{job="another"}', values: 0x30}
       - {series: 'berth_temporal_up', values: 1x10 0 1x20}
+      - {series: 'berth_cluster_frozen{cluster="prod"}', values: 0x10 1 0x20}
       - {series: 'berth_attachment_oldest_unfinished_seconds{cluster="prod"}', values: 120x30}
       - {series: 'berth_attachments{cluster="prod", state="attached"}', values: 9x30}
       - {series: 'berth_attachments{cluster="prod", state="failed"}', values: 0x30}
@@ -26,6 +27,8 @@ tests:
     input_series:
       - {series: 'up{job="berth-worker"}', values: 0x30}
       - {series: 'berth_temporal_up', values: 0x30}
+      - {series: 'berth_cluster_frozen{cluster="prod", instance="a"}', values: 1x30}
+      - {series: 'berth_cluster_frozen{cluster="prod", instance="b"}', values: 1x30}
       - {series: 'berth_attachment_oldest_unfinished_seconds{cluster="prod", instance="a"}', values: 0+60x30}
       - {series: 'berth_attachment_oldest_unfinished_seconds{cluster="prod", instance="b"}', values: 0+60x30}
       - {series: 'berth_attachments{cluster="prod", state="failed"}', values: 1x30}
@@ -44,6 +47,7 @@ tests:
         exp_samples:
           - {labels: '{alertname="BerthProcessDown"}', value: 1}
           - {labels: '{alertname="BerthTemporalUnreachable"}', value: 1}
+          - {labels: '{alertname="BerthClusterFrozen"}', value: 1}
           - {labels: '{alertname="BerthAttachmentStuck"}', value: 1}
           - {labels: '{alertname="BerthAttachmentFailed"}', value: 1}
           - {labels: '{alertname="BerthMountAbnormal"}', value: 1}

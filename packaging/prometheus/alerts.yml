@@ -19,6 +19,14 @@ groups:
           summary: The API on {{ $labels.instance }} cannot use Temporal.
           action: Run berth doctor there. Mounted volumes keep working, but none can be attached or detached.
 
+      - alert: BerthClusterFrozen
+        expr: max by (cluster) (berth_cluster_frozen) == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Cluster {{ $labels.cluster }} is frozen, so no volume can be attached.
+          action: Run berth cluster status, which says what it waits for, and follow docs/recovery.md.
+
       - alert: BerthAttachmentStuck
         expr: max by (cluster) (berth_attachment_oldest_unfinished_seconds) > 300
         for: 1m

@@ -39,7 +39,9 @@ class RolesTest {
             READER, """
             GET /metrics
             GET /v1/clusters
-            GET ~/attachments
+            GET ~
+                    GET ~/recovery
+                    GET ~/attachments
             GET ~/nodes
             GET ~/nodes/{node}
             GET ~/owners
@@ -66,7 +68,12 @@ class RolesTest {
             DELETE ~/volumes/{volume}/attachments/{attachment}
             """,
             ADMIN, """
-            POST ~/gc
+            GET ~/backup
+                    PUT ~/freeze
+                    DELETE ~/freeze
+                    POST ~/restore
+                    POST ~/restore?dryRun=true
+                    POST ~/gc
             DELETE ~/nodes/{node}
             PUT ~/nodes/{node}/drain
             DELETE ~/nodes/{node}/drain
