@@ -96,7 +96,8 @@ class PackagingTest {
 
     @Test
     void systemdAcceptsTheUnits(@TempDir Path folder) {
-        List<String> command = new ArrayList<>(List.of(ProjectFolder.tool("systemd-analyze"), "verify", "--man=no")); for (Path unit : ProjectFolder.files("packaging/systemd", "")) {
+        List<String> command = new ArrayList<>(List.of(ProjectFolder.tool("systemd-analyze"), "verify", "--man=no"));
+        for (Path unit : ProjectFolder.files("packaging/systemd", "")) {
             String text = Folders.read(unit).replace(INSTALLED, "\"" + ProjectFolder.LAUNCHER + "\"");
             command.add(Folders.write(folder.resolve(unit.getFileName()), text).toString());
         }

@@ -44,18 +44,20 @@ public record VolumeAdoption(EntityClient entities, ClusterId cluster) {
         String workflowId = WorkflowIds.volume(cluster, id);
         SavedVolume saved = request.volume().orElse(null);
         if (saved == null) {
-            return TemporalCalls.ifFound(() ->
-                            entities.running(VolumeWorkflow.class, workflowId).adopt(request))
+            return TemporalCalls.ifFound(() -> entities.running(VolumeWorkflow.class, workflowId)
+                            .adopt(request)
+                            .changes())
                     .orElse(List.of());
         }
         return TemporalCalls.call(() -> {
             VolumeWorkflow workflow = entities.starting(
                     VolumeWorkflow.class, cluster, workflowId, saved.spec().plugin());
             return WorkflowClient.executeUpdateWithStart(
-                    workflow::adopt,
-                    request,
-                    EntityClient.toCompletion(),
-                    new WithStartWorkflowOperation<>(workflow::run, Start.<Volume>fresh(null)));
+                            workflow::adopt,
+                            request,
+                            EntityClient.toCompletion(),
+                            new WithStartWorkflowOperation<>(workflow::run, Start.<Volume>fresh(null)))
+                    .changes();
         });
     }
 }

@@ -125,7 +125,7 @@ final class RecordsWatch {
     /** Returns false if more is to be done at once. */
     boolean check(boolean urgent) {
         ledger.saveAgain();
-        for (VolumeId volume : toFillIn) {
+        for (VolumeId volume : List.copyOf(toFillIn)) {
             read(volume);
             toFillIn.remove(volume);
         }

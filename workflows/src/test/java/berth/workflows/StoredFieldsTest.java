@@ -32,6 +32,7 @@ import berth.workflows.info.ClusterContext;
 import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.inquiry.Inquiries;
+import berth.workflows.ledger.SavedSnapshot;
 import berth.workflows.message.Message;
 import berth.workflows.message.Stamp;
 import berth.workflows.node.NodeWorkflow;
@@ -116,7 +117,7 @@ class StoredFieldsTest {
                         .forEach(this::visit);
             }
         }
-        Stream.of(StepFailure.class, StepProgress.class).forEach(this::visit);
+        Stream.of(StepFailure.class, StepProgress.class, SavedSnapshot.class).forEach(this::visit);
         Stream.of(Message.class.getAnnotation(JsonSubTypes.class).value()).forEach(message -> visit(message.value()));
     }
 

@@ -4,7 +4,6 @@ import berth.model.problem.Refusal;
 import berth.workflows.freeze.rules.FreezeState;
 import berth.workflows.step.SendWindow;
 import berth.workflows.step.StepKind;
-import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
@@ -31,15 +30,23 @@ public final class FreezeGate {
         if (NEVER_HELD.contains(kind)) {
             return Optional.empty();
         }
-        Instant askedAt = window.askedAt();
         try {
             return freeze.get()
-                    .filter(current -> askedAt == null || askedAt.isBefore(current.since()))
-                    .map(current ->
-                            "the cluster is frozen, and it waits for the thaw. See why with: berth cluster status");
+                    .flatMap(current -> awaited(current, window))
+                    .map(what ->
+                            "the cluster is frozen, and it waits for " + what + ". See why with: berth cluster status");
         } catch (Refusal temporalUnreachable) {
             return Optional.of(
                     "the worker cannot tell whether the cluster is frozen. " + temporalUnreachable.getMessage());
         }
+    }
+
+    private static Optional<String> awaited(FreezeState freeze, SendWindow window) {
+        if (window.askedAt() == null || window.askedAt().isBefore(freeze.since())) {
+            return Optional.of("the thaw");
+        }
+        return Optional.ofNullable(window.reportOf())
+                .filter(node -> !freeze.hasReported(node))
+                .map(node -> "node " + node + " to report what it holds");
     }
 }

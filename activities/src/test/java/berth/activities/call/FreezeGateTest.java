@@ -3,6 +3,7 @@ package berth.activities.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
 import berth.model.problem.ProblemCode;
 import berth.workflows.freeze.rules.FreezeState;
 import berth.workflows.step.SendWindow;
@@ -39,6 +40,20 @@ class FreezeGateTest {
         assertThat(frozen.holds(StepKind.FENCE_COMMAND, asked(SINCE))).isEmpty();
         assertThat(new FreezeGate(Optional::empty).holds(StepKind.DELETE, asked(null)))
                 .isEmpty();
+    }
+
+    @Test
+    void aControllerUnpublishThatWasAskedForStillWaitsForItsNodeToReport() {
+        FreezeState freeze = new FreezeState(new ClusterId("c"), SINCE);
+        FreezeGate gate = new FreezeGate(() -> Optional.of(freeze));
+        SendWindow window = asked(SINCE).afterReportOf(new NodeId("n1"));
+
+        freeze.reportedBy(new NodeId("n2"), List.of());
+        assertThat(gate.holds(StepKind.CONTROLLER_UNPUBLISH, window).orElseThrow())
+                .contains("node n1 to report");
+
+        freeze.reportedBy(new NodeId("n1"), List.of());
+        assertThat(gate.holds(StepKind.CONTROLLER_UNPUBLISH, window)).isEmpty();
     }
 
     @Test

@@ -108,6 +108,21 @@ class LedgerTest {
     }
 
     @Test
+    void anEntryOfTheFirstFormatIsRead() throws IOException {
+        Files.writeString(
+                path.resolve("ledger/old.json"), "{\"format\":1,\"volume\":\"old\",\"mark\":\"2026-01-01T00:00:00Z\"}");
+        Files.writeString(
+                path.resolve("ledger.json"),
+                "{\"format\":1,\"seenAt\":\"2026-01-01T00:00:09Z\",\"fencedAt\":\"2026-01-01T00:00:00Z\"}");
+
+        Ledger read = new Ledger(folder);
+
+        assertThat(read.of(new VolumeId("old")).orElseThrow().mark()).isEqualTo(MARK);
+        assertThat(read.lastContact()).contains(MARK.plusSeconds(9));
+        assertThat(read.fencedAt()).isEqualTo(MARK);
+    }
+
+    @Test
     void aDamagedEntryIsSkippedAndANewerFormatIsRefusedByName() throws IOException {
         Files.writeString(path.resolve("ledger/empty.json"), "");
         Files.writeString(path.resolve("ledger/torn.json"), "{\"format\":1,\"vol");

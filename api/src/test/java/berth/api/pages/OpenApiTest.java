@@ -71,7 +71,7 @@ class OpenApiTest {
     @Test
     void theManualHasEveryRouteAndParameter() {
         for (ResourceRoute route : api.routes()) {
-            String path = route.path().replace("/v1/clusters/{cluster}", "");
+            String path = route.path().replace("/v1/clusters/{cluster}/", "/");
             assertThat(manual.lines())
                     .as(route.toString())
                     .anyMatch(line -> line.contains("`" + route.verb() + " " + path + "`"));

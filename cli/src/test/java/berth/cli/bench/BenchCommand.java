@@ -40,7 +40,7 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SECTION",
-            description = "latency, client, idle, host, crowd, drain, cycles or scale. All by default.")
+            description = "latency, client, idle, host, crowd, drain, cycles, scale or recovery. All by default.")
     private List<String> chosen = new ArrayList<>();
 
     @Option(names = "--scale", paramLabel = "F", description = "Multiplies every count. 1 by default.")
@@ -67,6 +67,7 @@ public final class BenchCommand implements Callable<Integer> {
         sections.put("drain", new DrainSection());
         sections.put("cycles", new CyclesSection());
         sections.put("scale", new ScaleSection());
+        sections.put("recovery", new RecoverySection());
     }
 
     public static void main(String[] arguments) {

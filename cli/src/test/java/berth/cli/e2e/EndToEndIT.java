@@ -31,6 +31,11 @@ class EndToEndIT {
     }
 
     @Nested
+    @Order(0)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Recovery extends RecoveryScenarios {}
+
+    @Nested
     @Order(1)
     @Execution(ExecutionMode.CONCURRENT)
     class AutomaticFencing extends AutoFenceScenarios {}

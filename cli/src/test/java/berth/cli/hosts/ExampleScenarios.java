@@ -2,10 +2,10 @@ package berth.cli.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.cli.e2e.PostgresExample;
 import berth.cli.install.ProgramResult;
 import berth.cli.install.ProjectFolder;
 import berth.testkit.os.Folders;
-import berth.testkit.os.Programs;
 import berth.testkit.stack.TestVolume;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 abstract class ExampleScenarios extends HostsStackScenarios {
     @Test
     void postgresMovesWithItsRows() {
-        need(Programs.succeeds("sh", "-c", "command -v initdb || ls /usr/lib/postgresql/*/bin/initdb"), "PostgreSQL");
+        need(PostgresExample.installed(), "PostgreSQL");
 
         assertThat(example("postgres-move.sh"))
                 .containsPattern("(?s)n1 has 1000 rows, checksum (\\w{32}).*n2 has 1000 rows, checksum \\1");

@@ -61,6 +61,7 @@ public final class RestoreRun {
         cluster = stack.cluster("chaos");
         api = cluster.api().retrying();
         driver = stack.driver("disk", DriverFeature.usual());
+        driver.admin().callerMayForgetDeletes();
         referee = new Referee(stack, driver, plan.seed(), out);
     }
 
@@ -145,8 +146,10 @@ public final class RestoreRun {
                             && shown.text("reason").contains("Node " + node.name() + " has"));
             node.machine().worker().start();
         }
-        RawResponse thawed = api.await(
-                "", "the thaw", shown -> !referee.clean() || shown.text("state").equals("ready"));
+        RawResponse thawed = api.await("", "the thaw", shown -> {
+            nodes.forEach(each -> each.machine().worker().requireAlive());
+            return !referee.clean() || shown.text("state").equals("ready");
+        });
         if (!thawed.list("conflicts").isEmpty()) {
             throw new AssertionError("Two hosts hold one volume: " + thawed);
         }

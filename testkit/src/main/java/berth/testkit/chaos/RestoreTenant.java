@@ -53,11 +53,13 @@ final class RestoreTenant {
             volumes.add(volume);
             // With a name of its own, a create that a restore has made berth forget finds its disk again.
             until("create", volume, () -> volume.put(WAIT, "'name':'" + volume.id() + "'"));
+            chaos.tally().count(Group.OPERATIONS, "create");
             DataCheck data = new DataCheck(storage, volume.id(), false);
             for (int acts = random.nextInt(2 * ACTS_PER_VOLUME); acts > 0 && running.getAsBoolean(); acts--) {
                 act(volume, data);
             }
             destroy(volume);
+            chaos.tally().count(Group.OPERATIONS, "destroy");
         }
         // Older records have brought back volumes that were destroyed since.
         volumes.forEach(this::destroy);
@@ -73,6 +75,7 @@ final class RestoreTenant {
             challenge(volume, held);
         } else if (roll < 8) {
             detachAll(volume);
+            chaos.tally().count(Group.OPERATIONS, "detach");
         }
         for (int writes = random.nextInt(6); writes >= 0; writes--) {
             write(data);
@@ -186,6 +189,5 @@ final class RestoreTenant {
             RawResponse last = answer;
             TenantRequests.pauseOrGiveUp(giveUp, () -> what + " of " + volume.id() + ": " + last);
         }
-        chaos.tally().count(Group.OPERATIONS, what);
     }
 }

@@ -69,7 +69,10 @@ final class RequestRules {
     void noOtherNode(ReceivedCall call, Disk disk, Mode mode) {
         for (DiskOnHost other : disk.elsewhere(call.host())) {
             checker.require(
-                    spansNodes(mode) || !other.inUse(), call, Kind.SECOND_WRITER, "it is in use on " + other.host);
+                    spansNodes(mode) || storage.allowsSecondWriter || !other.inUse(),
+                    call,
+                    Kind.SECOND_WRITER,
+                    "it is in use on " + other.host);
         }
     }
 }

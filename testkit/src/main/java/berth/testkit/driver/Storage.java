@@ -40,6 +40,8 @@ final class Storage {
     final Set<String> fencedHosts = ConcurrentHashMap.newKeySet();
     final Set<String> unreadyImages = ConcurrentHashMap.newKeySet();
     final Map<String, Set<Lie>> lies = new ConcurrentHashMap<>();
+    volatile boolean callerMayForgetDeletes;
+    volatile boolean allowsSecondWriter;
 
     Storage(Path folder, Set<DriverFeature> features) {
         this.folder = folder;
@@ -133,6 +135,9 @@ final class Storage {
 
     Disk existing(ReceivedCall call, String id) {
         Disk disk = issued(call, id);
+        if (disk.deleted && callerMayForgetDeletes) {
+            throw Status.NOT_FOUND.withDescription("the volume was deleted").asRuntimeException();
+        }
         checker.require(!disk.deleted, call, Kind.ORDER, "the volume was deleted");
         return disk;
     }

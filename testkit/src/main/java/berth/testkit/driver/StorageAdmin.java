@@ -32,6 +32,16 @@ public final class StorageAdmin {
         }
     }
 
+    /** From now on a call about a deleted volume gets NOT_FOUND and is no breach, as older records cannot know of it. */
+    public void callerMayForgetDeletes() {
+        storage.callerMayForgetDeletes = true;
+    }
+
+    /** From now on two hosts may write one volume, as on storage that cannot prevent it. */
+    public void allowSecondWriter() {
+        storage.allowsSecondWriter = true;
+    }
+
     public boolean exists(String label) {
         return storage.labelled(label).isPresent();
     }

@@ -146,7 +146,11 @@ final class StrictNodeService {
         checker.require(alone || RequestRules.sharesNode(mode), call, Kind.SECOND_WRITER, "a second target in " + mode);
         if (mode == Mode.MULTI_NODE_SINGLE_WRITER && !readOnly) {
             for (DiskOnHost other : disk.elsewhere(host.name())) {
-                checker.require(!other.writing(), call, Kind.SECOND_WRITER, other.host + " is writing");
+                checker.require(
+                        storage.allowsSecondWriter || !other.writing(),
+                        call,
+                        Kind.SECOND_WRITER,
+                        other.host + " is writing");
             }
         }
     }

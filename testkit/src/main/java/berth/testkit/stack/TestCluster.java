@@ -6,6 +6,7 @@ import berth.testkit.os.Folders;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
@@ -33,10 +34,16 @@ public final class TestCluster {
 
     /** Starts {@code berth worker cluster} with these drivers' controllers. */
     public Daemon startWorker(List<StrictDriver> controllers, String... flags) {
+        return startWorker(Map.of(), controllers, flags);
+    }
+
+    public Daemon startWorker(Map<String, String> environment, List<StrictDriver> controllers, String... flags) {
+        List<String> wrapper = new ArrayList<>(List.of("env"));
+        environment.forEach((variable, value) -> wrapper.add(variable + "=" + value));
         List<String> arguments = workerArguments("cluster", stack.temporal().address(), flags);
         controllers.forEach(driver -> arguments.add(
                 "--controller=" + driver.name() + "=" + driver.controller().endpoint()));
-        Daemon worker = stack.start(name + "-cluster", arguments);
+        Daemon worker = stack.start(name + "-cluster", wrapper, arguments);
         controllers.forEach(driver ->
                 readiness.add(() -> api.await("/plugins/" + driver.name(), "controller " + driver.name(), plugin -> {
                     worker.requireAlive();

@@ -12,6 +12,8 @@ import java.util.Set;
 @ActivityInterface
 public interface FreezeActivities {
     /**
+     * What stands between a freeze and its thaw.
+     *
      * @param nodes a sentence for each node that has neither reported nor been fenced since the freeze
      * @param plugins those whose storage can be listed, once no node is awaited
      */

@@ -1,5 +1,6 @@
 package berth.workflows.step;
 
+import berth.model.id.NodeId;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -9,20 +10,28 @@ import org.jspecify.annotations.Nullable;
  * opposite: none starts after {@code sendBy}, and each has {@code rpcTimeout} as its deadline.
  *
  * @param askedAt when a user or an operator last asked for an undo; a freeze holds those from before it
+ * @param reportOf the node whose report a freeze needs first, since the step goes past its ledger
  */
 public record SendWindow(
-        Instant sendBy, Duration rpcTimeout, @Nullable Instant askedAt) {
+        Instant sendBy,
+        Duration rpcTimeout,
+        @Nullable Instant askedAt,
+        @Nullable NodeId reportOf) {
     public static final Duration LENGTH = Duration.ofSeconds(10);
 
     /** How far a worker's clock may be behind Temporal's. A worker that sees more sends nothing. */
     public static final Duration CLOCK_SKEW = Duration.ofSeconds(2);
 
     public static SendWindow opening(Instant now, Duration rpcTimeout) {
-        return new SendWindow(now.plus(LENGTH), rpcTimeout, null);
+        return new SendWindow(now.plus(LENGTH), rpcTimeout, null, null);
     }
 
     public SendWindow asked(@Nullable Instant at) {
-        return new SendWindow(sendBy, rpcTimeout, at);
+        return new SendWindow(sendBy, rpcTimeout, at, reportOf);
+    }
+
+    public SendWindow afterReportOf(NodeId node) {
+        return new SendWindow(sendBy, rpcTimeout, askedAt, node);
     }
 
     /** When the step was scheduled, which tells it from the volume's other steps on its node. */

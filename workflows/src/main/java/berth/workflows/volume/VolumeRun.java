@@ -6,7 +6,6 @@ import berth.model.id.NodeId;
 import berth.model.id.VolumeId;
 import berth.model.problem.Refusal;
 import berth.model.report.AuditReport;
-import berth.model.report.RecoveryEntry;
 import berth.model.report.TimelineEntry;
 import berth.model.secret.Sealed;
 import berth.workflows.activity.ActivityPolicies;
@@ -169,16 +168,17 @@ public final class VolumeRun implements VolumeWorkflow {
     }
 
     @Override
-    public List<RecoveryEntry> adopt(AdoptRequest request) {
+    public AdoptRequest.Outcome adopt(AdoptRequest request) {
         if (volume.entity().isEmpty()) {
             Volume restored = Volume.from(request, EntityLoop.now());
             restored.reportTo(observer);
             volume.create(restored, restored.memo().plugin());
         }
         AdoptRequest.HostReport report = request.host();
-        return report == null
-                ? List.of()
-                : volume.answer((v, now) -> v.events(now).hostReported(report));
+        return new AdoptRequest.Outcome(
+                report == null
+                        ? List.of()
+                        : volume.answer((v, now) -> v.events(now).hostReported(report)));
     }
 
     @Override

@@ -4,7 +4,6 @@ import berth.model.id.AttachmentName;
 import berth.model.id.NodeId;
 import berth.model.id.VolumeId;
 import berth.model.report.AuditReport;
-import berth.model.report.RecoveryEntry;
 import berth.model.report.TimelineEntry;
 import berth.model.secret.Sealed;
 import berth.workflows.info.ClusterSettings;
@@ -84,7 +83,7 @@ public interface VolumeWorkflow extends VolumeSignals, ControllerListener, CopyS
 
     /** Makes the record if there is none. Returns what it changed. */
     @UpdateMethod
-    List<RecoveryEntry> adopt(AdoptRequest request);
+    AdoptRequest.Outcome adopt(AdoptRequest request);
 
     @UpdateValidatorMethod(updateName = "adopt")
     void checkAdopt(AdoptRequest request);

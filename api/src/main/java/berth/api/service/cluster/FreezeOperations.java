@@ -62,13 +62,10 @@ public final class FreezeOperations {
     }
 
     public ClusterView get(ClusterId cluster) {
-        FreezeState freeze = freezeOf(cluster).orElse(null);
-        if (freeze == null) {
-            lookup.requireCluster(cluster);
-        }
+        lookup.requireCluster(cluster);
         return new ClusterView(
                 cluster,
-                freeze,
+                freezeOf(cluster).orElse(null),
                 count(VolumeWorkflow.TYPE, cluster),
                 count(SnapshotWorkflow.TYPE, cluster),
                 count(NodeWorkflow.TYPE, cluster),

@@ -90,9 +90,12 @@ public final class EntityLookup {
         return StoredVolumes.require(cluster, id, entities.read(WorkflowIds.volume(cluster, id), VolumeState.class));
     }
 
-    /** A workflow that is started in a mistyped cluster would wait for a worker for ever. */
+    /**
+     * A workflow that is started in a mistyped cluster would wait for a worker for ever. After a total loss, a host may freeze its cluster before the cluster worker is back.
+     */
     public void requireCluster(ClusterId cluster) {
-        if (entities.living(WorkflowIds.cluster(cluster), ClusterState.class).isEmpty()) {
+        if (entities.living(WorkflowIds.cluster(cluster), ClusterState.class).isEmpty()
+                && entities.freezes().current(cluster).isEmpty()) {
             throw ProblemCode.UNKNOWN_CLUSTER.refusal(
                     "No cluster worker has ever started in cluster %s. Check the name with berth cluster list.",
                     cluster);

@@ -3,6 +3,7 @@ package berth.workflows.node.rules;
 import berth.model.id.VolumeId;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,4 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param askedAt the newest request among their attachments
  */
 public record LedgerSummary(
-        Instant freeze, List<VolumeId> volumes, @Nullable Instant askedAt) {}
+        Instant freeze, List<VolumeId> volumes, @Nullable Instant askedAt) {
+    /** An order was lifted if the host took an attachment after it. */
+    boolean lifts(Predicate<Instant> givenSince) {
+        return askedAt != null && !givenSince.test(askedAt);
+    }
+}

@@ -1,6 +1,7 @@
 package berth.workflows.node.rules;
 
 import berth.workflows.activity.ActivityLink;
+import berth.workflows.activity.FenceActivities;
 import berth.workflows.activity.Step;
 import berth.workflows.effect.RetryState;
 import berth.workflows.effect.RetryTrigger;
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A step that a node owes at the cluster worker, and retries until it succeeds. */
 final class NodeChore {
+    static final ActivityLink<?, Call.AboutNode, ?> FENCE_COMMAND =
+            new ActivityLink<>(StepKind.FENCE_COMMAND, FenceActivities.class, fencing -> fencing::runFenceCommand);
+    static final ActivityLink<?, Call.AboutNode, ?> FIND_CLAIMS =
+            ActivityLink.inCluster(StepKind.FIND_CLAIMS, cluster -> cluster::findClaims);
+
     /** The worker gives the step its own, shorter deadline, and heartbeats show whether it lives. */
     private static final Duration LONGEST = Duration.ofHours(24);
 

@@ -7,13 +7,12 @@ import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
 import berth.model.text.Times;
-import berth.workflows.activity.ActivityLink;
-import berth.workflows.activity.FenceActivities;
 import berth.workflows.activity.Step;
 import berth.workflows.entity.Change;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.info.NodeInfo.Standing;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.message.DeferredCleanup;
 import berth.workflows.message.FoundClaims;
@@ -22,7 +21,6 @@ import berth.workflows.message.NodeClaim;
 import berth.workflows.message.NodeUpdate;
 import berth.workflows.message.RecentRequests;
 import berth.workflows.progress.Observation;
-import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
@@ -40,10 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One host: what its worker reported, whether it takes volumes, and the volumes that claim it. */
 public final class NodeState extends EntityState implements Entity {
-    private static final ActivityLink<?, Call.AboutNode, ?> FENCE_COMMAND =
-            new ActivityLink<>(StepKind.FENCE_COMMAND, FenceActivities.class, fencing -> fencing::runFenceCommand);
-    private static final ActivityLink<?, Call.AboutNode, ?> FIND_CLAIMS =
-            ActivityLink.inCluster(StepKind.FIND_CLAIMS, cluster -> cluster::findClaims);
 
     private final ClusterId cluster;
     private final NodeId name;
@@ -121,8 +115,7 @@ public final class NodeState extends EntityState implements Entity {
     /** For a node that has a {@link #report}. */
     public NodeInfo infoFor(PluginName plugin) {
         NodeReport known = requireNonNull(report);
-        NodeInfo.Standing standing =
-                fenced() ? NodeInfo.Standing.FENCED : draining() ? NodeInfo.Standing.DRAINING : NodeInfo.Standing.OPEN;
+        Standing standing = fenced() ? Standing.FENCED : draining() ? Standing.DRAINING : Standing.OPEN;
         return new NodeInfo(
                 name,
                 version,
@@ -195,8 +188,8 @@ public final class NodeState extends EntityState implements Entity {
         }
         Set<PluginName> plugins = new TreeSet<>(latest.plugins().keySet());
         plugins.addAll(before == null ? Set.of() : before.plugins().keySet());
-        plugins.forEach(plugin ->
-                send(new Message.NodeReported(plugin, name, latest.plugins().get(plugin))));
+        plugins.forEach(each ->
+                send(new Message.NodeReported(each, name, latest.plugins().get(each))));
         if (fenced() && before != null && !before.presentSince().equals(latest.presentSince())) {
             cleanups.resume();
         }
@@ -287,11 +280,9 @@ public final class NodeState extends EntityState implements Entity {
         cleanups.requireIdle(ledger.volumes());
     }
 
-    /** The host took an attachment after these orders were given, so they have been lifted since. */
     public void ledgerReported(LedgerSummary ledger, Instant now) {
-        Instant askedAt = ledger.askedAt();
-        boolean unfenced = askedAt != null && !ordered.fencedSince(askedAt);
-        boolean undrained = askedAt != null && !ordered.drainedSince(askedAt);
+        boolean unfenced = ledger.lifts(ordered::fencedSince);
+        boolean undrained = ledger.lifts(ordered::drainedSince);
         fenceCommand.owe(fencing() && ordered.fencedSince(ledger.freeze()));
         cleanups.drop(volume -> unfenced || ledger.volumes().contains(volume));
         fencedAt = unfenced ? null : fencedAt;
@@ -329,8 +320,7 @@ public final class NodeState extends EntityState implements Entity {
         }
         boolean vacated = claims.isEmpty() || (keepsFence() && claims.allTerminated());
         if (retiring && !deleted && vacated && !claimSearch.owed() && !cleanups.running()) {
-            report().ifPresent(last ->
-                    last.plugins().keySet().forEach(plugin -> send(new Message.NodeReported(plugin, name, null))));
+            plugins().keySet().forEach(plugin -> send(new Message.NodeReported(plugin, name, null)));
             deleted = true;
             changed();
         }
@@ -339,8 +329,8 @@ public final class NodeState extends EntityState implements Entity {
     @Override
     public Optional<Step> begin(Instant now) {
         Optional<Step> step = claimSearch
-                .begin(FIND_CLAIMS, this, null, now)
-                .or(() -> fenceCommand.begin(FENCE_COMMAND, this, ordered.of(NodeInfo.Standing.FENCED), now))
+                .begin(NodeChore.FIND_CLAIMS, this, null, now)
+                .or(() -> fenceCommand.begin(NodeChore.FENCE_COMMAND, this, ordered.of(Standing.FENCED), now))
                 .or(() -> retiring ? Optional.empty() : cleanups.begin(name, ordered.ofCleanups(), now));
         step.ifPresent(begun -> changed());
         return step;

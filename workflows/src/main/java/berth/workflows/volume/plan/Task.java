@@ -69,7 +69,7 @@ public record Task(
 
     /** Its effects turn MAYBE before its calls are scheduled, so that a call that is lost is still undone. */
     public Step start(Instant now) {
-        SendWindow window = state.context().windowAt(now).asked(askedAt());
+        SendWindow window = windowAt(now);
         if (isOnNode()) {
             state.marks().keep(onNode().node(), new NodeInputs(state).known(onNode().node()));
             state.marks().scheduled(onNode().node(), now);
@@ -170,17 +170,23 @@ public record Task(
         return kind().side() == StepKind.Side.NODE;
     }
 
-    /** The latest request that an undo serves: a detach, a drain or a fence. */
-    private @Nullable Instant askedAt() {
+    /** Tells a freeze which request an undo serves: a detach, a drain or a fence. */
+    private SendWindow windowAt(Instant now) {
+        SendWindow window = state.context().windowAt(now);
         if (placement == null || !kind().undoes()) {
-            return null;
+            return window;
+        }
+        if (!isOnNode() && placement.fenced()) {
+            // A detach does not make a fence from older records true.
+            return window.asked(placement.info().orderedAt());
         }
         Stream<Attachment> served = attachment == null ? state.admittedOn(placement).stream() : Stream.of(attachment);
-        return Stream.concat(
+        SendWindow asked = window.asked(Stream.concat(
                         served.flatMap(each -> Stream.ofNullable(each.detachAskedAt())),
                         Stream.ofNullable(placement.info().orderedAt()))
                 .max(Comparator.naturalOrder())
-                .orElse(null);
+                .orElse(null));
+        return isOnNode() ? asked : asked.afterReportOf(placement.node());
     }
 
     private void mark(RunningStep step, @Nullable StepFailure failure) {

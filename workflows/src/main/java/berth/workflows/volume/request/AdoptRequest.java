@@ -1,6 +1,7 @@
 package berth.workflows.volume.request;
 
 import berth.model.id.ClusterId;
+import berth.model.report.RecoveryEntry;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.ledger.Holding;
@@ -8,6 +9,7 @@ import berth.workflows.ledger.SavedVolume;
 import berth.workflows.message.Stamp;
 import berth.workflows.step.Reply;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,8 @@ public record AdoptRequest(
         ClusterContext context,
         Stamp stamp) {
     /**
+     * What a host has of the volume.
+     *
      * @param freeze the start of the freeze that it is made for
      * @param mark of the last step that the host acted on
      * @param holding absent if it holds nothing
@@ -37,6 +41,9 @@ public record AdoptRequest(
             @Nullable Instant fencedAt) {}
 
     public record Target(Reply.Mounted at, boolean mounted) {}
+
+    /** Not a bare list, whose element type the SDK loses in an Update with start. */
+    public record Outcome(List<RecoveryEntry> changes) {}
 
     /** What a record can be made from, if there is none. */
     public Optional<SavedVolume> volume() {

@@ -53,7 +53,7 @@ final class HostAdoption {
                 return entries;
             }
             takePlacement(held);
-            state.marks().answered(node, report.mark());
+            state.marks().reported(node, report.mark());
         }
         report.targets().keySet().stream()
                 .flatMap(uid -> state.withUid(uid).stream())

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import berth.model.Ordered;
 import berth.model.id.NodeId;
 import berth.model.text.Times;
+import berth.workflows.entity.Tracked;
 import berth.workflows.ledger.KnownSteps;
 import java.time.Instant;
 import java.util.Collections;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Which of its steps each host has acted on, as far as the volume knows, and the fences that it has been through.
  * They reach the memo with the steps themselves.
  */
-public final class HostMarks {
+public final class HostMarks extends Tracked {
     private static final int MOST_NODES = 64;
     private static final int MOST_UNANSWERED = 8;
 
@@ -69,6 +70,12 @@ public final class HostMarks {
 
     public void answered(NodeId node, Instant mark) {
         put(node, Times.latest(of(node).confirmed(), mark), List.of());
+    }
+
+    /** No step carries this one to the memo, which is where the host looks for it. */
+    public void reported(NodeId node, Instant mark) {
+        answered(node, mark);
+        changed();
     }
 
     public void notSent(NodeId node, Instant mark) {

@@ -416,7 +416,7 @@ public final class VolumeState extends EntityState {
     public boolean takeChanged() {
         boolean any = steps.takeChanged();
         for (Tracked part : Stream.of(
-                        List.of(storage, safeguards, safeguards.dependants()), attachments, placements.values())
+                        List.of(storage, safeguards, safeguards.dependants(), marks), attachments, placements.values())
                 .<Tracked>flatMap(Collection::stream)
                 .toList()) {
             any |= part.takeChanged();

@@ -19,6 +19,8 @@ import berth.workflows.step.Reply;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.VolumeOnNode;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -91,6 +93,28 @@ class NodeStateTest {
         node.liftFence(NOW);
         node.settle(NOW);
         assertThat(node.fenced()).isFalse();
+    }
+
+    @Test
+    void aFenceAndADrainAreLiftedOnlyByAnAttachmentThatTheHostTookAfterThem() {
+        Instant freeze = NOW.plusSeconds(100);
+        node.ordered().fenced(NOW.plusSeconds(10));
+        node.askToFence(false, NOW.plusSeconds(10));
+        node.ordered().drained(NOW.plusSeconds(20));
+        node.drain(true, NOW.plusSeconds(20));
+
+        List<NodeInfo.Standing> standings = new ArrayList<>();
+        for (Instant askedAt : Arrays.asList(null, NOW.plusSeconds(5), NOW.plusSeconds(15), NOW.plusSeconds(25))) {
+            node.ledgerReported(new LedgerSummary(freeze, List.of(), askedAt), freeze);
+            standings.add(node.infoFor(VolumeSamples.PLUGIN).standing());
+        }
+
+        assertThat(standings)
+                .containsExactly(
+                        NodeInfo.Standing.FENCED,
+                        NodeInfo.Standing.FENCED,
+                        NodeInfo.Standing.DRAINING,
+                        NodeInfo.Standing.OPEN);
     }
 
     private static NodeReport reportAt(Instant presentSince) {

@@ -63,6 +63,20 @@ class OlderRecordsTest {
     }
 
     @Test
+    void aReportThatChangesNothingButTheMarkStillReachesTheMemo() {
+        backUp();
+        attach("a", "n1");
+        detach("a", "n1");
+        restore();
+        db.volume.memo().takeChanged();
+
+        assertThat(report("n1", false)).isEmpty();
+
+        assertThat(knows("n1")).isTrue();
+        assertThat(db.volume.memo().takeChanged()).isTrue();
+    }
+
+    @Test
     void recordsThatGoOnCountingAreStillOlder() {
         attach("a", "n1");
         backUp();
@@ -232,6 +246,21 @@ class OlderRecordsTest {
         db.detach("a");
 
         assertThat(db.next().orElseThrow().call().window().askedAt()).isEqualTo(db.now);
+    }
+
+    @Test
+    void aDetachThatGoesStraightToTheControllerNeedsTheHostsReport() {
+        db.attach("a", "n1");
+        Step publish = db.next().orElseThrow();
+        db.volume.failed(
+                publish, StepFailure.unreported(StepFailure.Cause.LOST, publish.kind(), "lost", db.now), db.now);
+        db.detach("a");
+        db.pass(Duration.ofHours(1));
+
+        Step undo = db.next().orElseThrow();
+
+        assertThat(undo.kind()).isEqualTo(StepKind.CONTROLLER_UNPUBLISH);
+        assertThat(undo.call().window().reportOf()).isEqualTo(new NodeId("n1"));
     }
 
     private void attach(String name, String node) {
