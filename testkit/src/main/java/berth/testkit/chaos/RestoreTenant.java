@@ -6,6 +6,7 @@ import berth.testkit.stack.Await;
 import berth.testkit.stack.RawResponse;
 import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.TestVolume;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,6 +26,7 @@ final class RestoreTenant {
     private static final String WAIT = "?wait=5s";
     private static final Duration PAUSE = Duration.ofMillis(300);
     private static final int ACTS_PER_VOLUME = 20;
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     private record Held(String name, Path path, NodeDisruptions node, NodeDisruptions.Mark mark) {}
 
@@ -115,7 +117,7 @@ final class RestoreTenant {
 
     private void grow(TestVolume volume) {
         long bytes = storage.bytes(volume.id()) + (1L << 30);
-        requests.counted("grow", volume.put(WAIT, externalId(volume), "'capacity':{'min':" + bytes + "}"));
+        requests.counted("grow", volume.put(WAIT, identity(volume), "'capacity':{'min':" + bytes + "}"));
     }
 
     /** A mount that nobody asked to be undone is there, whatever the records say. */
@@ -159,7 +161,7 @@ final class RestoreTenant {
     /** Registers a volume that was created since the copy and that no host held, as the recovery's report advises. */
     private void ensureRecorded(TestVolume volume) {
         if (api.get(volume.route()).status() == 404 && storage.exists(volume.id())) {
-            requests.counted("register again", volume.put(WAIT, externalId(volume)));
+            requests.counted("register again", volume.put(WAIT, identity(volume)));
         }
     }
 
@@ -175,8 +177,10 @@ final class RestoreTenant {
                 answer -> answer.status() == 200 && !storage.exists(volume.id()));
     }
 
-    private String externalId(TestVolume volume) {
-        return "'externalId':'" + storage.externalId(volume.id()) + "'";
+    /** The members that register the volume, should berth have forgotten it. */
+    private String identity(TestVolume volume) {
+        return "'externalId':'" + storage.externalId(volume.id()) + "','context':"
+                + JSON.valueToTree(storage.context(volume.id()));
     }
 
     private void until(String what, TestVolume volume, Supplier<RawResponse> request) {

@@ -50,6 +50,10 @@ public final class StorageAdmin {
         return with(label, disk -> disk.id);
     }
 
+    public Map<String, String> context(String label) {
+        return with(label, Disk::context);
+    }
+
     /** The folder that holds the disk's files. */
     public Path data(String label) {
         return with(label, disk -> disk.folder);
