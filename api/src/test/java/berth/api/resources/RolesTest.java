@@ -40,8 +40,8 @@ class RolesTest {
             GET /metrics
             GET /v1/clusters
             GET ~
-                    GET ~/recovery
-                    GET ~/attachments
+            GET ~/recovery
+            GET ~/attachments
             GET ~/nodes
             GET ~/nodes/{node}
             GET ~/owners
@@ -69,11 +69,11 @@ class RolesTest {
             """,
             ADMIN, """
             GET ~/backup
-                    PUT ~/freeze
-                    DELETE ~/freeze
-                    POST ~/restore
-                    POST ~/restore?dryRun=true
-                    POST ~/gc
+            PUT ~/freeze
+            DELETE ~/freeze
+            POST ~/restore
+            POST ~/restore?dryRun=true
+            POST ~/gc
             DELETE ~/nodes/{node}
             PUT ~/nodes/{node}/drain
             DELETE ~/nodes/{node}/drain

@@ -75,8 +75,9 @@ abstract class AuditScenarios extends Scenarios {
 
         awaitFindings("stray " + ours.id() + " false", "stray " + foreign.id() + " false");
         assertThat(ours.steps()).isEmpty();
-        assertThat(audit("&strays=detach"))
-                .contains("stray " + ours.id() + " true", "stray " + foreign.id() + " false");
+        Await.that("the detach of the stray")
+                .untilAsserted(() -> assertThat(audit("&strays=detach"))
+                        .contains("stray " + ours.id() + " true", "stray " + foreign.id() + " false"));
 
         assertSteps(ours, "ControllerUnpublishVolume n1");
         assertThat(foreign.changes()).isEmpty();

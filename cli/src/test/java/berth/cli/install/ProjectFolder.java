@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import berth.testkit.os.Folders;
 import berth.testkit.os.Programs;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -22,7 +23,7 @@ public final class ProjectFolder {
 
     public static List<Path> files(String folder, String suffix) {
         return Folders.walk(ROOT.resolve(folder)).stream()
-                .filter(file -> file.toString().endsWith(suffix))
+                .filter(file -> Files.isRegularFile(file) && file.toString().endsWith(suffix))
                 .sorted()
                 .toList();
     }

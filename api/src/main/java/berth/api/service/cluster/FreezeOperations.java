@@ -100,13 +100,9 @@ public final class FreezeOperations {
     }
 
     public RecoveryView recovery(ClusterId cluster) {
-        FreezeState freeze =
-                entities.freezes().last(cluster).map(StoredEntity::state).orElse(null);
-        if (freeze == null) {
-            lookup.requireCluster(cluster);
-        }
+        lookup.requireCluster(cluster);
         return new RecoveryView(
-                freeze,
+                entities.freezes().last(cluster).map(StoredEntity::state).orElse(null),
                 entities.all(Attributes.living(PluginWorkflow.TYPE, cluster), PluginState.class).stream()
                         .map(listed -> entities.read(listed.workflowId(), PluginState.class)
                                 .orElse(listed)
