@@ -115,7 +115,7 @@ abstract class RecoveryScenarios {
                                     && shown.text("conflicts/0/reason").startsWith("Conflict:"))
                     .text("conflicts/0/reason");
             for (String route : List.of(files.route(), files.route("first"), files.route("second"))) {
-                assertThat(api.get(route).text("reason")).contains("Conflict:");
+                assertThat(api.get(route).text("condition/message")).contains("Conflict:");
             }
             assertThat(List.of(forgotten, given)).allMatch(Files::exists);
 
@@ -144,6 +144,7 @@ abstract class RecoveryScenarios {
                         && Instant.parse(shown.text("frozenAt")).isAfter(restoredAt));
         repeat(steps.get(2), "State:? +ready");
         assertThat(run(steps.get(3))).containsPattern("adopted +n1 +db");
+        assertThat(run(section("Read the report").get(0))).doesNotContain("stray");
     }
 
     private void startFromAnEmptyTemporal() {

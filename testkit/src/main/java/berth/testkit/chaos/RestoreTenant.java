@@ -2,6 +2,7 @@ package berth.testkit.chaos;
 
 import berth.testkit.chaos.Tally.Group;
 import berth.testkit.driver.StorageAdmin;
+import berth.testkit.rpc.Rpc;
 import berth.testkit.stack.Await;
 import berth.testkit.stack.RawResponse;
 import berth.testkit.stack.RawRestClient;
@@ -11,8 +12,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -37,6 +41,7 @@ final class RestoreTenant {
     private final Random random;
     private final TenantRequests requests;
     private final List<TestVolume> volumes = new ArrayList<>();
+    private final Set<String> forgotten = new HashSet<>();
     private @Nullable Held held;
     private int attachments;
 
@@ -149,6 +154,9 @@ final class RestoreTenant {
                     shown.list("attachments")
                             .forEach(each ->
                                     api.delete(volume.route(each.path("name").asText()) + WAIT));
+                    if (shown.list("attachments").isEmpty()) {
+                        detachStrays(volume);
+                    }
                     return shown;
                 },
                 shown -> (shown.status() == 404
@@ -158,9 +166,31 @@ final class RestoreTenant {
                                 || storage.attachedTo(volume.id()).isEmpty()));
     }
 
+    /** As the runbook says, and only where no host's report can have told berth of the controller's publish. */
+    private void detachStrays(TestVolume volume) {
+        if (!storage.exists(volume.id())
+                || storage.attachedTo(volume.id()).isEmpty()
+                || !api.get("").text("state").equals("ready")) {
+            return;
+        }
+        ensureRecorded(volume);
+        boolean reachedNoHost = storage.attachedTo(volume.id()).stream()
+                .allMatch(host -> volume.steps().stream()
+                        .filter(step -> step.endsWith(" " + host))
+                        .reduce((earlier, later) -> later)
+                        .equals(Optional.of(Rpc.CONTROLLER_PUBLISH + " " + host)));
+        if (reachedNoHost || forgotten.contains(volume.id())) {
+            api.post("/gc" + WAIT + "&strays=detach").list("findings").stream()
+                    .filter(finding -> finding.path("kind").asText().equals("stray")
+                            && finding.path("repaired").asBoolean())
+                    .forEach(finding -> chaos.tally().count(Group.CHECKS, "stray detached on request"));
+        }
+    }
+
     /** Registers a volume that was created since the copy and that no host held, as the recovery's report advises. */
     private void ensureRecorded(TestVolume volume) {
         if (api.get(volume.route()).status() == 404 && storage.exists(volume.id())) {
+            forgotten.add(volume.id());
             requests.counted("register again", volume.put(WAIT, identity(volume)));
         }
     }

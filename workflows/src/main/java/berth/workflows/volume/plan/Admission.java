@@ -96,7 +96,7 @@ public final class Admission {
                 .findFirst()
                 .map(stray -> new Blocker(
                         WaitingFor.VOLUME,
-                        "Volume %s is being detached from node %s, where it was attached without berth."
+                        "Volume %s is being detached from node %s, where berth has no record of it."
                                 .formatted(state.id(), stray.node())));
     }
 

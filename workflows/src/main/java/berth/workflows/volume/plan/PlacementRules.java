@@ -8,6 +8,7 @@ import berth.model.csi.Feature;
 import berth.workflows.entity.Change;
 import berth.workflows.entity.Phase;
 import berth.workflows.info.ControllerInfo;
+import berth.workflows.info.NodeInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.ledger.PlacementTerms;
 import berth.workflows.progress.Blocker;
@@ -99,6 +100,21 @@ public final class PlacementRules {
                 placement.stage().done() ? frozen.stages() : present.stages(),
                 atController.controllerCapability(),
                 atController.readOnly());
+    }
+
+    /** All that it takes to undo a controller's publish of which there is no record. */
+    public static PlacementTerms strayTerms(VolumeState state, NodeInfo node) {
+        return new PlacementTerms(
+                node.csiNodeId().orElseThrow(),
+                node.dataDir(),
+                false,
+                state.spec().capabilities().get(0),
+                false);
+    }
+
+    /** Whether the controller is known to publish this volume to that node before a mount. */
+    public static boolean publishesTo(VolumeState state, NodeInfo node) {
+        return node.csiNodeId().isPresent() && publishes(state, requireNonNull(node.plugin()));
     }
 
     public static String formerHost(NodePlacement placement) {

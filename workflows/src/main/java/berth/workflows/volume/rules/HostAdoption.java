@@ -11,6 +11,7 @@ import berth.workflows.entity.Phase;
 import berth.workflows.ledger.Holding;
 import berth.workflows.ledger.SavedVolume;
 import berth.workflows.volume.plan.Conflicts;
+import berth.workflows.volume.plan.PlacementRules;
 import berth.workflows.volume.request.AdoptRequest;
 import berth.workflows.volume.state.Attachment;
 import berth.workflows.volume.state.NodeInputs;
@@ -39,7 +40,7 @@ final class HostAdoption {
 
     /** The end of a step would be applied to records that it was not planned from. */
     void check() {
-        boolean stepRuns = (state.storage().running() != null && needsVolume())
+        boolean stepRuns = (state.storage().running() != null && (needsVolume() || state.phase() != Phase.READY))
                 || state.placementOn(node).map(NodePlacement::running).isPresent();
         if (stepRuns && !isConfirmed()) {
             throw ProblemCode.STALE_REQUEST.refusal("A step of volume %s is still running. Report again.", state.id());
@@ -100,7 +101,10 @@ final class HostAdoption {
     }
 
     private void takePlacement(@Nullable Holding held) {
-        if (held == null && state.placementOn(node).isEmpty()) {
+        boolean published = state.externalId() != null
+                && state.phase() != Phase.DELETED
+                && PlacementRules.publishesTo(state, report.node());
+        if (held == null && !published && state.placementOn(node).isEmpty()) {
             return;
         }
         NodePlacement placement = state.place(report.node());
@@ -119,7 +123,13 @@ final class HostAdoption {
         if (held == null) {
             placement.stage().set(Fact.NO);
             // The host cannot tell whether the controller's unpublish followed its own.
-            placement.controller().doubt();
+            if (placement.publishedAs() != null) {
+                placement.controller().set(Fact.MAYBE);
+            } else if (published
+                    && placement.terms() == null
+                    && state.admittedOn(placement).isEmpty()) {
+                placement.adoptStray(PlacementRules.strayTerms(state, report.node()));
+            }
             return;
         }
         boolean mounted = report.targets().values().stream().anyMatch(AdoptRequest.Target::mounted);

@@ -18,8 +18,8 @@ import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.MountFinding;
 import berth.workflows.info.NodeInfo;
-import berth.workflows.ledger.PlacementTerms;
 import berth.workflows.message.NodeUpdate;
+import berth.workflows.volume.plan.PlacementRules;
 import berth.workflows.volume.request.AdoptRequest;
 import berth.workflows.volume.request.Drift;
 import berth.workflows.volume.state.NodePlacement;
@@ -189,8 +189,7 @@ public final class VolumeEvents {
             }
             NodePlacement placement = state.place(node);
             if (placement.terms() == null && state.admittedOn(placement).isEmpty()) {
-                placement.adoptStray(new PlacementTerms(
-                        host, node.dataDir(), false, state.spec().capabilities().get(0), false));
+                placement.adoptStray(PlacementRules.strayTerms(state, node));
                 state.note("Detaching a stray from " + host, placement.node(), null, now);
                 return true;
             }

@@ -7,6 +7,7 @@ import berth.model.csi.AccessMode;
 import berth.model.csi.CallError;
 import berth.model.csi.Capacity;
 import berth.model.csi.Code;
+import berth.model.csi.Feature;
 import berth.model.id.AttachmentName;
 import berth.model.id.NodeId;
 import berth.model.id.VolumeId;
@@ -41,7 +42,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OlderRecordsTest {
     private static final Instant FREEZE = VolumeSamples.START.plusSeconds(3600);
 
-    private final HandDrivenVolume db = HandDrivenVolume.ready(AccessMode.SINGLE_NODE_WRITER);
+    private HandDrivenVolume db = HandDrivenVolume.ready(AccessMode.SINGLE_NODE_WRITER);
     private final Map<String, Instant> marks = new HashMap<>();
     private final Map<String, Holding> held = new HashMap<>();
     private String backup;
@@ -63,7 +64,39 @@ class OlderRecordsTest {
     }
 
     @Test
+    void aVolumeThatAHostTookAndGaveUpSinceIsUnpublishedThereBeforeItGoesElsewhere() {
+        backUp();
+        attach("a", "n1");
+        detach("a", "n1");
+        restore();
+
+        report("n1", false);
+        db.attach("b", "n2");
+
+        assertThat(db.finishSteps())
+                .extracting(Step::toString)
+                .startsWith("ControllerUnpublishVolume for n1", "ControllerPublishVolume for n2");
+    }
+
+    @Test
+    void aDestroyFromBeforeWaitsForThatUnpublish() {
+        backUp();
+        attach("a", "n1");
+        detach("a", "n1");
+        restore();
+        db.delete(true, false);
+        hold(db.next().orElseThrow());
+
+        report("n1", false);
+        db.pass(Duration.ofHours(1));
+
+        assertThat(db.finish()).startsWith(StepKind.CONTROLLER_UNPUBLISH, StepKind.DELETE);
+    }
+
+    @Test
     void aReportThatChangesNothingButTheMarkStillReachesTheMemo() {
+        db = new HandDrivenVolume(db.view().spec(), Feature.CREATE_DELETE_VOLUME);
+        db.finish();
         backUp();
         attach("a", "n1");
         detach("a", "n1");
@@ -74,6 +107,7 @@ class OlderRecordsTest {
 
         assertThat(knows("n1")).isTrue();
         assertThat(db.volume.memo().takeChanged()).isTrue();
+        assertThat(db.finish()).isEmpty();
     }
 
     @Test
