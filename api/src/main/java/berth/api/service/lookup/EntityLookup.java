@@ -91,11 +91,12 @@ public final class EntityLookup {
     }
 
     /**
-     * A workflow that is started in a mistyped cluster would wait for a worker for ever. After a total loss, a host may freeze its cluster before the cluster worker is back.
+     * A workflow that is started in a mistyped cluster would wait for a worker for ever. After a total loss, a
+     * freeze may begin and end before the cluster worker is back.
      */
     public void requireCluster(ClusterId cluster) {
         if (entities.living(WorkflowIds.cluster(cluster), ClusterState.class).isEmpty()
-                && entities.freezes().current(cluster).isEmpty()) {
+                && entities.freezes().last(cluster).isEmpty()) {
             throw ProblemCode.UNKNOWN_CLUSTER.refusal(
                     "No cluster worker has ever started in cluster %s. Check the name with berth cluster list.",
                     cluster);
