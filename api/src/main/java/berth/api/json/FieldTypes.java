@@ -3,6 +3,7 @@ package berth.api.json;
 import berth.model.csi.AccessMode;
 import berth.model.csi.AccessType;
 import berth.model.report.AuditReport;
+import berth.model.rest.cluster.AuditJson;
 import berth.model.rest.cluster.NodeJson;
 import berth.model.rest.cluster.OwnerJson;
 import berth.model.rest.volume.AttachmentJson;
@@ -26,9 +27,11 @@ public final class FieldTypes {
             "lease", Duration.class,
             "accessMode", AccessMode.class,
             "accessType", AccessType.class,
-            "waitingFor", WaitingFor.class,
-            "kind", AuditReport.Kind.class);
-    private static final Map<Class<?>, Type> STATES = Map.of(
+            "waitingFor", WaitingFor.class);
+
+    /** Each record has its own words for a {@code state} or a {@code kind}. */
+    private static final Map<Class<?>, Type> BY_RECORD = Map.of(
+            AuditJson.Finding.class, AuditReport.Kind.class,
             VolumeJson.class, Phase.class,
             SnapshotJson.class, Phase.class,
             AttachmentJson.class, AttachmentView.State.class,
@@ -45,8 +48,8 @@ public final class FieldTypes {
 
     /** The type that the field's text stands for, or else the declared one. */
     public static Type of(RecordComponent field) {
-        return field.getName().equals("state")
-                ? STATES.getOrDefault(field.getDeclaringRecord(), String.class)
+        return field.getName().matches("state|kind")
+                ? BY_RECORD.getOrDefault(field.getDeclaringRecord(), String.class)
                 : BY_NAME.getOrDefault(field.getName(), field.getGenericType());
     }
 }

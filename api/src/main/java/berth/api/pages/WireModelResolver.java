@@ -17,6 +17,7 @@ import io.swagger.v3.core.jackson.ModelResolver;
 import io.swagger.v3.core.jackson.TypeNameResolver;
 import io.swagger.v3.core.util.Json;
 import io.swagger.v3.oas.models.media.IntegerSchema;
+import io.swagger.v3.oas.models.media.ObjectSchema;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.media.StringSchema;
 import java.lang.reflect.RecordComponent;
@@ -61,6 +62,9 @@ final class WireModelResolver extends ModelResolver {
             return new StringSchema().example("30s");
         } else if (type.isTypeOrSubTypeOf(Id.class)) {
             return new StringSchema();
+        } else if (type.isMapLikeType() && type.getContentType().isJavaLangObject()) {
+            // swagger-core would allow only objects as its values.
+            return new ObjectSchema().additionalProperties(true);
         }
         Schema schema = super.resolve(annotated, context, chain);
         if (type.isRecordType()) {

@@ -42,7 +42,8 @@ record ApiDescription(JsonNode document) {
 
     /** Stricter than JSON Schema: a member that the document does not list is a failure too. */
     void assertFits(JsonNode value, JsonNode reference, String where) {
-        if (value.isNull() && reference.path("nullable").asBoolean()) {
+        boolean anyValue = reference.booleanValue();
+        if (anyValue || (value.isNull() && reference.path("nullable").asBoolean())) {
             return;
         }
         if (reference.has("anyOf")) {
