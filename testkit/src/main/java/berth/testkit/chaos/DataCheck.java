@@ -13,7 +13,7 @@ import java.util.Map;
 
 /** Judges one volume by what its workloads write: each adds a line to a file, which must be on the disk itself. */
 final class DataCheck {
-    private static final String FILE = "writes.log";
+    static final String FILE = "writes.log";
 
     private final StorageAdmin storage;
     private final String label;

@@ -58,7 +58,7 @@ class ExpectedAttachmentsTest {
     @Test
     void dataThatIsGoneIsNoticed() throws IOException {
         expected.inspect(shown(attachment("u1", "attached")));
-        Files.delete(mount.resolve("ledger"));
+        Files.delete(mount.resolve(DataCheck.FILE));
 
         assertThatThrownBy(() -> expected.inspect(shown(attachment("u1", "attached"))))
                 .hasMessageContaining("Data lost");
