@@ -7,6 +7,8 @@ import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.regex.Pattern;
 
 /**
  * While Temporal is away, each of the SDK's pollers logs a stack trace at each attempt. This turns them into one
@@ -14,6 +16,9 @@ import java.util.Optional;
  */
 final class ConnectionNoise {
     private static final Duration REPEAT_AFTER = Duration.ofMinutes(1);
+
+    /** A poller may queue its next poll just as its worker stops. No work is lost. */
+    private static final Pattern POLL_AFTER_SHUTDOWN = Pattern.compile("PollLoopTask.*\\[(Shutting down|Terminated)");
 
     private final Map<Status.Code, Instant> lastTold = new EnumMap<>(Status.Code.class);
 
@@ -25,6 +30,10 @@ final class ConnectionNoise {
         }
         if (error instanceof ApplicationFailure) {
             // A refusal that berth raised on purpose, and has already logged or answered in its own words.
+            return Optional.empty();
+        }
+        if (error instanceof RejectedExecutionException
+                && POLL_AFTER_SHUTDOWN.matcher(error.toString()).find()) {
             return Optional.empty();
         }
         Status status = Status.fromThrowable(error);

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -79,6 +80,19 @@ class LoggingTest {
 
         SDK.warn("Workflow task failure", new NullPointerException());
         assertThat(lines()).anyMatch(line -> line.contains("at berth.cli.logging.LoggingTest"));
+    }
+
+    @Test
+    void aPollThatIsRejectedIsAnErrorUnlessItsWorkerIsStopping() {
+        Logging.start(LogFormat.TEXT, LogLevel.INFO, Map.of());
+        String rejected =
+                "Task MultiThreadedPoller$PollLoopTask@1 rejected from ThreadPoolExecutor@2[%s, pool size = 7]";
+
+        SDK.error("uncaught exception", new RejectedExecutionException(rejected.formatted("Shutting down")));
+        assertThat(lines()).isEmpty();
+
+        SDK.error("uncaught exception", new RejectedExecutionException(rejected.formatted("Running")));
+        assertThat(lines()).anyMatch(line -> line.contains("uncaught exception"));
     }
 
     @Test
