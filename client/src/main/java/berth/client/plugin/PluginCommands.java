@@ -5,6 +5,9 @@ import berth.client.command.CommandGroup;
 import berth.client.command.KeyValueOptions;
 import berth.client.output.CellFormat;
 import berth.client.output.Table;
+import berth.client.plugin.install.InstallCommand;
+import berth.client.plugin.install.UninstallCommand;
+import berth.client.plugin.test.TestCommand;
 import berth.client.rest.ApiRoute;
 import berth.model.rest.cluster.CapacityJson;
 import berth.model.rest.cluster.ForeignVolumeJson;
@@ -23,7 +26,10 @@ import picocli.CommandLine.Parameters;
             PluginCommands.ListAll.class,
             PluginCommands.Status.class,
             PluginCommands.Capacity.class,
-            PluginCommands.Volumes.class
+            PluginCommands.Volumes.class,
+            InstallCommand.class,
+            UninstallCommand.class,
+            TestCommand.class
         })
 public final class PluginCommands extends CommandGroup {
     private static String controller(PluginJson plugin) {

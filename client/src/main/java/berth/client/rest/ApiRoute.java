@@ -4,7 +4,9 @@ import berth.model.rest.cluster.ClusterJson;
 import berth.model.rest.cluster.NodeJson;
 import berth.model.rest.cluster.OwnerJson;
 import berth.model.rest.cluster.PluginJson;
+import berth.model.rest.cluster.PluginSettingsJson;
 import berth.model.rest.volume.AttachmentJson;
+import berth.model.rest.volume.ClassJson;
 import berth.model.rest.volume.SnapshotJson;
 import berth.model.rest.volume.VolumeJson;
 import berth.model.text.Names;
@@ -67,6 +69,18 @@ public final class ApiRoute<T> {
 
     public static ApiRoute<PluginJson> plugin(String name) {
         return plugins().named(name, "Plugin");
+    }
+
+    public static ApiRoute<PluginSettingsJson> pluginSettings(String name) {
+        return plugin(name).then("settings", PluginSettingsJson.class);
+    }
+
+    public static ApiRoute<ClassJson> classes() {
+        return inCluster("classes", ClassJson.class);
+    }
+
+    public static ApiRoute<ClassJson> volumeClass(String name) {
+        return classes().named(name, "Class");
     }
 
     public static ApiRoute<SnapshotJson> snapshots() {

@@ -26,7 +26,13 @@ import org.jspecify.annotations.Nullable;
     "traceUrl"
 })
 public record VolumeBody(
+        @JsonPropertyDescription("Required, unless the class has one.") @Nullable
         String plugin,
+
+        @JsonProperty("class")
+        @JsonPropertyDescription("A class whose fields are copied once, under those given here.")
+        @Nullable
+        String className,
 
         @JsonPropertyDescription("The driver's ID of a volume to register. Without it, one is created.") @Nullable
         String externalId,
@@ -58,8 +64,15 @@ public record VolumeBody(
         @Nullable SourceJson source,
         @Nullable TopologyJson topology,
 
+        @JsonPropertyDescription("Makes it where this node can reach it. Required for a node-local plugin.") @Nullable
+        String node,
+
+        @Nullable OwnershipJson ownership,
+
         @JsonPropertyDescription("A folder under each worker's --secrets-dir.") @Nullable
         String secretsRef,
+
+        @JsonPropertyDescription(SECRETS_REFS) @Nullable Map<String, String> secretsRefs,
 
         @JsonPropertyDescription("Sealed with the secret key. Omitted or masked as ***, they are kept.") @Nullable
         Map<String, String> secrets,
@@ -72,6 +85,9 @@ public record VolumeBody(
         @JsonPropertyDescription("While true, it cannot be deleted. Omitted, it is kept.")
         @Nullable
         Boolean isProtected) {
+
+    static final String SECRETS_REFS = "Overrides secretsRef by operation: provisioner, snapshotter, controllerPublish,"
+            + " controllerExpand, nodeStage, nodePublish or nodeExpand.";
 
     /** Sizes in bytes. The server also reads text such as {@code 10GiB}. */
     public record Range(@Nullable Long min, @Nullable Long max) {}

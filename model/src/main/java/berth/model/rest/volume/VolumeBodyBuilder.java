@@ -14,11 +14,15 @@ public final class VolumeBodyBuilder {
     private final Map<String, String> parameters = new LinkedHashMap<>();
     private final Map<String, String> mutableParameters = new LinkedHashMap<>();
     private final Map<String, String> secrets = new LinkedHashMap<>();
+    private final Map<String, String> secretsRefs = new LinkedHashMap<>();
     private final Map<String, String> labels = new LinkedHashMap<>();
     private final List<String> mountFlags = new ArrayList<>();
     private final List<CapabilityJson> capabilities = new ArrayList<>();
     private final List<Map<String, String>> requiredTopology = new ArrayList<>();
     private final List<Map<String, String>> preferredTopology = new ArrayList<>();
+    private @Nullable String className;
+    private @Nullable String node;
+    private @Nullable OwnershipJson ownership;
     private @Nullable String externalId;
     private @Nullable String name;
     private @Nullable String fsType;
@@ -74,6 +78,26 @@ public final class VolumeBodyBuilder {
 
     public VolumeBodyBuilder preferredTopology(List<Map<String, String>> more) {
         preferredTopology.addAll(more);
+        return this;
+    }
+
+    public VolumeBodyBuilder secretsRefs(Map<String, String> more) {
+        secretsRefs.putAll(more);
+        return this;
+    }
+
+    public VolumeBodyBuilder className(@Nullable String value) {
+        className = value;
+        return this;
+    }
+
+    public VolumeBodyBuilder node(@Nullable String value) {
+        node = value;
+        return this;
+    }
+
+    public VolumeBodyBuilder ownership(@Nullable OwnershipJson value) {
+        ownership = value;
         return this;
     }
 
@@ -144,10 +168,11 @@ public final class VolumeBodyBuilder {
                 .count();
     }
 
-    public VolumeBody build(String plugin) {
+    public VolumeBody build(@Nullable String plugin) {
         boolean anywhere = requiredTopology.isEmpty() && preferredTopology.isEmpty();
         return new VolumeBody(
                 plugin,
+                className,
                 externalId,
                 name,
                 unlessEmpty(context),
@@ -162,7 +187,10 @@ public final class VolumeBodyBuilder {
                         ? null
                         : new SourceJson(fromSnapshot, fromVolume, fromExternalSnapshot, fromExternalVolume),
                 anywhere ? null : new TopologyJson(unlessEmpty(requiredTopology), unlessEmpty(preferredTopology)),
+                node,
+                ownership,
                 secretsRef,
+                unlessEmpty(secretsRefs),
                 unlessEmpty(secrets),
                 unlessEmpty(labels),
                 isProtected);

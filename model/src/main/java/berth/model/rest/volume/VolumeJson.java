@@ -19,6 +19,7 @@ public record VolumeJson(
         String uid,
 
         String plugin,
+        @JsonProperty("class") @Nullable String className,
         @Nullable String externalId,
         @Nullable String name,
         String state,
@@ -40,7 +41,10 @@ public record VolumeJson(
         @JsonPropertyDescription("Where the driver says that it can be reached from.")
         List<Map<String, String>> accessibleTopology,
 
+        @Nullable String node,
+        @Nullable OwnershipJson ownership,
         @Nullable String secretsRef,
+        @Nullable Map<String, String> secretsRefs,
         @JsonPropertyDescription("Each value shows as ***.") Map<String, String> secrets,
         Map<String, String> labels,
         @JsonProperty("protected") boolean isProtected,
