@@ -4,7 +4,6 @@ import static berth.model.text.InvalidInputException.quote;
 
 import berth.model.rest.volume.CapabilityJson;
 import berth.model.rest.volume.SourceJson;
-import berth.model.rest.volume.VolumeBody;
 import berth.model.rest.volume.VolumeBodyBuilder;
 import berth.model.rest.volume.VolumeJson;
 import berth.model.text.InvalidInputException;
@@ -28,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** The {@code -o} options of {@code docker volume create}, as a volume of the REST API. */
 final class CreateOptions {
     static final List<String> KNOWN = List.of(
+            "class",
             "plugin",
+            "node",
             "size",
             "max-size",
             "reclaim",
@@ -36,7 +37,11 @@ final class CreateOptions {
             "fs-type",
             "mount-flags",
             "mount-group",
+            "owner-uid",
+            "owner-gid",
+            "owner-mode",
             "secrets-ref",
+            "secrets-ref.KEY",
             "external-id",
             "from-snapshot",
             "from-volume",
@@ -44,13 +49,12 @@ final class CreateOptions {
             "context.KEY",
             "topology.KEY");
 
-    /** On the volume itself, since the host that removes a volume need not be the one that made it. */
-    private static final String RECLAIM_LABEL = "docker.reclaim";
-
     private final VolumeBodyBuilder body = new VolumeBodyBuilder();
     private final Map<String, String> topology = new LinkedHashMap<>();
     /** For each option, whether a volume that exists already agrees with it. */
     private final Map<String, Predicate<VolumeJson>> checks = new TreeMap<>();
+
+    private final OwnerOptions owner = new OwnerOptions();
 
     private @Nullable String plugin;
 
@@ -66,18 +70,19 @@ final class CreateOptions {
             checks.put(key, apply(key, value));
         });
         body.requiredTopology(topology.isEmpty() ? List.of() : List.of(topology));
+        body.ownership(owner.ownership());
     }
 
-    static boolean destroysOnRemove(VolumeJson volume) {
-        return "delete".equals(volume.labels().get(RECLAIM_LABEL));
+    boolean has(String option) {
+        return checks.containsKey(option);
     }
 
     Optional<String> plugin() {
         return Optional.ofNullable(plugin);
     }
 
-    VolumeBody body(String chosenPlugin) {
-        return body.build(chosenPlugin);
+    VolumeBodyBuilder body() {
+        return body;
     }
 
     /** The first option that a volume which exists already does not satisfy. */
@@ -98,6 +103,11 @@ final class CreateOptions {
                 plugin = Names.require(word, option);
                 yield volume -> word.equals(volume.plugin());
             }
+            case "class" -> setUnlessEmpty(word, option, body::className, VolumeJson::className);
+            case "node" -> setUnlessEmpty(word, option, body::node, VolumeJson::node);
+            case "owner-uid" -> owner.uid(word);
+            case "owner-gid" -> owner.gid(word);
+            case "owner-mode" -> owner.mode(word);
             case "size" -> {
                 long least = Sizes.parse(word, option);
                 body.minBytes(least);
@@ -110,8 +120,9 @@ final class CreateOptions {
             }
             case "reclaim" -> {
                 boolean destroy = parseReclaim(word);
-                body.labels(destroy ? Map.of(RECLAIM_LABEL, "delete") : Map.of());
-                yield volume -> destroysOnRemove(volume) == destroy;
+                // Retain is written too, since the class may have the label with delete.
+                body.labels(Map.of(VolumeLabels.RECLAIM, destroy ? "delete" : "retain"));
+                yield volume -> VolumeLabels.destroysOnRemove(volume) == destroy;
             }
             case "access-mode" -> {
                 CapabilityJson capability = new CapabilityJson(word.toLowerCase(Locale.ROOT), "mount");
@@ -130,6 +141,11 @@ final class CreateOptions {
             case "fs-type" -> set(word, body::fsType, VolumeJson::fsType);
             case "mount-group" -> set(word, body::mountGroup, VolumeJson::mountGroup);
             case "secrets-ref" -> set(Names.require(word, option), body::secretsRef, VolumeJson::secretsRef);
+            case "secrets-ref.KEY" ->
+                set(
+                        Names.require(word, option),
+                        folder -> body.secretsRefs(Map.of(parts[1], folder)),
+                        volume -> secretsRefs(volume).get(parts[1]));
             case "external-id" -> set(Names.requireOpaque(word, option), body::externalId, VolumeJson::externalId);
             case "from-snapshot" ->
                 set(
@@ -149,11 +165,7 @@ final class CreateOptions {
                 body.context(Map.of(parts[1], value));
                 yield volume -> value.equals(volume.context().get(parts[1]));
             }
-            default -> {
-                String hint = Suggestions.hint(key, KNOWN);
-                throw new InvalidInputException("Unknown option " + quote(key) + ". " + hint
-                        + (hint.endsWith("?") ? " The options are: " + String.join(", ", KNOWN) + "." : ""));
-            }
+            default -> throw unknown(key);
         };
     }
 
@@ -161,6 +173,18 @@ final class CreateOptions {
             String value, Consumer<String> setter, Function<VolumeJson, @Nullable String> getter) {
         setter.accept(value);
         return volume -> value.equals(getter.apply(volume));
+    }
+
+    /** An empty value asks for no default. */
+    private static Predicate<VolumeJson> setUnlessEmpty(
+            String name, String option, Consumer<String> setter, Function<VolumeJson, @Nullable String> getter) {
+        return name.isEmpty() ? volume -> true : set(Names.require(name, option), setter, getter);
+    }
+
+    private static InvalidInputException unknown(String key) {
+        String hint = Suggestions.hint(key, KNOWN);
+        return new InvalidInputException("Unknown option " + quote(key) + ". " + hint
+                + (hint.endsWith("?") ? " The options are: " + String.join(", ", KNOWN) + "." : ""));
     }
 
     private static boolean parseReclaim(String policy) {
@@ -187,6 +211,10 @@ final class CreateOptions {
         return Math.max(
                 Objects.requireNonNullElse(volume.capacityBytes(), 0L),
                 Objects.requireNonNullElse(volume.capacity().min(), 0L));
+    }
+
+    private static Map<String, String> secretsRefs(VolumeJson volume) {
+        return Objects.requireNonNullElse(volume.secretsRefs(), Map.of());
     }
 
     private static SourceJson source(VolumeJson volume) {

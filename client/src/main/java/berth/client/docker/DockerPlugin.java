@@ -3,6 +3,7 @@ package berth.client.docker;
 import berth.client.docker.counts.HostIdentity;
 import berth.client.docker.counts.MountCounts;
 import berth.client.docker.counts.MountCountsFile;
+import berth.client.docker.names.VolumeNames;
 import berth.client.host.VolumeUseFinder;
 import berth.client.rest.ApiClient;
 import java.nio.file.Path;
@@ -22,7 +23,10 @@ final class DockerPlugin implements AutoCloseable {
             Path dataDir,
             HostIdentity host,
             @Nullable String defaultPlugin,
-            Duration callTimeout) {}
+            @Nullable String defaultClass,
+            boolean hideOthers,
+            Duration callTimeout,
+            Duration refreshNamesEvery) {}
 
     private final MountCountsFile file;
     private final PluginServer server;
@@ -37,14 +41,15 @@ final class DockerPlugin implements AutoCloseable {
             MountCounts counts = new MountCounts(file, settings.host(), log);
             UnusedMounts unused = new UnusedMounts(counts, finder, System::nanoTime, log);
             MountDetacher detacher = new MountDetacher(api, counts, node, threads, log);
-            KnownVolumes known = new KnownVolumes(settings.dataDir().resolve("known"), log);
-            VolumeCalls volumes = new VolumeCalls(api, known, detacher, unused, settings.defaultPlugin(), log);
+            VolumeNames names = new VolumeNames(api, settings.dataDir(), log);
+            VolumeCalls volumes = new VolumeCalls(api, names, detacher, unused, settings, log);
             MountCalls mounts =
                     new MountCalls(counts, new MountAttacher(api, detacher, node, counts.owner(), log), detacher, log);
             server = new PluginServer(
                     settings.socket(), new VolumeDriverProtocol(volumes, mounts, settings.callTimeout(), log), log);
             threads.execute(detacher::retryAndSweep);
             threads.execute(unused::watch);
+            threads.execute(() -> names.keepFresh(settings.refreshNamesEvery()));
         } catch (RuntimeException e) {
             file.close();
             throw e;

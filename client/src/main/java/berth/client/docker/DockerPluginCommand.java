@@ -1,10 +1,12 @@
 package berth.client.docker;
 
 import berth.client.docker.counts.HostIdentity;
+import berth.client.docker.names.VolumeNames;
 import berth.client.host.HostTags;
 import berth.client.output.TerminalText;
 import berth.client.rest.ApiClient;
 import berth.client.rest.ApiOptions;
+import berth.model.text.Booleans;
 import berth.model.text.Durations;
 import berth.model.text.InvalidInputException;
 import berth.model.text.Names;
@@ -58,23 +60,41 @@ public final class DockerPluginCommand implements Callable<Integer> {
     private @Nullable String defaultPlugin;
 
     @Option(
+            names = "--default-class",
+            paramLabel = "NAME",
+            order = 4,
+            defaultValue = "${env:BERTH_DEFAULT_CLASS}",
+            description = "The class of a volume made without -o class (BERTH_DEFAULT_CLASS).")
+    private @Nullable String defaultClass;
+
+    @Option(
+            names = "--hide-others",
+            paramLabel = "true|false",
+            arity = "0..1",
+            order = 5,
+            fallbackValue = "true",
+            defaultValue = "${env:BERTH_HIDE_OTHERS}",
+            description = "A Remove only hides, on this host, a volume that was made elsewhere (BERTH_HIDE_OTHERS).")
+    private @Nullable String hideOthers;
+
+    @Option(
             names = "--data-dir",
             paramLabel = "FOLDER",
-            order = 4,
-            description = "Where the mount counts are kept (the socket's path, with .data added).")
+            order = 6,
+            description = "Keeps the mount counts and volume names (the socket's path, with .data added).")
     private @Nullable Path dataDir;
 
     @Option(
             names = "--wait",
             paramLabel = "DURATION",
-            order = 5,
+            order = 7,
             description = "How long a Mount or a Create may take, from 1s to 10m (100s). Docker waits 2m.")
     private String wait = "100s";
 
     @Option(
             names = "--boot-id-file",
             paramLabel = "FILE",
-            order = 6,
+            order = 8,
             description = "A file whose text changes at each boot (the kernel's).")
     private Path bootIdFile = HostTags.KERNEL_BOOT_ID;
 
@@ -116,10 +136,17 @@ public final class DockerPluginCommand implements Callable<Integer> {
                 path,
                 Objects.requireNonNullElse(dataDir, Path.of(path + ".data")),
                 HostIdentity.identify(cluster, Names.require(node, "--node"), bootIdFile),
-                defaultPlugin == null || defaultPlugin.isEmpty()
-                        ? null
-                        : Names.require(defaultPlugin, "--default-plugin"),
-                callTimeout);
+                nameOrNull(defaultPlugin, "--default-plugin"),
+                nameOrNull(defaultClass, "--default-class"),
+                hideOthers != null
+                        && !hideOthers.isBlank()
+                        && Booleans.parse(hideOthers, "--hide-others or BERTH_HIDE_OTHERS"),
+                callTimeout,
+                VolumeNames.REFRESH_EVERY);
+    }
+
+    private static @Nullable String nameOrNull(@Nullable String given, String flag) {
+        return given == null || given.isEmpty() ? null : Names.require(given, flag);
     }
 
     private static void stop(DockerPlugin plugin) {

@@ -1,5 +1,6 @@
 package berth.client.docker;
 
+import berth.client.docker.names.VolumeNames;
 import berth.client.output.CellFormat;
 import berth.client.rest.ApiAnswer;
 import berth.client.rest.ApiClient;
@@ -14,8 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +23,15 @@ import org.jspecify.annotations.Nullable;
 final class VolumeCalls {
     // Docker gives a Remove one minute.
     private static final Duration REMOVE_WAIT = Duration.ofSeconds(25);
-    private static final Duration LIST_LAG = Duration.ofSeconds(10);
 
     private record Status(
             String reclaim,
             String state,
             @Nullable String reason,
             String plugin,
+            @Nullable String volumeClass,
+            @Nullable String node,
+            @Nullable String createdOn,
             @Nullable String externalId,
             @Nullable Long capacityBytes,
             String traceUrl,
@@ -41,25 +42,28 @@ final class VolumeCalls {
     private record Outage(String state, String reason) {}
 
     private final ApiClient api;
-    private final KnownVolumes known;
+    private final VolumeNames names;
+    private final VolumeDefaults defaults;
     private final MountDetacher detacher;
     private final UnusedMounts unused;
-    private final @Nullable String defaultPlugin;
+    private final String node;
+    private final boolean hideOthers;
     private final Consumer<String> log;
-    private final Map<String, Long> changedAtNanos = new ConcurrentHashMap<>();
 
     VolumeCalls(
             ApiClient api,
-            KnownVolumes known,
+            VolumeNames names,
             MountDetacher detacher,
             UnusedMounts unused,
-            @Nullable String defaultPlugin,
+            DockerPlugin.Settings settings,
             Consumer<String> log) {
         this.api = api;
-        this.known = known;
+        this.names = names;
         this.detacher = detacher;
         this.unused = unused;
-        this.defaultPlugin = defaultPlugin;
+        this.node = settings.host().node();
+        this.hideOthers = settings.hideOthers();
+        this.defaults = new VolumeDefaults(api, node, settings.defaultPlugin(), settings.defaultClass());
         this.log = log;
     }
 
@@ -67,72 +71,80 @@ final class VolumeCalls {
     void create(String name, Map<String, String> given, CallDeadline deadline) {
         CreateOptions options = new CreateOptions(given);
         Optional<VolumeJson> existing = api.find(ApiRoute.volume(name));
-        while (existing.filter(VolumeCalls::isDeleting).isPresent()) {
+        while (existing.filter(VolumeNames::isDeleting).isPresent()) {
             deadline.pause("An earlier volume " + name + " is still being deleted. " + reason(existing.get()));
             existing = api.find(ApiRoute.volume(name));
         }
         if (existing.isEmpty()) {
-            make(name, options, deadline);
-        } else {
-            options.unmetBy(existing.get()).ifPresent(option -> {
-                throw new DockerCallException("Volume " + name + " exists already, and differs in option " + option
-                        + ". Leave the option out to use it as it is, or choose another name.");
-            });
+            existing = make(name, options, deadline);
         }
-        known.add(name);
+        existing.flatMap(options::unmetBy).ifPresent(option -> {
+            throw new DockerCallException("Volume " + name + " exists already, and differs in option " + option
+                    + ". Leave the option out to use it as it is, or choose another name.");
+        });
+        names.show(name);
     }
 
     /** What {@code docker volume inspect} shows. Throws if there is no such volume. */
     Record status(String name) {
         Optional<VolumeJson> volume;
         try {
-            volume = find(name);
+            volume = names.find(name);
+            if (volume.isEmpty() && names.contains(name) && names.isFrozen()) {
+                return new Outage("unknown", "The cluster is frozen, and has no record of this volume yet.");
+            }
         } catch (ApiException e) {
-            if (!known.contains(name)) {
+            if (!names.contains(name)) {
                 throw e;
             }
-            // Docker takes any error for "no such volume", and would run the container on a new local one.
+            names.show(name);
             return new Outage("unknown", e.getMessage());
         }
         if (volume.isEmpty()) {
-            known.remove(name);
+            names.drop(name);
             throw new DockerCallException("no such volume: " + name + ", in cluster " + api.cluster() + ".");
         }
-        known.add(name);
+        names.show(name);
         return statusOf(volume.get());
     }
 
-    SortedSet<String> names() {
-        SortedSet<String> names = new TreeSet<>();
-        api.list(ApiRoute.volumes()).stream()
-                .filter(volume -> !isDeleting(volume))
-                .forEach(volume -> names.add(volume.id()));
-        // The API's lists lag, and Podman's `volume reload` drops whatever a List lacks.
-        forgetOldChanges();
-        for (String name : changedAtNanos.keySet()) {
-            names.remove(name);
-            find(name).ifPresent(volume -> names.add(name));
+    SortedSet<String> list() {
+        try {
+            names.refresh();
+        } catch (ApiException e) {
+            if (names.all().isEmpty()) {
+                throw e;
+            }
+            // After a List that fails, `podman volume reload` forgets every volume of the plugin.
+            log.accept("A List has the names that were last seen. " + e.getMessage());
         }
-        return names;
+        SortedSet<String> listed = names.all();
+        listed.removeIf(name -> hideOthers && names.isHidden(name));
+        return listed;
     }
 
     void remove(String name, CallDeadline deadline) {
-        Optional<VolumeJson> volume = find(name);
+        Optional<VolumeJson> volume = names.find(name);
         if (volume.isEmpty()) {
             detacher.requireCluster(name);
-            known.remove(name);
+            names.drop(name);
             return;
         }
         // Another host may remove the volume and create a new one under its name while this call waits.
         String uid = volume.get().uid();
         Predicate<VolumeJson> same = found -> Objects.equals(found.uid(), uid);
         String whyKept = unused.dropIfUnused(name);
-        if (detacher.detachOrphans(volume.get())) {
-            volume = find(name).filter(same);
+        boolean released = detacher.detachOrphans(volume.get());
+        if (hideOthers && !VolumeLabels.wasCreatedOn(volume.get(), node)) {
+            hide(name, whyKept);
+            return;
+        }
+        if (released) {
+            volume = names.find(name).filter(same);
         }
         while (volume.filter(VolumeCalls::isAboutToBeFree).isPresent() && !deadline.hasLasted(REMOVE_WAIT)) {
             deadline.pause("Volume " + name + " is still detaching.");
-            volume = find(name).filter(same);
+            volume = names.find(name).filter(same);
         }
         try {
             volume.ifPresent(found -> delete(name, found));
@@ -141,30 +153,44 @@ final class VolumeCalls {
                     ? new DockerCallException(e.getMessage() + " " + whyKept)
                     : e;
         }
-        known.remove(name);
+        names.drop(name);
     }
 
-    private void make(String name, CreateOptions options, CallDeadline deadline) {
-        String plugin = options.plugin().orElse(defaultPlugin);
-        if (plugin == null) {
-            throw new DockerCallException("Volume " + name + " needs a CSI plugin. Name one with -o plugin=NAME, or"
-                    + " start berth docker-plugin with --default-plugin. `berth plugin list` shows them.");
+    private void hide(String name, String whyKept) {
+        if (!whyKept.isEmpty()) {
+            throw new DockerCallException("Volume " + name + " is in use on this host. " + whyKept);
         }
-        ApiAnswer<VolumeJson> answer = api.put(ApiRoute.volume(name), options.body(plugin), deadline.limit());
-        noteChange(name);
+        names.hide(name);
+        log.accept("Volume " + name + " was made elsewhere, so it is only hidden on this host. `berth volume delete "
+                + name + "` removes it from the cluster.");
+    }
+
+    /** Returns the volume that another host made meanwhile, if that is why this one could not be made. */
+    private Optional<VolumeJson> make(String name, CreateOptions options, CallDeadline deadline) {
+        ApiAnswer<VolumeJson> answer;
+        try {
+            answer = api.put(ApiRoute.volume(name), defaults.complete(name, options), deadline.limit());
+        } catch (ApiException e) {
+            // Two hosts that run one Compose file at once differ in their defaults, if only in the node.
+            if (e.status() == 409) {
+                return Optional.of(names.find(name).orElseThrow(() -> e));
+            }
+            throw e;
+        }
+        names.show(name);
         if (!answer.finished()) {
             throw new DockerCallException(
                     "Volume " + name + " is still being created, and the work goes on. " + reason(answer.body()));
         }
         log.accept("Created volume " + name + ".");
+        return Optional.empty();
     }
 
     private void delete(String name, VolumeJson volume) {
-        boolean destroy = CreateOptions.destroysOnRemove(volume);
+        boolean destroy = VolumeLabels.destroysOnRemove(volume);
         // Never repeated: a 0.1.0 server gives no uid, and by then the name could be another volume's.
         ApiRoute<VolumeJson> route = ApiRoute.volume(name).with("uid", volume.uid());
         ApiAnswer<VolumeJson> answer = api.delete(route.withFlag("destroy", destroy), REMOVE_WAIT);
-        noteChange(name);
         if (!answer.finished()) {
             log.accept("Volume " + name + " is still being removed, and the work goes on. " + reason(answer.body()));
         } else if (destroy) {
@@ -176,25 +202,15 @@ final class VolumeCalls {
         }
     }
 
-    private Optional<VolumeJson> find(String name) {
-        return api.find(ApiRoute.volume(name)).filter(volume -> !isDeleting(volume));
-    }
-
-    private void noteChange(String name) {
-        forgetOldChanges();
-        changedAtNanos.put(name, System.nanoTime());
-    }
-
-    private void forgetOldChanges() {
-        changedAtNanos.values().removeIf(at -> System.nanoTime() - at > LIST_LAG.toNanos());
-    }
-
     private static Status statusOf(VolumeJson volume) {
         return new Status(
-                CreateOptions.destroysOnRemove(volume) ? "delete" : "retain",
+                VolumeLabels.destroysOnRemove(volume) ? "delete" : "retain",
                 volume.state(),
                 volume.reason(),
                 volume.plugin(),
+                volume.className(),
+                volume.node(),
+                volume.labels().get(VolumeLabels.CREATED_ON),
                 volume.externalId(),
                 volume.capacityBytes(),
                 volume.traceUrl(),
@@ -206,10 +222,6 @@ final class VolumeCalls {
     private static boolean isAboutToBeFree(VolumeJson volume) {
         return !volume.attachments().isEmpty()
                 && volume.attachments().stream().allMatch(each -> AttachmentJson.DETACHING.equals(each.state()));
-    }
-
-    private static boolean isDeleting(VolumeJson volume) {
-        return VolumeJson.DELETING.equals(volume.state());
     }
 
     private static String reason(VolumeJson volume) {

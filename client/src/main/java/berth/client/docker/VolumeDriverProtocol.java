@@ -82,7 +82,7 @@ final class VolumeDriverProtocol {
                 answer.put("Volume", volume);
             }
             case "/VolumeDriver.List" ->
-                answer.put("Volumes", volumes.names().stream().map(this::entry).toList());
+                answer.put("Volumes", volumes.list().stream().map(this::entry).toList());
             case "/VolumeDriver.Path" -> answer.put("Mountpoint", path(name(request)));
             case "/VolumeDriver.Unmount" -> mounts.unmount(name(request), id(request));
             case "/VolumeDriver.Mount" -> {

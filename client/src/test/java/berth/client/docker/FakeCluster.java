@@ -33,11 +33,19 @@ final class FakeCluster implements AutoCloseable {
     /** What each new volume is given. A 0.1.0 server gives none. */
     volatile String uid;
 
+    /** Whether the volume list has caught up. */
+    volatile boolean listsVolumes;
+
+    volatile boolean frozen;
+    /** Runs when a volume's PUT has arrived. The PUT is a 409 if the volume exists by then. */
+    volatile Runnable beforeCreate = () -> {};
+
     volatile String lastVolumeDelete = "";
     volatile Path mountPath;
 
     private final Map<String, ObjectNode> volumes = new TreeMap<>();
     private final Map<String, ObjectNode> attachments = new TreeMap<>();
+    private final Map<String, JsonNode> otherRoutes = new TreeMap<>();
     private final List<String> destroyed = new ArrayList<>();
     private final HttpServer server;
 
@@ -78,6 +86,26 @@ final class FakeCluster implements AutoCloseable {
         attachments.put(attachment.get("volume").asText(), attachment);
     }
 
+    /** As another tool, or the plugin of 0.1.0, would make it. */
+    synchronized void plantVolume(String id) {
+        volumes.put(
+                id,
+                JsonNodeFactory.instance
+                        .objectNode()
+                        .put("id", id)
+                        .put("plugin", "disk")
+                        .put("state", "ready"));
+    }
+
+    synchronized void forget(String volume) {
+        volumes.remove(volume);
+    }
+
+    /** Sets the answer to a GET of a class, a node or a plugin's settings. Single quotes stand for double ones. */
+    synchronized void answer(String route, String body) {
+        otherRoutes.put(route, json(body.replace('\'', '"')));
+    }
+
     synchronized void detach(String volume) {
         attachments.remove(volume);
     }
@@ -112,13 +140,28 @@ final class FakeCluster implements AutoCloseable {
         if (mistyped && method.equals("DELETE")) {
             return problem(404, "unknown-cluster", "No cluster worker has ever started.");
         }
+        if (path[0].isEmpty()) {
+            return new Reply(200, JsonNodeFactory.instance.objectNode().put("state", frozen ? "frozen" : "ready"));
+        }
+        if (path.length > 1 && !path[0].equals("volumes")) {
+            JsonNode found = otherRoutes.get(String.join("/", path));
+            return found == null ? problem(404, "not-found", "There is no " + path[1] + ".") : new Reply(200, found);
+        }
         if (path.length == 1) {
             ObjectNode page = JsonNodeFactory.instance.objectNode();
-            page.putArray("items").addAll(path[0].equals("attachments") ? attachments.values() : List.of());
+            page.putArray("items")
+                    .addAll(
+                            path[0].equals("attachments")
+                                    ? attachments.values()
+                                    : listsVolumes ? volumes.values() : List.of());
             return new Reply(200, page.deepCopy());
         }
         String id = path[1];
         if (method.equals("PUT") && path.length == 2) {
+            beforeCreate.run();
+            if (volumes.containsKey(id)) {
+                return problem(409, "conflict", "It differs.");
+            }
             volumes.put(id, ((ObjectNode) body).put("id", id).put("uid", uid).put("state", "ready"));
         }
         if (!volumes.containsKey(id)) {

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The engine's end of the socket. */
 record FakeEngine(Path socket) {
@@ -39,6 +40,10 @@ record FakeEngine(Path socket) {
             opts.put(option.split("=", 2)[0], option.split("=", 2)[1]);
         }
         return answer(send(post("VolumeDriver.Create", String.valueOf(request))));
+    }
+
+    List<String> list() {
+        return call("List", "").ok().findValuesAsText("Name");
     }
 
     Reply call(String verb, String name) {

@@ -22,6 +22,9 @@ abstract class PluginFixture {
     FakeCluster cluster;
     FakeEngine n1;
     Duration callTimeout = Duration.ofMinutes(1);
+    Duration refreshNamesEvery = Duration.ofHours(1);
+    String defaultClass;
+    boolean hideOthers;
     final List<String> log = new CopyOnWriteArrayList<>();
 
     private final Map<String, DockerPlugin> plugins = new HashMap<>();
@@ -47,10 +50,21 @@ abstract class PluginFixture {
     FakeEngine start(HostIdentity host, String dataDir) {
         stop(host.node());
         Path socket = folder.resolve(host.node() + ".sock");
-        String defaultPlugin = host.node().equals("n2") ? "usual" : null;
-        var settings = new DockerPlugin.Settings(socket, folder.resolve(dataDir), host, defaultPlugin, callTimeout);
-        plugins.put(host.node(), new DockerPlugin(settings, cluster.client(), log::add));
+        plugins.put(host.node(), new DockerPlugin(settings(socket, dataDir, host), cluster.client(), log::add));
         return new FakeEngine(socket);
+    }
+
+    DockerPlugin.Settings settings(Path socket, String dataDir, HostIdentity host) {
+        String defaultPlugin = host.node().equals("n2") ? "usual" : null;
+        return new DockerPlugin.Settings(
+                socket,
+                folder.resolve(dataDir),
+                host,
+                defaultPlugin,
+                defaultClass,
+                hideOthers,
+                callTimeout,
+                refreshNamesEvery);
     }
 
     void stop(String node) {

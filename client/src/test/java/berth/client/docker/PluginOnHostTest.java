@@ -9,6 +9,7 @@ import berth.io.StartupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +54,41 @@ class PluginOnHostTest extends PluginFixture {
 
         host.run("rm filler");
         await().until(() -> !Files.readString(data.resolve("mounts.json")).contains("\"db\""));
+    }
+
+    @Test
+    void withNoInodeLeftNamesAreKeptInMemoryAndSavedLater() throws IOException {
+        Path data = host.folder().resolve("data");
+        refreshNamesEvery = Duration.ofMillis(50);
+        start(N1, data.toString());
+        n1.call("Mount", "db", "a").ok();
+        host.run("mount -o remount,nr_inodes=32 . && i=0 && while touch filler$i; do i=$((i+1)); done");
+
+        cluster.plantVolume("other");
+        cluster.listsVolumes = true;
+        await().until(() -> log.stream().anyMatch(line -> line.contains("Cannot save the volume names")));
+        n1.call("Unmount", "db", "a").ok();
+        await().until(() -> cluster.attached().isEmpty());
+        cluster.away = true;
+        await().untilAsserted(() -> n1.call("Get", "other").ok());
+
+        host.run("rm filler*");
+        await().until(() -> Files.exists(data.resolve("known/other")));
+    }
+
+    @Test
+    void aVolumeThatIsInUseHereIsNotHidden() throws IOException {
+        hideOthers = true;
+        FakeEngine n2 = start("n2");
+        cluster.mountPath = host.publish();
+        n2.call("Mount", "db", "never-unmounted").ok();
+        Process container = host.startContainer();
+        assertThat(n2.call("Remove", "db").error()).contains("in use on this host", "Process " + container.pid());
+
+        TestHost.end(container);
+        n2.call("Remove", "db").ok();
+        assertThat(cluster.attached()).isEmpty();
+        assertThat(cluster.volume("db")).isNotNull();
     }
 
     @Test

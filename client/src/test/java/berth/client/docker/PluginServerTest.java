@@ -179,10 +179,7 @@ class PluginServerTest extends PluginFixture {
 
     private DockerPlugin serveOn(Path socket) {
         HostIdentity host = new HostIdentity("default", "n2", "machine", "boot1");
-        return new DockerPlugin(
-                new DockerPlugin.Settings(socket, folder.resolve("other.data"), host, null, callTimeout),
-                cluster.client(),
-                log::add);
+        return new DockerPlugin(settings(socket, "other.data", host), cluster.client(), log::add);
     }
 
     private FakeEngine.Reply ask(String request) {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 class VolumeCallsTest extends PluginFixture {
@@ -21,7 +22,13 @@ class VolumeCallsTest extends PluginFixture {
             "mount-flags=noatime, context=\"a,b\"",
             "parameter.csi.io/Pool=Fast",
             "topology.zone=a",
-            "topology.rack=1"
+            "topology.rack=1",
+            "node=n7",
+            "owner-uid=999",
+            "owner-gid=0",
+            "owner-mode=0770",
+            "secrets-ref=ceph",
+            "secrets-ref.nodeStage=ceph-user"
         };
         n1.create("v", options).ok();
         n1.create("v", options).ok();
@@ -29,6 +36,10 @@ class VolumeCallsTest extends PluginFixture {
         assertThat(String.valueOf(cluster.volume("v")).replace('"', '\''))
                 .contains(
                         "'plugin':'disk'",
+                        "'node':'n7'",
+                        "'ownership':{'uid':999,'gid':0,'mode':'0770'}",
+                        "'secretsRef':'ceph'",
+                        "'secretsRefs':{'nodeStage':'ceph-user'}",
                         "'capacity':{'min':1024}",
                         "'capabilities':[{'accessMode':'multi-node-multi-writer','accessType':'mount'}]",
                         "'mountFlags':['noatime','context=\\'a,b\\'']",
@@ -55,10 +66,44 @@ class VolumeCallsTest extends PluginFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"size=big,Option size", "reclaim=yes,Use retain", "PLUGIN=x,twice", "mount-flags=pass=s3cr3t,in clear"})
+    @CsvSource({
+        "size=big,Option size",
+        "reclaim=yes,Use retain",
+        "PLUGIN=x,twice",
+        "owner-uid=postgres,Use a number",
+        "owner-mode=rwx,Use octal",
+        "node=a/b,Option node",
+        "mount-flags=pass=s3cr3t,in clear"
+    })
     void aBadOptionIsExplained(String option, String explanation) {
         assertThat(n1.create("v", "plugin=disk", option).error()).contains(explanation);
         assertThat(log).noneMatch(line -> line.contains("s3cr3t"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "class=fast",
+                "node=n2",
+                "owner-uid=1",
+                "owner-gid=1",
+                "owner-mode=700",
+                "secrets-ref.nodeStage=a"
+            })
+    void aVolumeThatExistsMustAgreeWithEachOption(String option) {
+        n1.create("v", "plugin=disk", "owner-mode=0770").ok();
+        n1.create("v", "owner-mode=770").ok();
+
+        assertThat(n1.create("v", option).error()).contains("differs in option " + option.split("=")[0]);
+    }
+
+    @Test
+    void aCreateThatLosesARaceIsJudgedByTheWinnersVolume() {
+        cluster.beforeCreate = () -> cluster.plantVolume("v");
+        n1.create("v", "plugin=disk").ok();
+
+        cluster.beforeCreate = () -> cluster.plantVolume("w");
+        assertThat(n1.create("w", "plugin=other").error()).contains("differs in option plugin");
     }
 
     @Test
