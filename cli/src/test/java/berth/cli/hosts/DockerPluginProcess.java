@@ -14,23 +14,29 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
 /** A {@code berth docker-plugin} process, and an engine's calls to it. */
 record DockerPluginProcess(Daemon process, Path socket, Path bootId) {
-    static DockerPluginProcess launch(Path folder, String node, String api) {
-        Path socket = folder.resolve(node + ".sock");
+    static DockerPluginProcess launch(Path folder, String node, String api, String... flags) {
+        return launch(folder, folder.resolve(node + ".sock"), node, api, flags);
+    }
+
+    static DockerPluginProcess launch(Path folder, Path socket, String node, String api, String... flags) {
         Path bootId = folder.resolve(node + ".boot");
         // All scenarios share one machine, so they share a boot ID: a new one would void the others' mounts.
         Folders.write(bootId, "first boot");
-        List<String> arguments = List.of(
+        List<String> arguments = new ArrayList<>(List.of(
                 "docker-plugin",
                 "--socket=" + socket,
                 "--node=" + node,
                 "--api=" + api,
                 "--default-plugin=disk",
-                "--boot-id-file=" + bootId);
+                "--data-dir=" + folder.resolve(node + ".data"),
+                "--boot-id-file=" + bootId));
+        arguments.addAll(List.of(flags));
         return new DockerPluginProcess(HostsStack.get().stack.start("docker-" + node, arguments), socket, bootId);
     }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import berth.cli.install.ProjectFolder;
 import berth.testkit.os.Folders;
 import berth.testkit.rpc.Fault;
 import berth.testkit.rpc.Rpc;
@@ -22,9 +21,7 @@ import org.junit.jupiter.api.Test;
 abstract class DockerScenarios extends HostsStackScenarios {
     @Test
     void aPodmanContainerWritesOnOneNodeAndAnotherReadsOnTheSecond() {
-        List.of("podman", "runc").forEach(ProjectFolder::tool);
-        need(Files.exists(Podman.BUSYBOX), "busybox-static");
-        assumeTrue(System.getProperty("user.name").equals("root"), "Podman needs root");
+        needPodman();
         DockerPluginProcess first = DockerPluginProcess.launch(folder, "n1", hosts.address());
         DockerPluginProcess second = DockerPluginProcess.launch(folder, "n2", hosts.address());
         Podman n1 = new Podman(folder.resolve("n1"), first.ready());
@@ -65,9 +62,7 @@ abstract class DockerScenarios extends HostsStackScenarios {
 
     @Test
     void aRemoveSparesARunningContainerAndReleasesAMountThatWasNeverUnmounted() throws IOException {
-        List.of("podman", "runc").forEach(ProjectFolder::tool);
-        need(Files.exists(Podman.BUSYBOX), "busybox-static");
-        assumeTrue(System.getProperty("user.name").equals("root"), "Podman needs root");
+        needPodman();
         assumeTrue(
                 Files.exists(Path.of("/proc/2/comm"))
                         && Files.readString(Path.of("/proc/2/comm")).equals("kthreadd\n"),
@@ -93,6 +88,37 @@ abstract class DockerScenarios extends HostsStackScenarios {
         // Another scenario's container has a copy of every mount for a moment, while it starts.
         Await.that("the Remove to succeed").untilAsserted(() -> plugin.call("Remove", volume.id(), ""));
         api.get(volume.route()).expect(404);
+    }
+
+    @Test
+    void aPruneForgetsAnotherHostsVolumeUnlessThePluginHidesOthers() {
+        needPodman();
+        DockerPluginProcess hiding = DockerPluginProcess.launch(folder, "n1", hosts.address(), "--hide-others");
+        DockerPluginProcess plain = DockerPluginProcess.launch(folder, "n2", hosts.address());
+        Podman n1 = new Podman(folder.resolve("n1"), hiding.ready());
+        Podman n2 = new Podman(folder.resolve("n2"), plain.ready());
+        TestVolume ofN1 = named();
+        TestVolume ofN2 = named();
+        TestVolume ofApi = created();
+        n2.call("volume", "create", "--driver=berth", ofN2.id()).succeeded();
+        for (TestVolume volume : List.of(ofN1, ofN2, ofApi)) {
+            n1.call("volume", "create", "--driver=berth", volume.id()).succeeded();
+        }
+
+        n1.call("volume", "prune", "--force").succeeded();
+
+        api.get(ofN1.route()).expect(404);
+        api.get(ofN2.route()).expect(200);
+        api.get(ofApi.route()).expect(200);
+        n1.call("volume", "reload").succeeded();
+        assertThat(n1.call("volume", "ls", "--quiet").succeeded().lines())
+                .doesNotContain(ofN1.id(), ofN2.id(), ofApi.id());
+
+        n2.call("volume", "create", "--driver=berth", ofApi.id()).succeeded();
+        n2.call("volume", "prune", "--force").succeeded();
+
+        api.get(ofN2.route()).expect(404);
+        api.get(ofApi.route()).expect(404);
     }
 
     @Test

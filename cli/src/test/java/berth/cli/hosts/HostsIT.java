@@ -35,6 +35,10 @@ class HostsIT {
 
     @Nested
     @Execution(ExecutionMode.CONCURRENT)
+    class Engine extends DockerEngineScenarios {}
+
+    @Nested
+    @Execution(ExecutionMode.CONCURRENT)
     @ResourceLock(value = "examples", target = ResourceLockTarget.CHILDREN)
     class Examples extends ExampleScenarios {}
 }

@@ -3,6 +3,7 @@ package berth.cli.hosts;
 import berth.cli.e2e.Stacks;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
+import berth.testkit.os.DockerEngine;
 import berth.testkit.os.Ports;
 import berth.testkit.rpc.DriverFeature;
 import berth.testkit.stack.RawRestClient;
@@ -40,6 +41,9 @@ final class HostsStack {
         running = new HostsStack();
         // PostgreSQL's user must reach its volume.
         Files.setPosixFilePermissions(running.stack.folder(), PosixFilePermissions.fromString("rwx--x--x"));
+        if (DockerEngine.available()) {
+            DockerEngine.share(running.stack.folder().resolve(running.cluster.name()));
+        }
         List<StrictDriver> drivers = List.of(running.disk);
         running.cluster.startWorker(drivers);
         running.cluster.startNode("n1", drivers);

@@ -3,11 +3,14 @@ package berth.cli.hosts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import berth.cli.install.ProjectFolder;
 import berth.testkit.os.Folders;
 import berth.testkit.stack.Await;
 import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.TestVolume;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
@@ -70,6 +73,12 @@ abstract class HostsStackScenarios {
         return Await.that(file.toString())
                 .until(() -> file.toFile().exists() ? Folders.read(file) : "", text -> text.endsWith("\n"))
                 .strip();
+    }
+
+    static void needPodman() {
+        List.of("podman", "runc").forEach(ProjectFolder::tool);
+        need(Files.exists(Podman.BUSYBOX), "busybox-static");
+        assumeTrue(System.getProperty("user.name").equals("root"), "Podman needs root");
     }
 
     /** Skips the test, except in CI, where what it needs must be there. */
