@@ -26,6 +26,8 @@ import berth.workflows.volume.state.Attachment;
 import berth.workflows.volume.state.NodePlacement;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.state.VolumeUsage;
+import berth.workflows.volumeclass.ClassWorkflow;
+import berth.workflows.volumeclass.rules.ClassState;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.TreeMultimap;
 import java.time.Duration;
@@ -84,6 +86,7 @@ public final class LostWorkflows {
     public List<String> repairAll() {
         List<String> repairs = new ArrayList<>();
         revive(NodeWorkflow.TYPE, NodeState.class, state -> null, repairs);
+        revive(ClassWorkflow.TYPE, ClassState.class, state -> null, repairs);
         revive(OwnerWorkflow.TYPE, OwnerState.class, state -> null, repairs);
         revive(PluginWorkflow.TYPE, PluginState.class, PluginState::name, repairs);
         revive(

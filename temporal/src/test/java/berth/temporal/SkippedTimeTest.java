@@ -80,7 +80,7 @@ class SkippedTimeTest {
     private static final AttachmentName PG = new AttachmentName("pg");
     private static final String VOLUME = WorkflowIds.volume(CLUSTER, DB);
     private static final ClusterContext NO_CONTROLLER = new ClusterContext(
-            ClusterSettings.DEFAULTS, new ControllerInfo(1, 1, ControllerInfo.Mode.ABSENT, null, false));
+            ClusterSettings.DEFAULTS, new ControllerInfo(1, 1, ControllerInfo.Mode.ABSENT, null, false, null));
 
     private final TestWorkflowEnvironment temporal =
             TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
@@ -123,7 +123,10 @@ class SkippedTimeTest {
                 null,
                 TopologyRequest.NONE,
                 Credentials.NONE,
-                Map.of());
+                Map.of(),
+                null,
+                null,
+                null);
         start(
                 VolumeWorkflow.TYPE,
                 VOLUME,
@@ -217,7 +220,7 @@ class SkippedTimeTest {
                     true);
         }
         return kind == StepKind.PUBLISH
-                ? new Reply.Mounted("/target", null)
+                ? new Reply.Mounted("/target", null, null)
                 : kind == StepKind.RESERVE_ID ? Reply.Verdict.YES : new Reply.Done();
     }
 

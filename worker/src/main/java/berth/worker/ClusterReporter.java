@@ -2,7 +2,6 @@ package berth.worker;
 
 import berth.activities.plugin.PluginConnection;
 import berth.model.id.ClusterId;
-import berth.model.id.PluginName;
 import berth.model.text.Durations;
 import berth.temporal.EntityClient;
 import berth.temporal.Freezes;
@@ -13,12 +12,9 @@ import berth.workflows.cluster.rules.ClusterState;
 import berth.workflows.freeze.rules.FreezeState;
 import berth.workflows.gc.AuditWorkflow;
 import berth.workflows.info.ClusterSettings;
-import berth.workflows.info.PluginHealth;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.message.Stamp;
 import berth.workflows.message.WorkflowIds;
-import berth.workflows.plugin.PluginWorkflow;
-import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.Payloads;
 import berth.workflows.volume.VolumeWorkflow;
 import io.grpc.Status;
@@ -36,9 +32,8 @@ import io.temporal.client.schedules.ScheduleSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,21 +48,22 @@ final class ClusterReporter implements Reporter {
     private final ClusterId cluster;
     private final ClusterSettings settings;
     private final EntityClient entities;
-    private final String identity;
-    private final List<PluginConnection> controllers;
+    private final PluginReporter plugins;
+    private final Collection<PluginConnection> controllers;
     private final Runnable startPolling;
-    private final Map<PluginName, PluginHealth> reported = new HashMap<>();
+
     private boolean mustFreeze;
     private Instant pollFrom = Instant.MIN;
     private boolean polling;
     private boolean configured;
     private boolean scheduled;
 
+    /** {@code controllers} is a live view. */
     ClusterReporter(
             ClusterWorker.Settings settings,
             EntityClient entities,
             String identity,
-            List<PluginConnection> controllers,
+            Collection<PluginConnection> controllers,
             Runnable startPolling) {
         this.cluster = settings.cluster();
         this.settings = new ClusterSettings(
@@ -76,7 +72,7 @@ final class ClusterReporter implements Reporter {
                 !settings.fenceCommand().isEmpty());
         this.mustFreeze = settings.afterRestore();
         this.entities = entities;
-        this.identity = identity;
+        this.plugins = new PluginReporter(cluster, entities, identity);
         this.controllers = controllers;
         this.startPolling = startPolling;
     }
@@ -92,16 +88,14 @@ final class ClusterReporter implements Reporter {
         // Older records may have older settings, and no Schedule.
         configured &= !stored.settings().since().isBefore(settings.since()) || !afterAbsence;
         scheduled &= !afterAbsence && !stored.equals(fresh);
-        Reporter.ensurePluginWorkflows(entities, cluster, controllers).stream()
-                .filter(plugin -> !plugin.controllerHealth().containsKey(identity))
-                .forEach(plugin -> reported.remove(plugin.name()));
+        controllers.forEach(controller -> plugins.ensureRunning(controller.name()));
         pollIfDue();
         if (!configured) {
             configure();
             configured = true;
         }
         if (afterAbsence) {
-            reported.clear();
+            plugins.reportAllAgain();
         }
     }
 
@@ -113,15 +107,7 @@ final class ClusterReporter implements Reporter {
     @Override
     public void report() {
         pollIfDue();
-        for (PluginConnection plugin : controllers) {
-            PluginHealth health = plugin.health().unlessLike(reported.get(plugin.name()));
-            if (!health.equals(reported.get(plugin.name()))) {
-                TemporalCalls.run(
-                        () -> entities.running(PluginWorkflow.class, WorkflowIds.plugin(cluster, plugin.name()))
-                                .controllerReported(new PluginState.ControllerReport(identity, health)));
-                reported.put(plugin.name(), health);
-            }
-        }
+        controllers.forEach(plugins::report);
         // Last, since nothing waits for it.
         if (!scheduled) {
             scheduled = scheduleAudit();

@@ -1,5 +1,6 @@
 package berth.worker;
 
+import berth.activities.call.ControllerTurns;
 import berth.activities.call.CsiCaller;
 import berth.activities.call.FreezeGate;
 import berth.activities.call.LogScope;
@@ -10,7 +11,6 @@ import berth.activities.cluster.TemporalClusterActivities;
 import berth.activities.controller.CsiControllerActivities;
 import berth.activities.controller.CsiStorageActivities;
 import berth.activities.plugin.PluginConnection;
-import berth.activities.plugin.PluginConnection.NodeInfoNeed;
 import berth.activities.secret.SecretResolver;
 import berth.io.SecretKeys;
 import berth.model.id.ClusterId;
@@ -21,18 +21,17 @@ import berth.workflows.Workflows;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.TaskQueues;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Wires a cluster's worker, which runs the workflows, and makes the calls to the controllers whose sockets it has. */
@@ -44,6 +43,7 @@ public final class ClusterWorker {
      * The worker's flags.
      *
      * @param serialControllers those that get one call at a time from all workers, whatever the volume
+     * @param pluginsDir where more controllers are found, as {@link PluginFolder} has it
      * @param fenceAfter how long a node may be unreachable before it is fenced automatically; absent for never
      * @param fenceCommand a program and its arguments; empty for none
      * @param afterRestore freezes the cluster before it takes a request
@@ -52,6 +52,7 @@ public final class ClusterWorker {
             ClusterId cluster,
             Map<PluginName, Path> controllers,
             Set<PluginName> serialControllers,
+            @Nullable Path pluginsDir,
             Duration rpcTimeout,
             @Nullable Duration fenceAfter,
             List<String> fenceCommand,
@@ -68,8 +69,12 @@ public final class ClusterWorker {
         EntityClient entities = temporal.entities();
         LogScope scope = new LogScope(cluster, null);
         String identity = ProcessHandle.current().pid() + "@" + hostName();
-        List<String> queues = new ArrayList<>(List.of(TaskQueues.cluster(cluster)));
-        settings.controllers().keySet().forEach(name -> queues.add(TaskQueues.controller(cluster, name)));
+        ServedPlugins plugins =
+                new ServedPlugins(settings.controllers(), Set.of(), settings.pluginsDir(), StepKind.Side.CONTROLLER);
+        Supplier<List<String>> queues = () -> Stream.concat(
+                        Stream.of(TaskQueues.cluster(cluster)),
+                        plugins.byName().keySet().stream().map(name -> TaskQueues.controller(cluster, name)))
+                .toList();
         WorkerFactoryOptions cache = WorkerFactoryOptions.newBuilder()
                 .setWorkflowCacheSize(CACHED_WORKFLOWS)
                 .setMaxWorkflowThreadCount(3 * CACHED_WORKFLOWS)
@@ -78,24 +83,23 @@ public final class ClusterWorker {
 
         SecretResolver resolver = new SecretResolver(settings.keys(), settings.secretsDir());
         FreezeGate gate = new FreezeGate(() -> entities.freezes().recent(cluster));
-        Map<PluginConnection, Worker> pollers = new HashMap<>();
-        settings.controllers().forEach((name, socket) -> {
-            PluginConnection plugin = runtime.connect(new PluginConnection.Settings(
-                    name, socket, StepKind.Side.CONTROLLER, settings.probeInterval(), driver -> NodeInfoNeed.NO));
-            CsiCaller caller = new CsiCaller(
+        plugins.start(runtime, (name, entry) -> {
+            PluginConnection plugin = runtime.connect(
+                    PluginConnection.Settings.ofController(name, entry.socket(), settings.probeInterval()));
+            ControllerTurns turns = new ControllerTurns(
+                    new ControllerLock(entities, cluster, name),
+                    settings.serialControllers().contains(name));
+            CsiCaller caller = new CsiCaller(plugin, resolver, turns, gate, scope);
+            return new ServedPlugin(
+                    entry,
                     plugin,
-                    resolver,
-                    settings.serialControllers().contains(name) ? new ControllerLock(entities, cluster, name) : null,
-                    gate,
-                    scope);
-            Worker poller = runtime.serve(
-                    TaskQueues.controller(cluster, name),
-                    runtime.options(),
-                    new CsiControllerActivities(caller),
-                    new CsiStorageActivities(caller, entities));
-            pollers.put(plugin, poller);
+                    plugin,
+                    runtime.pollers(
+                            TaskQueues.controller(cluster, name),
+                            new CsiControllerActivities(caller),
+                            new CsiStorageActivities(caller, entities)));
         });
-        runtime.runInBackground("controller-routing", new ControllerRouting(cluster, entities, identity, pollers)::run);
+        runtime.runInBackground("controller-routing", new ControllerRouting(cluster, entities, identity, plugins)::run);
         Workflows.register(
                 runtime.serve(
                         TaskQueues.cluster(cluster),
@@ -109,8 +113,8 @@ public final class ClusterWorker {
                                 gate)),
                 new AttachmentLog(scope, registry));
 
-        runtime.startReporting(
-                new ClusterReporter(settings, entities, identity, runtime.plugins(), runtime::startPolling));
+        runtime.startReporting(new ClusterReporter(
+                settings, entities, identity, plugins.connections().values(), runtime::startPolling));
         Duration fenceAfter = settings.fenceAfter();
         if (fenceAfter != null) {
             runtime.runInBackground(

@@ -11,7 +11,7 @@ import berth.temporal.Threads;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.step.TaskQueues;
-import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -26,35 +26,34 @@ final class ControllerRouting {
     private final ClusterId cluster;
     private final EntityClient entities;
     private final String identity;
-    private final Map<PluginConnection, Worker> pollers;
+    private final ServedPlugins plugins;
 
-    ControllerRouting(
-            ClusterId cluster, EntityClient entities, String identity, Map<PluginConnection, Worker> pollers) {
+    ControllerRouting(ClusterId cluster, EntityClient entities, String identity, ServedPlugins plugins) {
         this.cluster = cluster;
         this.entities = entities;
         this.identity = identity;
-        this.pollers = pollers;
+        this.plugins = plugins;
     }
 
     /** Returns when the thread is interrupted. */
     void run() {
-        Map<PluginConnection, Instant> askedAt = new HashMap<>();
+        Map<PluginName, Instant> askedAt = new HashMap<>();
         while (Threads.pause(INTERVAL)) {
-            pollers.forEach((plugin, poller) -> {
+            plugins.byName().forEach((name, served) -> {
+                PluginConnection plugin = served.connection();
+                WorkerFactory poller = served.pollers();
                 if (plugin.health().healthy()) {
                     route(plugin, poller, false);
-                } else if (askedAt.getOrDefault(plugin, Instant.MIN)
-                        .plus(RECHECK)
-                        .isBefore(Instant.now())) {
+                } else if (askedAt.getOrDefault(name, Instant.MIN).plus(RECHECK).isBefore(Instant.now())) {
                     // With no healthy one anywhere it keeps taking calls, so that their failures say what is wrong.
                     route(plugin, poller, anotherIsHealthy(plugin.name()));
-                    askedAt.put(plugin, Instant.now());
+                    askedAt.put(name, Instant.now());
                 }
             });
         }
     }
 
-    private static void route(PluginConnection plugin, Worker poller, boolean toOthers) {
+    private static void route(PluginConnection plugin, WorkerFactory poller, boolean toOthers) {
         if (toOthers) {
             poller.suspendPolling(); // Each time, since it does nothing until the worker has begun to poll.
         } else if (plugin.yields()) {

@@ -1,7 +1,6 @@
 package berth.worker;
 
 import berth.activities.call.LogScope;
-import berth.model.csi.Feature;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.problem.Refusal;
@@ -84,7 +83,7 @@ final class DeadNodeWatch {
                 .toList();
     }
 
-    /** A node that holds nothing needs no fence, and only a fence command cuts one off from a node-only volume. */
+    /** A node that holds nothing needs no fence, and only a fence command cuts one off where no controller does. */
     private boolean canBeDetached(NodeId name) {
         // Lists lag, so the workflow of a listed node may have been deleted.
         NodeState node = entities.read(WorkflowIds.node(cluster, name), NodeState.class)
@@ -102,7 +101,7 @@ final class DeadNodeWatch {
                                     && !there.nodeOnly()
                                     && entities.read(WorkflowIds.plugin(cluster, plugin), PluginState.class)
                                             .filter(found ->
-                                                    found.state().info().has(Feature.PUBLISH_UNPUBLISH_VOLUME))
+                                                    found.state().info().cutsHostsOff())
                                             .isPresent();
                         });
     }

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +32,7 @@ final class HeartbeatLoop {
     private boolean absent = true;
     private boolean warned;
     private volatile boolean suspectsLoss;
+    private final AtomicBoolean beatDue = new AtomicBoolean();
 
     HeartbeatLoop(String temporalAddress, Runnable heartbeat, Runnable prepareNamespace, InstantSource clock) {
         this.prepareNamespace = prepareNamespace;
@@ -42,6 +44,12 @@ final class HeartbeatLoop {
     /** Has the reporter run now, without waiting for the next heartbeat. */
     void wake() {
         wakeUps.release();
+    }
+
+    /** The worker has a new task queue. */
+    void beatNow() {
+        beatDue.set(true);
+        wake();
     }
 
     /** Temporal may have lost what was reported, with no gap to show for it. */
@@ -64,7 +72,7 @@ final class HeartbeatLoop {
         absent |= suspectsLoss;
         suspectsLoss = false;
         try {
-            if (absent || isOlder(lastHeartbeat, Liveness.INTERVAL)) {
+            if (beatDue.getAndSet(false) || absent || isOlder(lastHeartbeat, Liveness.INTERVAL)) {
                 heartbeat.run();
                 absent |= isOlder(lastHeartbeat, ABSENCE);
                 lastHeartbeat = clock.instant();

@@ -1,8 +1,10 @@
 package berth.worker;
 
+import berth.activities.call.ControllerTurns;
 import berth.activities.call.CsiCaller;
 import berth.activities.call.FreezeGate;
 import berth.activities.call.LogScope;
+import berth.activities.controller.CsiControllerActivities;
 import berth.activities.node.CsiNodeActivities;
 import berth.activities.node.DataFolder;
 import berth.activities.node.LinuxHostActivities;
@@ -32,7 +34,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Wires a host's worker, which makes the node calls there, and reports its plugins, its boot and its mounts. */
@@ -45,6 +47,7 @@ public final class NodeWorker {
             Path dataDir,
             Map<PluginName, Path> plugins,
             Set<PluginName> nodeOnly,
+            @Nullable Path pluginsDir,
             Path bootIdFile,
             Duration probeInterval,
             @Nullable Path secretsDir,
@@ -75,21 +78,33 @@ public final class NodeWorker {
                 scope,
                 registry,
                 folder.workerId(),
-                List.of(hostQueue));
+                () -> List.of(hostQueue));
         runtime.onClose(folder::close);
 
         SecretResolver resolver = new SecretResolver(settings.keys(), settings.secretsDir());
         FreezeGate gate = new FreezeGate(() -> entities.freezes().recent(settings.cluster()));
-        Map<PluginName, PluginConnection> plugins = new ConcurrentHashMap<>();
-        NodeHost host = NodeHost.of(folder, bootId, plugins, resolver, settings.probeInterval());
-        settings.plugins().forEach((name, socket) -> {
+        ServedPlugins plugins =
+                new ServedPlugins(settings.plugins(), settings.nodeOnly(), settings.pluginsDir(), StepKind.Side.NODE);
+        NodeHost host = NodeHost.of(folder, bootId, plugins.connections(), resolver, settings.probeInterval());
+        Function<PluginConnection, CsiCaller> caller =
+                socket -> new CsiCaller(socket, resolver, ControllerTurns.onThisHost(), gate, scope);
+        plugins.start(runtime, (name, entry) -> {
             PluginConnection plugin = runtime.connect(new PluginConnection.Settings(
-                    name, socket, StepKind.Side.NODE, settings.probeInterval(), driver -> needsNodeInfo(name, driver)));
-            plugins.put(name, plugin);
-            runtime.serve(
-                    TaskQueues.nodePlugin(settings.cluster(), settings.node(), name),
-                    runtime.options(),
-                    new CsiNodeActivities(new CsiCaller(plugin, resolver, null, gate, scope), host));
+                    name,
+                    entry.socket(),
+                    StepKind.Side.NODE,
+                    settings.probeInterval(),
+                    driver -> needsNodeInfo(name, entry.nodeOnly(), driver)));
+            PluginConnection controller = runtime.connect(
+                    PluginConnection.Settings.ofController(name, entry.socket(), settings.probeInterval()));
+            return new ServedPlugin(
+                    entry,
+                    plugin,
+                    controller,
+                    runtime.pollers(
+                            TaskQueues.nodePlugin(settings.cluster(), settings.node(), name),
+                            new CsiNodeActivities(caller.apply(plugin), host),
+                            new CsiControllerActivities(caller.apply(controller))));
         });
         runtime.serve(
                 hostQueue, runtime.options().setMaxConcurrentActivityTaskPollers(1), new LinuxHostActivities(host));
@@ -102,8 +117,8 @@ public final class NodeWorker {
             mounts.stop();
             records.stop();
         });
-        runtime.startReporting(
-                new NodeReporter(settings, entities, host, runtime.plugins(), admission, records, claims -> {
+        runtime.startReporting(new NodeReporter(
+                settings, entities, host, plugins.byName(), plugins::isInstalled, admission, records, claims -> {
                     runtime.startPolling();
                     mounts.serve(claims);
                 }));
@@ -112,11 +127,11 @@ public final class NodeWorker {
         return runtime;
     }
 
-    private NodeInfoNeed needsNodeInfo(PluginName name, Fingerprint driver) {
+    private NodeInfoNeed needsNodeInfo(PluginName name, boolean nodeOnly, Fingerprint driver) {
         if (driver.has(Feature.VOLUME_ACCESSIBILITY_CONSTRAINTS)) {
             return NodeInfoNeed.YES;
         }
-        if (settings.nodeOnly().contains(name) || !driver.has(Feature.CONTROLLER_SERVICE)) {
+        if (nodeOnly || !driver.has(Feature.CONTROLLER_SERVICE)) {
             return NodeInfoNeed.NO;
         }
         try {

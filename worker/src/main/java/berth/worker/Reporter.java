@@ -1,13 +1,6 @@
 package berth.worker;
 
-import berth.activities.plugin.PluginConnection;
-import berth.model.id.ClusterId;
-import berth.temporal.EntityClient;
-import berth.workflows.message.WorkflowIds;
-import berth.workflows.plugin.PluginWorkflow;
-import berth.workflows.plugin.rules.PluginState;
 import java.time.Duration;
-import java.util.List;
 
 /** What a worker tells the workflows. While Temporal is unreachable, both methods throw a Refusal and are retried. */
 interface Reporter {
@@ -20,18 +13,5 @@ interface Reporter {
     /** How often to check that Temporal still has what was reported. */
     default Duration recheck() {
         return Duration.ofMinutes(1);
-    }
-
-    /** Returns their states, as they are or as they start. */
-    static List<PluginState> ensurePluginWorkflows(
-            EntityClient entities, ClusterId cluster, List<PluginConnection> plugins) {
-        return plugins.stream()
-                .map(plugin -> entities.ensureRunning(
-                        PluginWorkflow.TYPE,
-                        WorkflowIds.plugin(cluster, plugin.name()),
-                        PluginState.class,
-                        new PluginState(cluster, plugin.name()),
-                        plugin.name()))
-                .toList();
     }
 }

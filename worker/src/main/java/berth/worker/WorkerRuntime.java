@@ -1,5 +1,7 @@
 package berth.worker;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.activities.call.ActivityHeartbeat;
 import berth.activities.call.LogScope;
 import berth.activities.plugin.PluginConnection;
@@ -18,12 +20,16 @@ import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A running worker of either kind: its plugin connections, pollers and background threads, stopped in order. */
@@ -48,10 +54,13 @@ public final class WorkerRuntime implements AutoCloseable {
     private final LogScope scope;
     private final MeterRegistry registry;
     private final String identity;
-    private final List<PluginConnection> plugins = new ArrayList<>();
+    private final List<ServedPlugin> plugins = new CopyOnWriteArrayList<>();
+    private final Map<PluginConnection, Gauge> gauges = new ConcurrentHashMap<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private final List<Runnable> closeActions = new ArrayList<>();
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
+    private boolean polling;
+    private boolean stopped;
 
     WorkerRuntime(
             TemporalConnection temporal,
@@ -59,12 +68,15 @@ public final class WorkerRuntime implements AutoCloseable {
             LogScope scope,
             MeterRegistry registry,
             String identity,
-            List<String> heartbeatQueues) {
+            Supplier<List<String>> heartbeatQueues) {
         this.temporal = temporal;
         this.factory = WorkerFactory.newInstance(temporal.client(), options);
         this.heartbeats = new HeartbeatLoop(
                 temporal.settings().address(),
-                () -> Liveness.beat(temporal.client(), identity, heartbeatQueues),
+                () -> {
+                    startPollers();
+                    Liveness.beat(temporal.client(), identity, heartbeatQueues.get());
+                },
                 () -> Namespace.requireUsable(temporal),
                 InstantSource.system());
         this.scope = scope;
@@ -72,28 +84,49 @@ public final class WorkerRuntime implements AutoCloseable {
         this.identity = identity;
     }
 
-    /** Watches a plugin from now on, whether or not Temporal is reachable. */
+    /** It is not started. */
     PluginConnection connect(PluginConnection.Settings settings) {
-        Tags tags = Tags.of("cluster", scope.cluster().value());
-        PluginConnection plugin = new PluginConnection(settings, registry, tags, heartbeats::wake);
-        Gauge.builder(
-                        "berth.plugin.healthy",
-                        plugin,
-                        watched -> watched.health().healthy() ? 1 : 0)
-                .description("Whether the plugin answers Probe as ready")
-                .tags(tags.and(
-                        "plugin",
-                        settings.name().value(),
-                        "node",
-                        scope.node() == null ? "" : scope.node().value()))
-                .register(registry);
-        plugins.add(plugin);
-        plugin.start(scope::around);
-        return plugin;
+        return new PluginConnection(
+                settings, registry, Tags.of("cluster", scope.cluster().value()), scope::around, heartbeats::wake);
     }
 
-    List<PluginConnection> plugins() {
-        return List.copyOf(plugins);
+    /** The pollers of one plugin's task queue, which {@link #admit} starts. */
+    WorkerFactory pollers(String queue, Object... activities) {
+        WorkerFactory pollers = WorkerFactory.newInstance(temporal.client());
+        serve(pollers, queue, options(), activities);
+        return pollers;
+    }
+
+    /** Watches a plugin from now on, whether or not Temporal is reachable. */
+    void admit(ServedPlugin plugin) {
+        PluginConnection connection = plugin.connection();
+        gauges.put(
+                connection,
+                Gauge.builder(
+                                "berth.plugin.healthy",
+                                connection,
+                                watched -> watched.health().healthy() ? 1 : 0)
+                        .description("Whether the plugin answers Probe as ready")
+                        .tags(
+                                "cluster",
+                                scope.cluster().value(),
+                                "plugin",
+                                connection.name().value(),
+                                "node",
+                                scope.node() == null ? "" : scope.node().value())
+                        .register(registry));
+        plugins.add(plugin);
+        connection.start();
+        heartbeats.beatNow();
+    }
+
+    /** Lets its calls in flight finish first. */
+    void retire(ServedPlugin plugin) {
+        plugins.remove(plugin);
+        registry.remove(requireNonNull(gauges.remove(plugin.connection())));
+        heartbeats.wake();
+        stop(List.of(plugin.pollers()));
+        disconnect(plugin);
     }
 
     WorkerOptions.Builder options() {
@@ -108,31 +141,22 @@ public final class WorkerRuntime implements AutoCloseable {
     }
 
     Worker serve(String queue, WorkerOptions.Builder options, Object... activities) {
-        Worker worker = factory.newWorker(queue, options.build());
-        PingActivity pong = () -> {};
-        worker.registerActivitiesImplementations(
-                Stream.concat(Stream.of(pong), Stream.of(activities)).toArray());
-        return worker;
+        return serve(factory, queue, options, activities);
     }
 
-    /** Throws a Refusal while Temporal is unreachable. Does nothing the second time. */
-    void startPolling() {
-        if (!factory.isStarted() && !factory.isShutdown()) {
-            try {
-                factory.start();
-            } catch (StatusRuntimeException e) {
-                throw ProblemCode.UNAVAILABLE.refusal(
-                        "Temporal answered %s.", e.getStatus().getCode());
-            }
-        }
+    /** Throws a Refusal while Temporal is unreachable. Plugins that come later start with the next heartbeat. */
+    synchronized void startPolling() {
+        polling = true;
+        startPollers();
     }
 
     void registerAgain() {
         heartbeats.registerAgain();
     }
 
-    void stopPolling() {
-        factory.suspendPolling();
+    synchronized void stopPolling() {
+        stopped = true;
+        factories().forEach(WorkerFactory::suspendPolling);
     }
 
     /** Waits in the background for Temporal to be usable, and from then on sends heartbeats and reports. */
@@ -153,7 +177,7 @@ public final class WorkerRuntime implements AutoCloseable {
             } catch (RuntimeException e) {
                 // Stop the whole worker: without this task it would look healthy and not be.
                 if (!Thread.currentThread().isInterrupted()) {
-                    factory.suspendPolling();
+                    stopPolling();
                     failure.completeExceptionally(e);
                 }
             }
@@ -174,11 +198,50 @@ public final class WorkerRuntime implements AutoCloseable {
     @Override
     public void close() {
         threads.forEach(Thread::interrupt);
-        if (factory.isStarted()) {
-            factory.shutdown();
-            factory.awaitTermination(LONGEST_SHUTDOWN.toSeconds(), TimeUnit.SECONDS);
+        synchronized (this) {
+            stopped = true;
         }
-        plugins.forEach(PluginConnection::close);
+        stop(factories());
+        plugins.forEach(WorkerRuntime::disconnect);
         closeActions.forEach(Runnable::run);
+    }
+
+    private List<WorkerFactory> factories() {
+        return Stream.concat(Stream.of(factory), plugins.stream().map(ServedPlugin::pollers))
+                .toList();
+    }
+
+    private synchronized void startPollers() {
+        try {
+            factories().stream()
+                    .filter(each -> polling && !stopped && !each.isStarted() && !each.isShutdown())
+                    .forEach(WorkerFactory::start);
+        } catch (StatusRuntimeException e) {
+            throw ProblemCode.UNAVAILABLE.refusal(
+                    "Temporal answered %s.", e.getStatus().getCode());
+        }
+    }
+
+    private static Worker serve(
+            WorkerFactory pollers, String queue, WorkerOptions.Builder options, Object... activities) {
+        Worker worker = pollers.newWorker(queue, options.build());
+        PingActivity pong = () -> {};
+        worker.registerActivitiesImplementations(
+                Stream.concat(Stream.of(pong), Stream.of(activities)).toArray());
+        return worker;
+    }
+
+    private static void stop(List<WorkerFactory> factories) {
+        List<WorkerFactory> started =
+                factories.stream().filter(WorkerFactory::isStarted).toList();
+        Instant end = Instant.now().plus(LONGEST_SHUTDOWN);
+        started.forEach(WorkerFactory::shutdown);
+        started.forEach(each -> each.awaitTermination(
+                Math.max(0, Duration.between(Instant.now(), end).toMillis()), TimeUnit.MILLISECONDS));
+    }
+
+    private static void disconnect(ServedPlugin plugin) {
+        plugin.connection().close();
+        plugin.controller().close();
     }
 }

@@ -95,7 +95,7 @@ class ClusterReporterTest extends ReporterFixture {
 
     private ClusterReporter reporterWith(Duration rpcTimeout) {
         ClusterWorker.Settings settings = new ClusterWorker.Settings(
-                CLUSTER, Map.of(), Set.of(), rpcTimeout, null, List.of(), false, MINUTE, null, SecretKeys.none());
+                CLUSTER, Map.of(), Set.of(), null, rpcTimeout, null, List.of(), false, MINUTE, null, SecretKeys.none());
         return new ClusterReporter(settings, temporal.entities, "w-1", List.of(plugin), () -> polling = true);
     }
 }

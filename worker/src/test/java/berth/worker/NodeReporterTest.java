@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import berth.activities.node.DataFolder;
 import berth.activities.node.NodeHost;
+import berth.activities.plugin.PluginConnection;
 import berth.activities.secret.SecretResolver;
 import berth.io.SecretKeys;
 import berth.io.StartupException;
@@ -22,12 +23,16 @@ import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.progress.Observation;
 import berth.workflows.step.StepKind;
 import berth.workflows.step.TaskQueues;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.temporal.worker.WorkerFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -169,6 +174,7 @@ class NodeReporterTest extends ReporterFixture {
                 dataFolder.path(),
                 Map.of(),
                 Set.of(PLUGIN),
+                null,
                 folder.resolve("boot-id"),
                 Duration.ofHours(1),
                 null,
@@ -179,12 +185,25 @@ class NodeReporterTest extends ReporterFixture {
                 Map.of(PLUGIN, plugin),
                 new SecretResolver(SecretKeys.none(), null),
                 Duration.ofHours(1));
+        PluginConnection controller = new PluginConnection(
+                PluginConnection.Settings.ofController(PLUGIN, driver.node("n1").path(), Duration.ofHours(1)),
+                new SimpleMeterRegistry(),
+                Tags.empty(),
+                UnaryOperator.identity(),
+                () -> {});
         NodeAdmission admission = new NodeAdmission(CLUSTER, N1, temporal.entities, () -> polling = false);
         return new NodeReporter(
                 settings,
                 temporal.entities,
                 host,
-                List.of(plugin),
+                Map.of(
+                        PLUGIN,
+                        new ServedPlugin(
+                                new PluginFolder.Entry(driver.node("n1").path(), true),
+                                plugin,
+                                controller,
+                                WorkerFactory.newInstance(temporal.entities.client()))),
+                name -> false,
                 admission,
                 new RecordsWatch(CLUSTER, N1, temporal.entities, host, () -> {}),
                 claims -> polling = true);

@@ -52,8 +52,9 @@ abstract class ReporterFixture {
                                 : PluginConnection.NodeInfoNeed.NO),
                 new SimpleMeterRegistry(),
                 Tags.empty(),
+                UnaryOperator.identity(),
                 () -> {});
-        plugin.start(UnaryOperator.identity());
+        plugin.start();
         SOON.until(() -> plugin.health().healthy());
     }
 

@@ -31,6 +31,9 @@ import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.volume.VolumeRun;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.rules.Volume;
+import berth.workflows.volumeclass.ClassRun;
+import berth.workflows.volumeclass.ClassWorkflow;
+import berth.workflows.volumeclass.rules.ClassState;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.temporal.common.converter.EncodedValues;
@@ -50,6 +53,7 @@ public final class Workflows {
         entity(worker, NodeWorkflow.class, NodeState.class, NodeRun::new);
         entity(worker, PluginWorkflow.class, PluginState.class, PluginRun::new);
         entity(worker, ClusterWorkflow.class, ClusterState.class, ClusterRun::new);
+        entity(worker, ClassWorkflow.class, ClassState.class, ClassRun::new);
         entity(worker, OwnerWorkflow.class, OwnerState.class, OwnerRun::new);
         entity(worker, SnapshotWorkflow.class, SnapshotState.class, SnapshotRun::new);
         worker.registerWorkflowImplementationFactory(ExternalIdWorkflow.class, ExternalIdRun::new);

@@ -32,6 +32,8 @@ import berth.workflows.info.ClusterContext;
 import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.inquiry.Inquiries;
+import berth.workflows.ledger.SavedClass;
+import berth.workflows.ledger.SavedPlugin;
 import berth.workflows.ledger.SavedSnapshot;
 import berth.workflows.message.Message;
 import berth.workflows.message.Stamp;
@@ -47,6 +49,7 @@ import berth.workflows.step.StepProgress;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.rules.Volume;
+import berth.workflows.volumeclass.ClassWorkflow;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
@@ -86,6 +89,7 @@ class StoredFieldsTest {
             PluginWorkflow.class,
             ClusterWorkflow.class,
             OwnerWorkflow.class,
+            ClassWorkflow.class,
             SnapshotWorkflow.class,
             ExternalIdWorkflow.class,
             AuditWorkflow.class,
@@ -117,7 +121,8 @@ class StoredFieldsTest {
                         .forEach(this::visit);
             }
         }
-        Stream.of(StepFailure.class, StepProgress.class, SavedSnapshot.class).forEach(this::visit);
+        Stream.of(StepFailure.class, StepProgress.class, SavedSnapshot.class, SavedClass.class, SavedPlugin.class)
+                .forEach(this::visit);
         Stream.of(Message.class.getAnnotation(JsonSubTypes.class).value()).forEach(message -> visit(message.value()));
     }
 
@@ -158,6 +163,9 @@ class StoredFieldsTest {
                         "StepKind.FENCE_COMMAND",
                         "StepKind.FIND_CLAIMS",
                         "StepKind.CHECK_FREEZE",
+                        "StepKind.ANNOUNCE_SETTINGS",
+                        "ProblemCode.UNKNOWN_CLASS",
+                        "ProblemCode.NODE_REQUIRED",
                         "ProblemCode.CLUSTER_FROZEN",
                         "WaitingFor.WORKLOAD",
                         "ProblemCode.VOLUME_PROTECTED",
@@ -194,7 +202,7 @@ class StoredFieldsTest {
         Instant now = Instant.EPOCH;
         Fingerprint driver = new Fingerprint("d", "1", Set.of(), Set.of(Feature.MODIFY_VOLUME.name()));
         ClusterContext cluster = new ClusterContext(
-                ClusterSettings.DEFAULTS, new ControllerInfo(1, 1, ControllerInfo.Mode.SERVED, driver, false));
+                ClusterSettings.DEFAULTS, new ControllerInfo(1, 1, ControllerInfo.Mode.SERVED, driver, false, null));
         VolumeSpec plain = new VolumeSpec(
                 new PluginName("p"),
                 new ExternalVolumeId("vol-1"),
@@ -208,7 +216,10 @@ class StoredFieldsTest {
                 null,
                 TopologyRequest.NONE,
                 Credentials.NONE,
-                Map.of());
+                Map.of(),
+                null,
+                null,
+                null);
         Function<VolumeSpec, DefineRequest> put = spec -> new DefineRequest(
                 new ClusterId("c"),
                 new VolumeId("db"),

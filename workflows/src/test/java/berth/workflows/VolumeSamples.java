@@ -56,8 +56,8 @@ public final class VolumeSamples {
     /** With no features, a driver that has no controller. */
     public static ClusterContext context(Feature... controller) {
         ControllerInfo info = controller.length == 0
-                ? new ControllerInfo(1, 1, ControllerInfo.Mode.ABSENT, null, true)
-                : new ControllerInfo(1, 1, ControllerInfo.Mode.SERVED, driver(controller), true);
+                ? new ControllerInfo(1, 1, ControllerInfo.Mode.ABSENT, null, true, null)
+                : new ControllerInfo(1, 1, ControllerInfo.Mode.SERVED, driver(controller), true, null);
         return new ClusterContext(new ClusterSettings(RPC_TIMEOUT, START, false), info);
     }
 
@@ -85,7 +85,10 @@ public final class VolumeSamples {
                 null,
                 TopologyRequest.NONE,
                 Credentials.NONE,
-                Map.of());
+                Map.of(),
+                null,
+                null,
+                null);
     }
 
     public static DefineRequest definition(VolumeSpec spec, ClusterContext context, Instant now) {
@@ -97,7 +100,7 @@ public final class VolumeSamples {
         return switch (kind) {
             case RESERVE_ID, VALIDATE -> Reply.Verdict.YES;
             case CONTROLLER_PUBLISH -> new Reply.Published(Map.of());
-            case STAGE_AND_PUBLISH, PUBLISH -> new Reply.Mounted("/target", null);
+            case STAGE_AND_PUBLISH, PUBLISH -> new Reply.Mounted("/target", null, null);
             case FENCE_COMMAND -> new Reply.Fenced(false);
             case CHECK_FREEZE -> new Reply.Frozen(false);
             case FIND_CLAIMS -> new FoundClaims(List.of());

@@ -8,13 +8,16 @@ import berth.csi.v1.Topology;
 import berth.csi.v1.VolumeContentSource;
 import berth.model.csi.Capacity;
 import berth.model.csi.Segments;
+import berth.model.spec.Locality;
 import berth.model.text.Sizes;
+import berth.workflows.step.SendWindow;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a driver's OK to what was asked. A size of 0 means unknown, and passes. */
 public final class AnswerChecks {
@@ -34,10 +37,21 @@ public final class AnswerChecks {
                 .asRuntimeException();
     }
 
-    public static void requireGrown(Capacity asked, long bytes) {
-        if (bytes != 0 && bytes < asked.min()) {
+    /** Throws if it has grown too little, unless answers are not checked: then it returns the warning. */
+    public static @Nullable String requireGrown(Capacity asked, long bytes, SendWindow window) {
+        String shortfall = bytes > 0 && bytes < asked.min() ? sizes("at least", asked.min(), bytes) : null;
+        if (bytes < 0 || (shortfall != null && window.checksAnswers())) {
             throw fellShort(sizes("at least", asked.min(), bytes));
         }
+        return shortfall;
+    }
+
+    public static Optional<String> unreachable(@Nullable Locality locality, berth.csi.v1.Volume made) {
+        List<Segments> reach = segments(made.getAccessibleTopologyList());
+        return Optional.ofNullable(locality)
+                .filter(asked -> !asked.isWithin(reach))
+                .map(asked -> "it was made for node %s at %s, and can be reached only from %s."
+                        .formatted(asked.node(), asked.place(), reach));
     }
 
     /** Throws if there is no new volume to remove. Otherwise returns how it differs from the request, if it does. */

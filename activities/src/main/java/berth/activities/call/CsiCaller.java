@@ -27,7 +27,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,23 +36,18 @@ public final class CsiCaller {
 
     private final PluginConnection plugin;
     private final SecretResolver resolver;
-    private final @Nullable ClusterLock serial;
+    private final ControllerTurns turns;
     private final FreezeGate gate;
     private final LogScope scope;
     private final LoadingCache<String, Lock> locks =
             CacheBuilder.newBuilder().weakValues().build(CacheLoader.from(() -> new ReentrantLock(true)));
 
-    /** With {@code serial}, calls for different volumes also run one at a time, for drivers that race. */
     public CsiCaller(
-            PluginConnection plugin,
-            SecretResolver resolver,
-            @Nullable ClusterLock serial,
-            FreezeGate gate,
-            LogScope scope) {
+            PluginConnection plugin, SecretResolver resolver, ControllerTurns turns, FreezeGate gate, LogScope scope) {
         this.gate = gate;
         this.plugin = plugin;
         this.resolver = resolver;
-        this.serial = serial;
+        this.turns = turns;
         this.scope = scope;
     }
 
@@ -65,11 +59,11 @@ public final class CsiCaller {
     public <R> R runStep(StepKind kind, SendWindow window, VolumeId volume, Function<StepAttempt, R> calls) {
         StepAttempt attempt = new StepAttempt(kind, window, plugin, resolver, Activity.getExecutionContext());
         try {
-            return attempt.run(locks.getUnchecked(serial != null ? "" : volume.value()), "volume " + volume, locked -> {
+            return attempt.run(locks.getUnchecked(volume.value()), "volume " + volume, locked -> {
                 gate.holds(kind, window).ifPresent(why -> {
                     throw CallNotSentException.held(why);
                 });
-                return inTurn(locked, window, calls);
+                return turns.take(window, () -> calls.apply(locked));
             });
         } catch (ApplicationFailure failure) {
             scope.about(volume, null, () -> LOG.warn("{} [{}]", failure.getOriginalMessage(), failure.getType()));
@@ -117,17 +111,5 @@ public final class CsiCaller {
                 lock.unlock();
             }
         });
-    }
-
-    private <R> R inTurn(StepAttempt attempt, SendWindow window, Function<StepAttempt, R> calls) {
-        if (serial == null) {
-            return calls.apply(attempt);
-        }
-        Runnable release = serial.acquire(window).orElseThrow(CallNotSentException::windowClosed);
-        try {
-            return calls.apply(attempt);
-        } finally {
-            release.run();
-        }
     }
 }

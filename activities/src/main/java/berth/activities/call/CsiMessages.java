@@ -71,12 +71,14 @@ public final class CsiMessages {
         if (!spec.capacity().equals(Capacity.ANY)) {
             request.setCapacityRange(range(spec.capacity()));
         }
-        if (!spec.topology().equals(TopologyRequest.NONE)) {
+        TopologyRequest places =
+                spec.locality() == null ? spec.topology() : spec.locality().narrow(spec.topology());
+        if (!places.equals(TopologyRequest.NONE)) {
             request.setAccessibilityRequirements(TopologyRequirement.newBuilder()
-                    .addAllRequisite(spec.topology().required().stream()
+                    .addAllRequisite(places.required().stream()
                             .map(CsiMessages::topology)
                             .toList())
-                    .addAllPreferred(spec.topology().preferred().stream()
+                    .addAllPreferred(places.preferred().stream()
                             .map(CsiMessages::topology)
                             .toList()));
         }

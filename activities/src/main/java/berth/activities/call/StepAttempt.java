@@ -82,11 +82,12 @@ public final class StepAttempt {
         return plugin.awaitCallable().orElseThrow(() -> CallNotSentException.pluginNotReady(plugin.health()));
     }
 
-    /** Reads the secrets to send. They are also redacted from this attempt's errors. */
+    /** Reads the secrets of the next call. They are also redacted from this attempt's errors, as are the volume's others. */
     public ResolvedSecrets resolveSecrets(Credentials credentials, MountOptions mount) {
         try {
-            ResolvedSecrets resolved = resolver.resolve(credentials, mount);
-            secrets = () -> resolved;
+            ResolvedSecrets resolved =
+                    resolver.resolve(credentials.forCall(kind.rpcs().get(finished)), mount);
+            secrets = () -> resolver.resolveReadable(credentials, mount).and(resolved);
             return resolved;
         } catch (Refusal unreadable) {
             throw CallNotSentException.unreadableSecrets(unreadable.problem().detail());
@@ -149,7 +150,8 @@ public final class StepAttempt {
         StepFailure report;
         try (heartbeat) {
             try {
-                return locked(lock, calls);
+                requireSyncedClock();
+                return locked(lock, window, () -> calls.apply(this));
             } catch (RuntimeException e) {
                 report = report(e, heartbeat.cancelled());
             }
@@ -163,8 +165,7 @@ public final class StepAttempt {
                 report, subject, Instant.now().plus(RETRY_DELAY).isAfter(window.sendBy()));
     }
 
-    private <R> R locked(Lock lock, Function<StepAttempt, R> calls) {
-        requireSyncedClock();
+    static <R> R locked(Lock lock, SendWindow window, Supplier<R> calls) {
         try {
             if (!lock.tryLock(Duration.between(Instant.now(), window.sendBy()).toMillis(), TimeUnit.MILLISECONDS)) {
                 throw CallNotSentException.windowClosed();
@@ -174,7 +175,7 @@ public final class StepAttempt {
             throw CallNotSentException.windowClosed();
         }
         try {
-            return calls.apply(this);
+            return calls.get();
         } finally {
             lock.unlock();
         }
@@ -183,7 +184,7 @@ public final class StepAttempt {
     private <S extends AbstractStub<S>> S send(S stub) {
         driver();
         // Set the deadline before checking the window, so that a pause in between cannot make the call end later.
-        Deadline deadline = Deadline.after(window.rpcTimeout().toMillis(), TimeUnit.MILLISECONDS);
+        Deadline deadline = Deadline.after(window.timeoutOfCall(finished).toMillis(), TimeUnit.MILLISECONDS);
         // Checked under the lock: a step that waited past its window may already have been undone.
         if (Instant.now().isAfter(window.sendBy())) {
             throw CallNotSentException.windowClosed();

@@ -52,8 +52,9 @@ public final class AwaitedNodes implements FreezeActivities {
                 .map(listed -> entities.read(listed.workflowId(), PluginState.class)
                         .orElse(listed)
                         .state())
-                .filter(plugin -> plugin.info().has(Feature.LIST_VOLUMES))
-                .map(plugin -> new PluginRef(cluster, plugin.name(), rpcTimeout))
+                .filter(plugin -> plugin.info().has(Feature.LIST_VOLUMES)
+                        && !plugin.info().settingsOrDefaults().nodeLocal())
+                .map(plugin -> plugin.forListing(rpcTimeout))
                 .toList();
     }
 

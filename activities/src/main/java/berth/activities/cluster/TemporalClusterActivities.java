@@ -16,6 +16,7 @@ import berth.workflows.activity.StorageActivities;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.message.FoundClaims;
 import berth.workflows.message.WorkflowIds;
+import berth.workflows.node.rules.NodeState;
 import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.Attributes;
@@ -70,6 +71,22 @@ public final class TemporalClusterActivities implements ClusterActivities {
     }
 
     @Override
+    public Reply.Done announce(Call.Announcement call) {
+        ClusterId cluster = call.cluster();
+        return ActivityHeartbeat.during(() -> {
+            call.nodes().stream()
+                    .flatMap(node -> entities.living(WorkflowIds.node(cluster, node), NodeState.class).stream())
+                    .flatMap(node -> node.state().claims().stream())
+                    .filter(claim -> claim.plugin().equals(call.plugin()))
+                    .map(claim -> WorkflowIds.volume(cluster, claim.volume()))
+                    .distinct()
+                    .forEach(volume -> TemporalCalls.ifRunning(
+                            () -> entities.running(VolumeWorkflow.class, volume).controllerChanged(call.info())));
+            return new Reply.Done();
+        });
+    }
+
+    @Override
     public boolean workflowExists(String workflowId) {
         return entities.living(workflowId, Object.class).isPresent();
     }
@@ -102,10 +119,14 @@ public final class TemporalClusterActivities implements ClusterActivities {
                 PluginState plugin = entities.read(listed.workflowId(), PluginState.class)
                         .orElse(listed)
                         .state();
-                if (plugin.info().has(Feature.LIST_VOLUMES)
+                if (plugin.info().settingsOrDefaults().nodeLocal()) {
+                    if (plugin.info().has(Feature.PUBLISH_UNPUBLISH_VOLUME)) {
+                        warnings.add("Plugin " + plugin.name() + " was not compared: it is node-local.");
+                    }
+                } else if (plugin.info().has(Feature.LIST_VOLUMES)
                         && plugin.info().has(Feature.LIST_VOLUMES_PUBLISHED_NODES)
                         && plugin.info().has(Feature.PUBLISH_UNPUBLISH_VOLUME)) {
-                    comparable.add(new PluginRef(cluster, plugin.name(), rpcTimeout));
+                    comparable.add(plugin.forListing(rpcTimeout));
                 } else if (!plugin.info().known()) {
                     warnings.add("Plugin " + plugin.name() + " was not compared: its controller has not answered.");
                 } else if (plugin.info().has(Feature.PUBLISH_UNPUBLISH_VOLUME)) {

@@ -69,6 +69,7 @@ public final class CsiControllerActivities implements ControllerActivities {
             berth.csi.v1.Volume made =
                     attempt.controller().createVolume(request).getVolume();
             String shortfall = AnswerChecks.shortfall(request, made)
+                    .or(() -> AnswerChecks.unreachable(call.spec().locality(), made))
                     .map(text -> DriverErrors.shorten(resolved.redact(text)))
                     .orElse(null);
             return new Reply.Created(
@@ -107,8 +108,10 @@ public final class CsiControllerActivities implements ControllerActivities {
                     .putAllSecrets(resolved.secrets())
                     .build();
             ControllerExpandVolumeResponse answer = attempt.controller().controllerExpandVolume(request);
-            AnswerChecks.requireGrown(call.capacity(), answer.getCapacityBytes());
-            return new Reply.Expanded(answer.getCapacityBytes(), answer.getNodeExpansionRequired());
+            return new Reply.Expanded(
+                    answer.getCapacityBytes(),
+                    answer.getNodeExpansionRequired(),
+                    AnswerChecks.requireGrown(call.capacity(), answer.getCapacityBytes(), call.window()));
         });
     }
 

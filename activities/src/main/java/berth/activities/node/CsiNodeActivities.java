@@ -42,6 +42,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps that go to a plugin on this host. A driver's OK counts only if the mount table agrees. */
 public final class CsiNodeActivities implements NodeActivities {
+    private static final String WRITABLE = "a read-only mount was asked for, and it made a writable one";
+
     private final CsiCaller caller;
     private final NodeHost host;
 
@@ -53,15 +55,15 @@ public final class CsiNodeActivities implements NodeActivities {
     @Override
     public Reply.Mounted stageAndPublish(Call.NodePublish call) {
         return runStep(StepKind.STAGE_AND_PUBLISH, call.window(), call.site(), call.holding(), (attempt, paths) -> {
-            ResolvedSecrets resolved = attempt.resolveSecrets(
-                    call.site().credentials(), call.site().mount());
             attempt.perform(() -> {
+                ResolvedSecrets resolved = attempt.resolveSecrets(
+                        call.site().credentials(), call.site().mount());
                 NodeStageVolumeRequest request = NodeRequests.stage(call, paths, resolved, attempt.driver());
                 requireStageAsMade(call.site(), paths, true);
                 paths.makeStage();
                 attempt.node().nodeStageVolume(request);
             });
-            return mount(attempt, paths, call, resolved);
+            return mount(attempt, paths, call);
         });
     }
 
@@ -69,12 +71,7 @@ public final class CsiNodeActivities implements NodeActivities {
     public Reply.Mounted publish(Call.NodePublish call) {
         return runStep(StepKind.PUBLISH, call.window(), call.site(), call.holding(), (attempt, paths) -> {
             requireStageAsMade(call.site(), paths, false);
-            return mount(
-                    attempt,
-                    paths,
-                    call,
-                    attempt.resolveSecrets(
-                            call.site().credentials(), call.site().mount()));
+            return mount(attempt, paths, call);
         });
     }
 
@@ -85,8 +82,7 @@ public final class CsiNodeActivities implements NodeActivities {
             NodeExpandVolumeRequest request = NodeRequests.expand(
                     call, paths, attempt.resolveSecrets(site.credentials(), site.mount()), attempt.driver());
             long bytes = attempt.node().nodeExpandVolume(request).getCapacityBytes();
-            AnswerChecks.requireGrown(call.capacity(), bytes);
-            return new Reply.Expanded(bytes, false);
+            return new Reply.Expanded(bytes, false, AnswerChecks.requireGrown(call.capacity(), bytes, call.window()));
         });
     }
 
@@ -150,9 +146,9 @@ public final class CsiNodeActivities implements NodeActivities {
                 });
     }
 
-    private Reply.Mounted mount(
-            StepAttempt attempt, VolumePaths paths, Call.NodePublish call, ResolvedSecrets resolved) {
+    private Reply.Mounted mount(StepAttempt attempt, VolumePaths paths, Call.NodePublish call) {
         VolumeOnNode site = call.site();
+        ResolvedSecrets resolved = attempt.resolveSecrets(site.credentials(), site.mount());
         Path target = paths.target(call.target());
         NodePublishVolumeRequest request = NodeRequests.publish(call, paths, resolved, attempt.driver());
         paths.makeTargetParent();
@@ -175,19 +171,23 @@ public final class CsiNodeActivities implements NodeActivities {
         host.held()
                 .put(held.withStage(stage == null && site.staged() ? held.stage() : stage)
                         .with(made));
-        return new Reply.Mounted(target.toString(), made.mountedAt());
+        if (call.ownership() != null) {
+            OwnershipSetter.set(target, call.ownership(), call.window().rpcTimeout());
+        }
+        return new Reply.Mounted(
+                target.toString(), made.mountedAt(), call.readOnly() && !made.readOnly() ? WRITABLE : null);
     }
 
     private static HeldVolume.Target accept(
             StepAttempt attempt, VolumePaths paths, Call.NodePublish call, @Nullable MountEntry mount) {
         boolean block = call.capability().accessType() == AccessType.BLOCK;
-        if (mount == null || block || !(paths.showsBareStage(mount) || (call.readOnly() && !mount.readOnly()))) {
-            return new HeldVolume.Target(call.target(), Instant.now(), mount, call.readOnly(), block);
+        boolean bare = mount != null && !block && paths.showsBareStage(mount);
+        boolean writable = mount != null && !block && call.readOnly() && !mount.readOnly();
+        if (!bare && !(writable && call.window().checksAnswers())) {
+            return new HeldVolume.Target(call.target(), Instant.now(), mount, call.readOnly() && !writable, block);
         }
         StatusRuntimeException refusal = AnswerChecks.fellShort(
-                paths.showsBareStage(mount)
-                        ? "the target shows the host's own disk, since nothing is mounted at the staging path"
-                        : "a read-only mount was asked for, and it made a writable one");
+                bare ? "the target shows the host's own disk, since nothing is mounted at the staging path" : WRITABLE);
         try {
             // A restore is retried and never rolled back, and its workload must not write here meanwhile.
             attempt.node().nodeUnpublishVolume(NodeRequests.unpublish(call.site(), call.target(), paths));

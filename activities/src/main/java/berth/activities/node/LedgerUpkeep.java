@@ -58,7 +58,8 @@ public final class LedgerUpkeep {
                                         paths.target(use.name()).toString(),
                                         made(volume, use.name())
                                                 .map(HeldVolume.Target::mountedAt)
-                                                .orElse(null)),
+                                                .orElse(null),
+                                        null),
                                 mounted.test(use.name()))));
     }
 

@@ -17,7 +17,7 @@ public record NodeHost(
         Ledger ledger,
         MountWatch watch,
         WorkloadGuard workloads) {
-    /** {@code plugins} may be filled later. Drivers are asked for their mounts' condition once in {@code interval}. */
+    /** {@code plugins} is a live view. Drivers are asked for their mounts' condition once in {@code interval}. */
     public static NodeHost of(
             DataFolder folder,
             Supplier<String> bootId,

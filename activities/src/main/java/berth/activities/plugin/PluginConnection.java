@@ -51,7 +51,11 @@ public final class PluginConnection implements AutoCloseable {
             Path socket,
             StepKind.Side side,
             Duration probeInterval,
-            Function<Fingerprint, NodeInfoNeed> needsNodeInfo) {}
+            Function<Fingerprint, NodeInfoNeed> needsNodeInfo) {
+        public static Settings ofController(PluginName name, Path socket, Duration probeInterval) {
+            return new Settings(name, socket, StepKind.Side.CONTROLLER, probeInterval, driver -> NodeInfoNeed.NO);
+        }
+    }
 
     private final Settings settings;
     private final ManagedChannel channel;
@@ -64,6 +68,8 @@ public final class PluginConnection implements AutoCloseable {
     private volatile NodePlugin.@Nullable Identity identity;
     private volatile @Nullable Integer processId;
     private volatile boolean yields;
+    private final UnaryOperator<Runnable> scope;
+    private final AtomicBoolean started = new AtomicBoolean();
 
     /** Completed while calls may be sent. */
     private volatile CompletableFuture<Fingerprint> callable = new CompletableFuture<>();
@@ -79,8 +85,10 @@ public final class PluginConnection implements AutoCloseable {
     private int discoveryFailures;
     private @Nullable String discoveryError;
 
-    /** {@code onChange} is called on the plugin's thread, and must not block. */
-    public PluginConnection(Settings settings, MeterRegistry registry, Tags tags, Runnable onChange) {
+    /** {@code onChange} is called on the plugin's thread, and must not block. {@code scope} wraps that thread's task. */
+    public PluginConnection(
+            Settings settings, MeterRegistry registry, Tags tags, UnaryOperator<Runnable> scope, Runnable onChange) {
+        this.scope = scope;
         this.settings = settings;
         this.onChange = onChange;
         channel = PluginChannel.open(
@@ -90,10 +98,16 @@ public final class PluginConnection implements AutoCloseable {
         discovery = new PluginDiscovery(channel);
     }
 
-    /** Begins to watch the socket, which need not exist yet. {@code scope} wraps the thread's task. */
-    public void start(UnaryOperator<Runnable> scope) {
-        followConnection(ConnectivityState.IDLE);
-        Threads.start("plugin-" + name(), scope.apply(this::watch));
+    /** Begins to watch the socket, which need not exist yet. Otherwise the first call does that. */
+    public void start() {
+        if (started.compareAndSet(false, true)) {
+            followConnection(ConnectivityState.IDLE);
+            Threads.start("plugin-" + name(), scope.apply(this::watch));
+        }
+    }
+
+    public boolean isStarted() {
+        return started.get();
     }
 
     public PluginName name() {
@@ -128,6 +142,7 @@ public final class PluginConnection implements AutoCloseable {
 
     /** Waits up to a second for the plugin to be connected and ready. Empty if it is not. */
     public Optional<Fingerprint> awaitCallable() {
+        start();
         return Optional.ofNullable(callable.copy()
                 .completeOnTimeout(null, SECOND.toMillis(), TimeUnit.MILLISECONDS)
                 .join());

@@ -8,6 +8,7 @@ import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -18,6 +19,16 @@ public record ResolvedSecrets(Map<String, String> secrets, List<String> mountFla
     /** Matches credentials by their key, since a driver may echo an old secret that has since been replaced. */
     private static final Pattern CREDENTIAL_OPTION =
             Pattern.compile("(?i)(pass(?:word|wd|phrase)?|secret|token|key)=(?!\\*\\*\\*)[^\\s,\"']+");
+
+    /** For redaction, where two values of one key must both be kept. */
+    public ResolvedSecrets and(ResolvedSecrets others) {
+        Map<String, String> all = new TreeMap<>();
+        Stream.concat(secrets.values().stream(), others.secrets.values().stream())
+                .forEach(value -> all.put(String.valueOf(all.size()), value));
+        return new ResolvedSecrets(
+                all,
+                Stream.concat(mountFlags.stream(), others.mountFlags.stream()).toList());
+    }
 
     /** Masks every secret in a driver's text, whether it is plain, JSON-escaped, URL-encoded or in base64. */
     public String redact(String text) {

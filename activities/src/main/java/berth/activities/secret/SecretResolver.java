@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a call's secrets from the secrets folder and unseals its inline ones. It caches nothing, so they can rotate. */
@@ -41,14 +42,12 @@ public final class SecretResolver {
                         .toList());
     }
 
-    /** Skips secrets that cannot be read. For a call that sends none, and needs them only to redact its error. */
+    /** All of a volume's secrets that can be read, under keys that mean nothing. They serve only to redact an error. */
     public ResolvedSecrets resolveReadable(Credentials credentials, MountOptions mount) {
-        Map<String, String> secrets =
-                new TreeMap<>(resolveOrNone(new Credentials(credentials.ref(), Map.of()), MountOptions.NONE)
-                        .secrets());
-        ResolvedSecrets inline = resolveOrNone(new Credentials(null, credentials.inline()), mount);
-        secrets.putAll(inline.secrets());
-        return new ResolvedSecrets(secrets, inline.mountFlags());
+        return Stream.concat(Stream.ofNullable(credentials.ref()), credentials.refs().values().stream())
+                .distinct()
+                .map(ref -> resolveOrNone(new Credentials(ref, Map.of()), MountOptions.NONE))
+                .reduce(resolveOrNone(new Credentials(null, credentials.inline()), mount), ResolvedSecrets::and);
     }
 
     private ResolvedSecrets resolveOrNone(Credentials credentials, MountOptions mount) {

@@ -203,7 +203,7 @@ class CsiCallerTest extends ActivityFixture {
     }
 
     private static SendWindow closingIn(long millis) {
-        return new SendWindow(Instant.now().plusMillis(millis), Duration.ofSeconds(30), null, null);
+        return new SendWindow(Instant.now().plusMillis(millis), Duration.ofSeconds(30), null, null, null);
     }
 
     private static Call.Modify modify(VolumeId volume, SendWindow window) {

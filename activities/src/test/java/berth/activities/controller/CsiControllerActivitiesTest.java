@@ -114,7 +114,7 @@ class CsiControllerActivitiesTest extends ActivityFixture {
                 new Call.Expand(window(), DB, VOL_1, new Capacity(30, 0), Capability.DEFAULT, XFS, LOGIN));
         controller.modify(new Call.Modify(window(), DB, VOL_1, Map.of("iops", "10"), LOGIN));
 
-        assertThat(expanded).isEqualTo(new Reply.Expanded(32, true));
+        assertThat(expanded).isEqualTo(new Reply.Expanded(32, true, null));
         assertThat(driver.requests())
                 .containsExactly(
                         message(
@@ -222,6 +222,9 @@ class CsiControllerActivitiesTest extends ActivityFixture {
                 source,
                 topology,
                 LOGIN,
-                Map.of("team", "not for the driver"));
+                Map.of("team", "not for the driver"),
+                null,
+                null,
+                null);
     }
 }

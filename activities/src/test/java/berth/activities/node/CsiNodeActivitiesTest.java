@@ -390,6 +390,14 @@ class CsiNodeActivitiesTest extends ActivityFixture {
 
     private static Call.NodePublish publish(VolumeOnNode site) {
         return new Call.NodePublish(
-                window(), site, PG, Capability.DEFAULT, true, Map.of("pool", "p"), Map.of("device", "xvdf"), null);
+                window(),
+                site,
+                PG,
+                Capability.DEFAULT,
+                true,
+                Map.of("pool", "p"),
+                Map.of("device", "xvdf"),
+                null,
+                null);
     }
 }

@@ -164,7 +164,10 @@ class LedgerTest {
                 null,
                 TopologyRequest.NONE,
                 Credentials.NONE,
-                Map.of());
+                Map.of(),
+                null,
+                null,
+                null);
         return new Holding(
                 new SavedVolume(DB, "uid", null, spec, DISK, Map.of(), List.of(), 0, false, false, Map.of()),
                 new PlacementTerms(null, path.toString(), true, Capability.DEFAULT, false),

@@ -182,8 +182,9 @@ class PluginConnectionTest {
                         new PluginName("disk"), driver.socket(), side, Duration.ofMillis(20), any -> need),
                 registry,
                 Tags.empty(),
+                UnaryOperator.identity(),
                 () -> {});
-        plugin.start(UnaryOperator.identity());
+        plugin.start();
     }
 
     private PluginHealth awaitHealthy() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import berth.activities.call.ControllerTurns;
 import berth.activities.call.CsiCaller;
 import berth.activities.call.FreezeGate;
 import berth.activities.call.LogScope;
@@ -100,9 +101,10 @@ public abstract class ActivityFixture {
                         PLUGIN, driver.socket(), side, Duration.ofHours(1), any -> PluginConnection.NodeInfoNeed.NO),
                 new SimpleMeterRegistry(),
                 Tags.empty(),
+                UnaryOperator.identity(),
                 () -> {});
         opened.add(plugin);
-        plugin.start(UnaryOperator.identity());
+        plugin.start();
         await().pollInterval(Duration.ofMillis(5))
                 .atMost(Duration.ofMinutes(1))
                 .until(() -> plugin.health().healthy());
@@ -110,7 +112,7 @@ public abstract class ActivityFixture {
         return new CsiCaller(
                 plugin,
                 secrets,
-                serial ? window -> Optional.of(() -> {}) : null,
+                new ControllerTurns(window -> Optional.of(() -> {}), serial),
                 new FreezeGate(Optional::empty),
                 new LogScope(CLUSTER, null));
     }

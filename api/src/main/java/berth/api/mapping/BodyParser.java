@@ -2,6 +2,7 @@ package berth.api.mapping;
 
 import static berth.api.mapping.OptionalFields.ifPresent;
 
+import berth.api.service.volume.GivenFields;
 import berth.api.service.volume.VolumeRequest;
 import berth.model.csi.AccessMode;
 import berth.model.csi.AccessType;
@@ -9,6 +10,7 @@ import berth.model.csi.Capability;
 import berth.model.csi.Capacity;
 import berth.model.csi.Segments;
 import berth.model.csi.TopologyRequest;
+import berth.model.id.ClassName;
 import berth.model.id.ExternalSnapshotId;
 import berth.model.id.ExternalVolumeId;
 import berth.model.id.NodeId;
@@ -19,12 +21,19 @@ import berth.model.id.VolumeId;
 import berth.model.rest.cluster.OwnerBody;
 import berth.model.rest.volume.AttachmentBody;
 import berth.model.rest.volume.CapabilityJson;
+import berth.model.rest.volume.ClassJson;
+import berth.model.rest.volume.OwnershipJson;
 import berth.model.rest.volume.SnapshotBody;
 import berth.model.rest.volume.SourceJson;
 import berth.model.rest.volume.TopologyJson;
 import berth.model.rest.volume.VolumeBody;
+import berth.model.secret.Credentials;
+import berth.model.secret.SecretUse;
 import berth.model.spec.AttachmentOptions;
+import berth.model.spec.MountOptions;
 import berth.model.spec.Source;
+import berth.model.spec.TopDirectory;
+import berth.model.spec.VolumeFields;
 import berth.model.text.Durations;
 import berth.model.text.InvalidInputException;
 import berth.model.text.Kebab;
@@ -40,32 +49,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a bound body into checked values. Each mistake is an {@link InvalidInputException} that names its field. */
 public final class BodyParser {
+    /** One more means "no change" to the kernel. */
+    private static final long LARGEST_OWNER_ID = 0xFFFF_FFFEL;
+
     private BodyParser() {}
 
     public static VolumeRequest volume(VolumeBody body) {
         if (body.name() != null && body.name().isBlank()) {
             throw new InvalidInputException("name is empty. Leave it out, and berth picks one.");
         }
+        if (body.className() == null) {
+            required(body.plugin(), "plugin");
+        }
         return new VolumeRequest(
-                new PluginName(name(body.plugin(), "plugin")),
+                ifPresent(body.className(), ClassName::new),
                 ifPresent(body.externalId(), id -> new ExternalVolumeId(RequestText.plain(id, "externalId"))),
                 ifPresent(body.name(), name -> RequestText.word(name, "name")),
-                RequestText.map(body.context(), "context"),
-                RequestText.map(body.parameters(), "parameters"),
-                RequestText.map(body.mutableParameters(), "mutableParameters"),
-                each(body.capabilities(), "capabilities", BodyParser::capability),
-                RequestText.word(body.fsType(), "fsType"),
-                ifPresent(
-                        body.mountFlags(),
-                        flags -> RequestText.small(each(flags, "mountFlags", RequestText::plain), "mountFlags")),
-                RequestText.word(body.mountGroup(), "mountGroup"),
-                body.capacity() == null ? Capacity.ANY : capacity(body.capacity()),
                 ifPresent(body.source(), BodyParser::source),
-                body.topology() == null ? TopologyRequest.NONE : topology(body.topology()),
-                ifPresent(body.secretsRef(), ref -> name(ref, "secretsRef")),
-                ifPresent(body.secrets(), RequestText::secrets),
-                RequestText.map(body.labels(), "labels"),
-                body.isProtected());
+                fields(body));
+    }
+
+    /** An answer has the class's name, and may be sent back. */
+    public static GivenFields volumeClass(ClassName name, ClassJson body) {
+        if (body.name() != null && !body.name().equals(name.value())) {
+            throw new InvalidInputException(
+                    "name is for one volume, and a class cannot have it. Leave it out, or set the plugin's volumeName.");
+        }
+        return fields(body.asVolume());
     }
 
     public static AttachmentOptions attachment(AttachmentBody body) {
@@ -85,6 +95,58 @@ public final class BodyParser {
 
     public static @Nullable Duration leaseOf(OwnerBody body) {
         return ifPresent(body.lease(), lease -> Durations.parse(lease, "lease"));
+    }
+
+    private static GivenFields fields(VolumeBody body) {
+        VolumeFields open = new VolumeFields(
+                ifPresent(body.plugin(), PluginName::new),
+                RequestText.map(body.context(), "context"),
+                RequestText.map(body.parameters(), "parameters"),
+                RequestText.map(body.mutableParameters(), "mutableParameters"),
+                each(body.capabilities(), "capabilities", BodyParser::capability),
+                new MountOptions(
+                        RequestText.word(body.fsType(), "fsType"),
+                        List.of(),
+                        RequestText.word(body.mountGroup(), "mountGroup")),
+                body.capacity() == null ? Capacity.ANY : capacity(body.capacity()),
+                body.topology() == null ? TopologyRequest.NONE : topology(body.topology()),
+                ifPresent(body.node(), node -> new NodeId(name(node, "node"))),
+                ifPresent(body.ownership(), BodyParser::ownership),
+                new Credentials(
+                        body.secretsRef(), secretsRefs(RequestText.map(body.secretsRefs(), "secretsRefs")), Map.of()),
+                RequestText.map(body.labels(), "labels"),
+                body.isProtected());
+        return new GivenFields(
+                open,
+                ifPresent(
+                        body.mountFlags(),
+                        flags -> RequestText.small(each(flags, "mountFlags", RequestText::plain), "mountFlags")),
+                ifPresent(body.secrets(), RequestText::secrets));
+    }
+
+    private static Map<String, String> secretsRefs(Map<String, String> given) {
+        return RequestText.withKeysAmong(
+                Stream.of(SecretUse.values()).map(SecretUse::key).toList(), given, "secretsRefs");
+    }
+
+    private static TopDirectory ownership(OwnershipJson json) {
+        String mode = ifPresent(json.mode(), String::strip);
+        if (mode != null && !mode.matches("0?[0-7]{3,4}")) {
+            throw new InvalidInputException("ownership.mode " + InvalidInputException.quote(mode)
+                    + " is no mode. Write it in octal, like \"0770\".");
+        }
+        return new TopDirectory(
+                ifPresent(json.uid(), uid -> ownerId(uid, "ownership.uid")),
+                ifPresent(json.gid(), gid -> ownerId(gid, "ownership.gid")),
+                ifPresent(mode, octal -> Integer.parseInt(octal, 8)));
+    }
+
+    private static long ownerId(long id, String field) {
+        if (id < 0 || id > LARGEST_OWNER_ID) {
+            throw new InvalidInputException(
+                    field + " is out of range. Use a number from 0 to " + LARGEST_OWNER_ID + ".");
+        }
+        return id;
     }
 
     private static Capability capability(CapabilityJson json, String field) {

@@ -3,6 +3,7 @@ package berth.api.mapping;
 import berth.model.csi.CallError;
 import berth.model.id.Id;
 import berth.model.rest.common.CallErrorJson;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,5 +30,9 @@ final class OptionalFields {
     static @Nullable CallErrorJson error(@Nullable CallError error) {
         return ifPresent(
                 error, call -> new CallErrorJson(call.rpc(), call.code().name(), call.message(), call.at()));
+    }
+
+    static @Nullable Map<String, String> unlessEmpty(Map<String, String> entries) {
+        return entries.isEmpty() ? null : entries;
     }
 }

@@ -3,7 +3,9 @@ package berth.api.mapping;
 import berth.api.json.AnswerMapper;
 import berth.api.json.BindingErrors;
 import berth.model.text.InvalidInputException;
+import berth.model.text.Suggestions;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,22 @@ public final class RequestText {
     static Map<String, String> plainEntries(Map<String, String> entries, String field) {
         entries.forEach((key, value) -> plain(value, BindingErrors.entryPath(field, plain(key, "A key of " + field))));
         return new TreeMap<>(entries);
+    }
+
+    /** For a map whose keys are fixed words. They may come in any letter case. */
+    static Map<String, String> withKeysAmong(List<String> known, Map<String, String> entries, String field) {
+        Map<String, String> spelt = new TreeMap<>();
+        entries.forEach((key, value) -> {
+            String word = known.stream()
+                    .filter(key.strip()::equalsIgnoreCase)
+                    .findFirst()
+                    .orElseThrow(() -> new InvalidInputException(field + " has the unknown key "
+                            + InvalidInputException.quote(key) + ". " + Suggestions.hint(key, known)));
+            if (spelt.put(word, value) != null) {
+                throw new InvalidInputException(field + " has " + word + " twice. Keep one.");
+            }
+        });
+        return spelt;
     }
 
     /** CSI allows only these characters in a secret's key. A key that breaks the rule may be a misplaced value. */

@@ -1,4 +1,15 @@
 package berth.api.mapping;
+import com.google.common.collect.Maps;
+
+import berth.model.csi.Capability;
+import berth.model.csi.Capacity;
+import berth.model.rest.volume.ClassJson;
+import berth.model.secret.Credentials;
+import berth.model.rest.volume.OwnershipJson;
+import berth.workflows.ledger.SavedClass;
+import berth.model.spec.TopDirectory;
+import berth.model.rest.volume.VolumeBody;
+import berth.model.spec.VolumeFields;
 
 import static berth.api.mapping.OptionalFields.error;
 import static berth.api.mapping.OptionalFields.ifPresent;
@@ -35,20 +46,18 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The answers about volumes, attachments and snapshots. */
+/** The answers about volumes, attachments, snapshots and classes. */
 public final class VolumeAnswers {
     private VolumeAnswers() {}
 
     public static VolumeJson volume(VolumeView volume, String traceUrl) {
         VolumeSpec spec = volume.spec();
         Progress progress = volume.progress();
-        Map<String, String> masked = new TreeMap<>();
-        spec.credentials().inline().keySet().forEach(key -> masked.put(key, MountFlags.MASK));
+        
         return new VolumeJson(
                 volume.id().value(),
                 volume.uid(),
-                spec.plugin().value(),
-                null,
+                spec.plugin().value(), text(spec.className()),
                 text(volume.externalId()),
                 volume.name(),
                 Kebab.of(volume.state()),
@@ -56,9 +65,7 @@ public final class VolumeAnswers {
                 new VolumeJson.Range(
                         unlessZero(spec.capacity().min()),
                         unlessZero(spec.capacity().max())),
-                spec.capabilities().stream()
-                        .map(each -> new CapabilityJson(Kebab.of(each.accessMode()), Kebab.of(each.accessType())))
-                        .toList(),
+                capabilities(spec.capabilities()),
                 unlessEmpty(spec.mount().fsType()),
                 spec.mount().shownFlags(),
                 unlessEmpty(spec.mount().group()),
@@ -68,11 +75,7 @@ public final class VolumeAnswers {
                 ifPresent(spec.source(), source -> source(source.asGiven())),
                 topology(spec.topology()),
                 segments(volume.accessibleTopology()),
-                null,
-                null,
-                spec.credentials().ref(),
-                null,
-                masked,
+                ifPresent(spec.locality(), made -> made.node().value()), ownership(spec.ownership()), spec.credentials().ref(), unlessEmpty(spec.credentials().refs()), masked(spec.credentials()),
                 spec.labels(),
                 volume.isProtected(),
                 condition(volume.condition().orElse(null)),
@@ -87,6 +90,30 @@ public final class VolumeAnswers {
                 progress.nextRetryAt(),
                 volume.warnings(),
                 traceUrl);
+    }
+
+    public static ClassJson volumeClass(SavedClass saved) {
+        VolumeFields fields = saved.fields();
+        Capacity capacity = fields.capacity();
+        return new ClassJson(
+                saved.name().value(),
+                text(fields.plugin()),
+                unlessEmpty(fields.context()),
+                unlessEmpty(fields.parameters()),
+                unlessEmpty(fields.mutableParameters()),
+                fields.capabilities().isEmpty() ? null : capabilities(fields.capabilities()),
+                unlessEmpty(fields.mount().fsType()),
+                fields.mount().flags().isEmpty() ? null : fields.mount().shownFlags(),
+                unlessEmpty(fields.mount().group()),
+                capacity.equals(Capacity.ANY) ? null : new VolumeBody.Range(unlessZero(capacity.min()), unlessZero(capacity.max())),
+                topology(fields.topology()),
+                text(fields.node()),
+                ownership(fields.ownership()),
+                fields.credentials().ref(),
+                unlessEmpty(fields.credentials().refs()),
+                unlessEmpty(masked(fields.credentials())),
+                unlessEmpty(fields.labels()),
+                fields.isProtected());
     }
 
     public static AttachmentJson attachment(AttachmentView attachment, String traceUrl) {
@@ -123,7 +150,7 @@ public final class VolumeAnswers {
         return new SnapshotJson(
                 snapshot.name().value(),
                 snapshot.volume().value(),
-                snapshot.plugin().value(),
+                snapshot.plugin().value(), text(snapshot.home()),
                 text(snapshot.externalId()),
                 Kebab.of(snapshot.state()),
                 unlessZero(snapshot.sizeBytes()),
@@ -178,5 +205,18 @@ public final class VolumeAnswers {
 
     private static @Nullable Integer attempts(Progress progress) {
         return progress.step() == null ? null : progress.attempts();
+    }
+
+
+    private static List<CapabilityJson> capabilities(List<Capability> capabilities) {
+        return capabilities.stream().map(each -> new CapabilityJson(Kebab.of(each.accessMode()), Kebab.of(each.accessType()))).toList();
+    }
+
+    private static Map<String, String> masked(Credentials credentials) {
+        return Maps.transformValues(credentials.inline(), sealed -> MountFlags.MASK);
+    }
+
+    private static @Nullable OwnershipJson ownership(@Nullable TopDirectory top) {
+        return ifPresent(top, set -> new OwnershipJson(set.uid(), set.gid(), set.octalMode()));
     }
 }

@@ -20,6 +20,7 @@ public final class ApiResources {
                 new VolumesResource(services),
                 new AttachmentsResource(services),
                 new SnapshotsResource(services),
+                new ClassesResource(services),
                 new NodesResource(services),
                 new PluginsResource(services),
                 new OwnersResource(services),

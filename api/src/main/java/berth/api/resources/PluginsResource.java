@@ -1,7 +1,9 @@
 package berth.api.resources;
 
 import berth.api.mapping.ClusterAnswers;
+import berth.api.mapping.SettingsMapping;
 import berth.api.service.Services;
+import berth.api.service.change.ChangeResult;
 import berth.api.service.cluster.PluginOperations;
 import berth.api.service.lookup.TraceLinks;
 import berth.model.csi.Segments;
@@ -10,6 +12,7 @@ import berth.model.id.PluginName;
 import berth.model.rest.cluster.CapacityJson;
 import berth.model.rest.cluster.ForeignVolumeJson;
 import berth.model.rest.cluster.PluginJson;
+import berth.model.rest.cluster.PluginSettingsJson;
 import berth.model.rest.common.ListJson;
 import berth.model.text.InvalidInputException;
 import berth.workflows.plugin.rules.PluginView;
@@ -19,6 +22,7 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
@@ -27,6 +31,7 @@ import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletionStage;
 
 /** Plugins. */
 @Path("/v1/clusters/{cluster}/plugins")
@@ -54,6 +59,25 @@ public final class PluginsResource {
     @Operation(summary = "Read a plugin")
     public PluginJson getPlugin(@PathParam("cluster") ClusterId cluster, @PathParam("plugin") PluginName name) {
         return json(cluster, plugins.get(cluster, name));
+    }
+
+    @GET
+    @Path("{plugin}/settings")
+    @RolesAllowed("reader")
+    @Operation(summary = "Read a plugin's settings")
+    public PluginSettingsJson getSettings(
+            @PathParam("cluster") ClusterId cluster, @PathParam("plugin") PluginName name) {
+        return SettingsMapping.answer(plugins.settings(cluster, name));
+    }
+
+    @PUT
+    @Path("{plugin}/settings")
+    @RolesAllowed("admin")
+    @Operation(summary = "Replace a plugin's settings")
+    public CompletionStage<ChangeResult<PluginSettingsJson>> putSettings(
+            @BeanParam ChangeParams change, @PathParam("plugin") PluginName name, PluginSettingsJson body) {
+        return change.answer(
+                plugins.configure(change.context(), name, SettingsMapping.parse(body)), SettingsMapping::answer);
     }
 
     @GET

@@ -12,6 +12,7 @@ import berth.api.service.cluster.NodeOperations;
 import berth.api.service.cluster.PluginOperations;
 import berth.api.service.lookup.EntityLookup;
 import berth.api.service.lookup.TraceLinks;
+import berth.api.service.volume.ClassOperations;
 import berth.api.service.volume.SnapshotOperations;
 import berth.api.service.volume.VolumeOperations;
 import berth.io.SecretKeys;
@@ -37,6 +38,7 @@ public final class Services implements AutoCloseable {
     private final VolumeOperations volumes;
     private final AttachmentOperations attachments;
     private final SnapshotOperations snapshots;
+    private final ClassOperations classes;
     private final NodeOperations nodes;
     private final PluginOperations plugins;
     private final OwnerOperations owners;
@@ -57,11 +59,12 @@ public final class Services implements AutoCloseable {
         attachments = new AttachmentOperations(entities, lookup, sender, waiter, owners);
         snapshots = new SnapshotOperations(entities, lookup, sender, waiter);
         nodes = new NodeOperations(entities, lookup, sender, waiter);
-        plugins = new PluginOperations(entities, lookup);
+        plugins = new PluginOperations(entities, lookup, sender, waiter);
+        classes = new ClassOperations(entities, lookup, sender, keys);
         clusters = new ClusterOperations(entities, lookup, sender, keys);
         freezes = new FreezeOperations(entities, lookup, sender);
         backups = new BackupReader(entities, lookup, sender);
-        restores = new BackupRestorer(entities, lookup, sender, keys);
+        restores = new BackupRestorer(entities, lookup, sender, keys, plugins, classes);
         traces = new TraceLinks(temporalUi, temporal.settings().namespace());
         preparation = Threads.start("prepare-namespace", this::keepPrepared);
     }
@@ -85,6 +88,10 @@ public final class Services implements AutoCloseable {
 
     public SnapshotOperations snapshots() {
         return snapshots;
+    }
+
+    public ClassOperations classes() {
+        return classes;
     }
 
     public NodeOperations nodes() {

@@ -25,21 +25,21 @@ class VolumeBodyTest {
         assertThat(new String(answer, UTF_8)).doesNotContain("v1:sealed");
 
         VolumeRequest request = BodyParser.volume(BodyBinder.bind(answer, VolumeBody.class));
-        assertThat(request.secrets()).isEqualTo(Map.of("userKey", "***"));
-        assertThat(request.mountFlags()).containsExactly("password=***");
-        assertThat(request.capacity()).isEqualTo(new Capacity(10L << 30, 0));
+        assertThat(request.fields().secrets()).isEqualTo(Map.of("userKey", "***"));
+        assertThat(request.fields().mountFlags()).containsExactly("password=***");
+        assertThat(request.fields().open().capacity()).isEqualTo(new Capacity(10L << 30, 0));
         assertThat(request.source()).isEqualTo(new Source(new SnapshotName("nightly"), null, null, null));
     }
 
     @Test
     void omittedSecretsAndFlagsDifferFromEmptyOnes() {
         VolumeRequest omitted = request("'secrets': null");
-        assertThat(omitted.secrets()).isNull();
-        assertThat(omitted.mountFlags()).isNull();
+        assertThat(omitted.fields().secrets()).isNull();
+        assertThat(omitted.fields().mountFlags()).isNull();
 
         VolumeRequest emptied = request("'secrets': {}, 'mountFlags': []");
-        assertThat(emptied.secrets()).isEmpty();
-        assertThat(emptied.mountFlags()).isEmpty();
+        assertThat(emptied.fields().secrets()).isEmpty();
+        assertThat(emptied.fields().mountFlags()).isEmpty();
     }
 
     @ParameterizedTest
@@ -53,6 +53,12 @@ class VolumeBodyTest {
             'mountFlags': ['LONG']                 | mountFlags is larger than 16 KiB
             'secrets': {'a b': 'x'}                | A key of secrets
             'secretsRef': '../etc'                 | secretsRef "../etc" is not a valid name
+            'secretsRefs': {'nodeStag': 'a'}       | Did you mean "nodeStage"?
+            'secretsRefs': {'nodeStage': '../a'}   | secretsRefs.nodeStage "../a" is not a valid name
+            'ownership': {'mode': '0780'}          | ownership.mode "0780" is no mode
+            'ownership': {'uid': -1}               | ownership.uid is out of range
+            'ownership': {'gid': 4294967295}       | ownership.gid is out of range
+            'class': 'a/b'                         | class "a/b" is not a valid name
             'capacity': {'min': 2, 'max': 1}       | capacity.min must be
             'topology': {'required': [{}]}         | topology.required has an empty entry
             """)

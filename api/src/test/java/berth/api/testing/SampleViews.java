@@ -102,7 +102,10 @@ public final class SampleViews {
                 new Source(new SnapshotName("nightly"), null, new ExternalSnapshotId("snap-1"), null),
                 TopologyRequest.NONE,
                 new Credentials(null, Map.of("userKey", new Sealed("v1:sealed"))),
-                Map.of());
+                Map.of(),
+                null,
+                null,
+                null);
         return new VolumeView(
                 new VolumeId(id),
                 "uid-" + id,

@@ -48,6 +48,12 @@ final class WorkerOptions {
     private @Nullable Path secretsDir;
 
     @Option(
+            names = "--plugins-dir",
+            paramLabel = "FOLDER",
+            description = "Where plugins are found as they come: NAME/csi.sock, or NAME/node.sock and NAME/controller.sock.")
+    private @Nullable Path pluginsDir;
+
+    @Option(
             names = "--metrics-listen",
             paramLabel = "HOST:PORT",
             converter = Address.Parser.class,
@@ -65,10 +71,19 @@ final class WorkerOptions {
     /** The folder need not exist yet: a secrets agent may make it later, and it is read at each attempt. */
     @Nullable
     Path secretsDir() {
-        if (secretsDir != null && Files.isRegularFile(secretsDir)) {
-            throw new StartupException("--secrets-dir " + secretsDir + " is a file. Name the folder of secrets.");
+        return requireNoFile(secretsDir, "--secrets-dir", "secrets");
+    }
+
+    @Nullable
+    Path pluginsDir() {
+        return requireNoFile(pluginsDir, "--plugins-dir", "plugins");
+    }
+
+    private static @Nullable Path requireNoFile(@Nullable Path folder, String flag, String contents) {
+        if (folder != null && Files.exists(folder) && !Files.isDirectory(folder)) {
+            throw new StartupException(flag + " " + folder + " is a file. Name the folder of " + contents + ".");
         }
-        return secretsDir;
+        return folder;
     }
 
     /** Runs a worker until a signal comes or the worker fails. */

@@ -50,7 +50,7 @@ final class InProcessNodes implements AutoCloseable {
                 new NodeId(name),
                 folder.resolve("data"),
                 Map.of(new PluginName(bench.disk.name()), bench.disk.node(name).path()),
-                Set.of(),
+                Set.of(), null,
                 Folders.write(folder.resolve("boot-id"), UUID.randomUUID() + "\n"),
                 PROBE_INTERVAL,
                 null,

@@ -12,4 +12,14 @@ public record Capacity(long min, long max) {
                     "capacity.min must be between 0 and capacity.max. Lower the one or raise the other.");
         }
     }
+
+    /** Each open end is taken from {@code defaults}. A default least size gives way to a smaller greatest one. */
+    public Capacity over(Capacity defaults) {
+        long most = max == 0 ? defaults.max : max;
+        if (most != 0 && min > most) {
+            throw new InvalidInputException("capacity.min is above the capacity.max of " + most
+                    + " bytes that comes with the class. Give a capacity.max too.");
+        }
+        return new Capacity(min != 0 ? min : most == 0 ? defaults.min : Math.min(defaults.min, most), most);
+    }
 }

@@ -1,7 +1,12 @@
 package berth.model.spec;
 
+import berth.model.secret.Credentials;
 import berth.model.secret.MountFlag;
+import berth.model.secret.Sealed;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** How a volume's file system is mounted. Empty text leaves the choice to the driver. */
 public record MountOptions(String fsType, List<MountFlag> flags, String group) {
@@ -17,5 +22,19 @@ public record MountOptions(String fsType, List<MountFlag> flags, String group) {
 
     public MountOptions withFlags(List<MountFlag> others) {
         return new MountOptions(fsType, others, group);
+    }
+
+    public MountOptions resealed(UnaryOperator<Sealed> reseal) {
+        return withFlags(flags.stream()
+                .map(flag -> flag.sealed() == null ? flag : new MountFlag(flag.shown(), reseal.apply(flag.sealed())))
+                .toList());
+    }
+
+    /** Those of these flags, and of the secrets that go with them. */
+    List<Sealed> sealedValues(Credentials credentials) {
+        return Stream.concat(
+                        credentials.inline().values().stream(),
+                        flags.stream().map(MountFlag::sealed).filter(Objects::nonNull))
+                .toList();
     }
 }

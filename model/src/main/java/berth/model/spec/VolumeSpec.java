@@ -4,23 +4,26 @@ import berth.model.Ordered;
 import berth.model.csi.Capability;
 import berth.model.csi.Capacity;
 import berth.model.csi.TopologyRequest;
+import berth.model.id.ClassName;
 import berth.model.id.ExternalVolumeId;
+import berth.model.id.NodeId;
 import berth.model.id.PluginName;
+import berth.model.id.VolumeId;
+import berth.model.problem.ProblemCode;
 import berth.model.secret.Credentials;
-import berth.model.secret.MountFlag;
 import berth.model.secret.Sealed;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a user asked a volume to be. With {@code externalId} it is registered, and without it created.
  *
- * @param name for CreateVolume, if the user chose one
+ * @param name for CreateVolume, if the user or the plugin's pattern chose one
  * @param labels for users and their tools; no driver hears of them
+ * @param className of the class whose fields are merged into these
  */
 public record VolumeSpec(
         PluginName plugin,
@@ -35,7 +38,10 @@ public record VolumeSpec(
         @Nullable Source source,
         TopologyRequest topology,
         Credentials credentials,
-        Map<String, String> labels) {
+        Map<String, String> labels,
+        @Nullable ClassName className,
+        @Nullable Locality locality,
+        @Nullable TopDirectory ownership) {
     public VolumeSpec {
         labels = Ordered.copy(labels);
         context = Ordered.copy(context);
@@ -46,7 +52,7 @@ public record VolumeSpec(
                 : capabilities.stream().distinct().toList();
     }
 
-    /** This spec with other values for the parts that can change. */
+    /** This spec with other values for the parts that a driver must agree to. */
     public VolumeSpec with(Map<String, String> mutable, MountOptions options, Capacity range, Credentials secrets) {
         return new VolumeSpec(
                 plugin,
@@ -61,10 +67,14 @@ public record VolumeSpec(
                 source,
                 topology,
                 secrets,
-                labels);
+                labels,
+                className,
+                locality,
+                ownership);
     }
 
-    public VolumeSpec withLabels(Map<String, String> others) {
+    /** This spec with the parts that concern berth alone taken from {@code asked}, where that has them. */
+    public VolumeSpec amendedBy(VolumeSpec asked) {
         return new VolumeSpec(
                 plugin,
                 externalId,
@@ -78,20 +88,53 @@ public record VolumeSpec(
                 source,
                 topology,
                 credentials,
-                others);
+                asked.labels.isEmpty() ? labels : asked.labels,
+                className == null ? asked.className : className,
+                locality == null ? asked.locality : locality,
+                asked.ownership == null ? ownership : asked.ownership.isEmpty() ? null : asked.ownership);
+    }
+
+    public VolumeSpec named(String chosen) {
+        return new VolumeSpec(
+                plugin,
+                externalId,
+                chosen,
+                context,
+                parameters,
+                mutableParameters,
+                capabilities,
+                mount,
+                capacity,
+                source,
+                topology,
+                credentials,
+                labels,
+                className,
+                locality,
+                ownership);
     }
 
     public VolumeSpec resealed(UnaryOperator<Sealed> reseal) {
-        List<MountFlag> flags = mount.flags().stream()
-                .map(flag -> flag.sealed() == null ? flag : new MountFlag(flag.shown(), reseal.apply(flag.sealed())))
-                .toList();
-        return with(mutableParameters, mount.withFlags(flags), capacity, credentials.resealed(reseal));
+        return with(mutableParameters, mount.resealed(reseal), capacity, credentials.resealed(reseal));
     }
 
     public List<Sealed> sealedValues() {
-        return Stream.concat(
-                        credentials.inline().values().stream(),
-                        mount.flags().stream().map(MountFlag::sealed).filter(Objects::nonNull))
-                .toList();
+        return mount.sealedValues(credentials);
+    }
+
+    /** The node whose plugin is this volume's controller, if it is node-local. */
+    public Optional<NodeId> home(PluginSettings settings) {
+        return Optional.ofNullable(locality)
+                .filter(made -> made.nodeLocal() || settings.nodeLocal())
+                .map(Locality::node);
+    }
+
+    /** Without it a call would go to another host's controller, which might report success and do nothing. */
+    public void requireHome(VolumeId id, PluginSettings settings) {
+        if (settings.nodeLocal() && locality == null) {
+            throw ProblemCode.NODE_REQUIRED.refusal(
+                    "Plugin %s is node-local, and volume %s has no node. Give it the node that has its data, or is to have it.",
+                    plugin, id);
+        }
     }
 }

@@ -44,6 +44,7 @@ public record ActivityLink<A, C extends Call, R extends Reply>(
                 kind,
                 plugin,
                 node,
+                null,
                 retry == null ? 1 : retry.rounds() + 1,
                 call,
                 options -> Async.function(method.apply(Workflow.newActivityStub(activities, options)), call));

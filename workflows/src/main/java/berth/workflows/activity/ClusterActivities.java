@@ -47,4 +47,7 @@ public interface ClusterActivities {
 
     @ActivityMethod(name = "CheckFreeze")
     Reply.Frozen checkFreeze(Call.AboutCluster call);
+
+    @ActivityMethod(name = "AnnounceSettings")
+    Reply.Done announce(Call.Announcement call);
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param plugin absent for a step that concerns none
  * @param node where it acts, if on or for a node
+ * @param home the node that runs it, if it is a controller's step for a node-local volume
  * @param round counts from 1 while the same step keeps failing
  * @param activity schedules it; see {@link ActivityLink}
  */
@@ -25,13 +26,18 @@ public record Step(
         StepKind kind,
         @Nullable PluginName plugin,
         @Nullable NodeId node,
+        @Nullable NodeId home,
         int round,
         Call call,
         Function<ActivityOptions, Promise<? extends Reply>> activity) {
     public String queue(ClusterId cluster) {
         return plugin == null
                 ? TaskQueues.cluster(cluster)
-                : TaskQueues.of(cluster, new Callee(kind.side(), plugin, node));
+                : TaskQueues.of(cluster, Callee.of(kind.side(), plugin, node, home));
+    }
+
+    public Step homedOn(@Nullable NodeId host) {
+        return new Step(kind, plugin, node, host, round, call, activity);
     }
 
     /** For the web UI, which shows it after the activity's type. */

@@ -4,6 +4,8 @@ import berth.model.id.CsiNodeId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.problem.ProblemCode;
+import berth.model.spec.PluginSettings;
+import berth.model.spec.VolumeSpec;
 import berth.workflows.effect.RetryTrigger;
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import java.time.Instant;
@@ -45,27 +47,58 @@ public record NodeInfo(
     }
 
     public void requireOpen(PluginName pluginName) {
-        if (standing == Standing.FENCED) {
-            throw ProblemCode.NODE_FENCED.refusal(
-                    "Node %s is fenced. Once its host is back, lift the fence with: berth node unfence %s", node, node);
-        }
+        requireUnfenced();
         if (standing == Standing.DRAINING) {
             throw ProblemCode.NODE_DRAINING.refusal(
                     "Node %s is draining. Use another node, or end the drain with: berth node undrain %s", node, node);
         }
-        if (plugin == null) {
-            throw ProblemCode.UNKNOWN_PLUGIN.refusal(
-                    "Node %s does not have plugin %s. Start its worker with --plugin %s=ENDPOINT.",
-                    node, pluginName, pluginName);
-        }
+        requirePlugin(pluginName);
         idConflict().ifPresent(why -> {
             throw ProblemCode.NODE_CONFLICT.refusal("%s", why);
         });
     }
 
+    public NodePlugin requirePlugin(PluginName pluginName) {
+        if (plugin == null) {
+            throw ProblemCode.UNKNOWN_PLUGIN.refusal(
+                    "Node %s does not have plugin %s. Run berth plugin install there, or start its worker with --plugin %s=ENDPOINT.",
+                    node, pluginName, pluginName);
+        }
+        return plugin;
+    }
+
+    /** For a volume that is to live on this node. */
+    public void requireController(PluginName pluginName) {
+        requireUnfenced();
+        if (!checksMounts) {
+            throw ProblemCode.MISSING_CAPABILITY.refusal("%s", lacks("nodeLocal"));
+        }
+        if (requirePlugin(pluginName).nodeOnly()) {
+            throw ProblemCode.MISSING_CAPABILITY.refusal(
+                    "Plugin %s is node-local, and node %s uses it without its controller. Start that worker without --node-only.",
+                    pluginName, node);
+        }
+    }
+
     public static String olderWorker(NodeId node) {
         return "The worker of node %s is berth 0.1.0, which notices no dead mount and lets a detach go on under a workload. Upgrade it."
                 .formatted(node);
+    }
+
+    /** Why its worker would skip something that the volume asks for. */
+    public Optional<String> tooOldFor(VolumeSpec volume, PluginSettings settings) {
+        String need = volume.home(settings).isPresent()
+                ? "nodeLocal"
+                : volume.ownership() != null
+                        ? "ownership"
+                        : volume.credentials().hasNodeRefs() ? "secretsRefs" : null;
+        return Optional.ofNullable(checksMounts ? null : need).map(this::lacks);
+    }
+
+    public void requireNewEnough(VolumeSpec volume, PluginSettings settings) {
+        tooOldFor(volume, settings).ifPresent(why -> {
+            throw ProblemCode.MISSING_CAPABILITY.refusal("%s", why);
+        });
     }
 
     /** Why the controller must not be told this node's ID. */
@@ -86,5 +119,16 @@ public record NodeInfo(
                 .or(() -> presentSince.equals(before.presentSince)
                         ? Optional.empty()
                         : Optional.of(RetryTrigger.RETURNED));
+    }
+
+    private void requireUnfenced() {
+        if (standing == Standing.FENCED) {
+            throw ProblemCode.NODE_FENCED.refusal(
+                    "Node %s is fenced. Once its host is back, lift the fence with: berth node unfence %s", node, node);
+        }
+    }
+
+    private String lacks(String feature) {
+        return "The worker of node %s is berth 0.1.0, which does not know %s. Upgrade it.".formatted(node, feature);
     }
 }

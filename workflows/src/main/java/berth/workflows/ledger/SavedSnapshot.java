@@ -3,6 +3,7 @@ package berth.workflows.ledger;
 import berth.model.Ordered;
 import berth.model.id.ExternalSnapshotId;
 import berth.model.id.ExternalVolumeId;
+import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
@@ -11,6 +12,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A snapshot that is ready, as a backup has it. Its secrets are sealed. */
 public record SavedSnapshot(
@@ -19,6 +21,7 @@ public record SavedSnapshot(
         VolumeId volume,
         PluginName plugin,
         ExternalVolumeId source,
+        @Nullable NodeId home,
         Map<String, String> parameters,
         Credentials credentials,
         ExternalSnapshotId externalId,

@@ -1,5 +1,6 @@
 package berth.workflows.message;
 
+import berth.model.id.ClassName;
 import berth.model.id.ClusterId;
 import berth.model.id.ExternalVolumeId;
 import berth.model.id.Id;
@@ -44,6 +45,10 @@ public final class WorkflowIds {
 
     public static String plugin(ClusterId cluster, PluginName plugin) {
         return "plugin/" + scope(cluster) + "/" + plugin;
+    }
+
+    public static String volumeClass(ClusterId cluster, ClassName name) {
+        return "class/" + scope(cluster) + "/" + name;
     }
 
     public static String owner(ClusterId cluster, OwnerName owner) {

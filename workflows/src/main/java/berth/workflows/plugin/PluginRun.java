@@ -1,8 +1,11 @@
 package berth.workflows.plugin;
 
+import berth.model.spec.PluginSettings;
 import berth.workflows.message.Message;
+import berth.workflows.message.Stamp;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.ControllerListener;
+import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
 import berth.workflows.runtime.EntityLoop;
 import berth.workflows.runtime.Signals;
@@ -25,6 +28,16 @@ public final class PluginRun implements PluginWorkflow {
     @Override
     public void controllerReported(PluginState.ControllerReport report) {
         loop.apply(now -> loop.entity().controllerReported(report, now));
+    }
+
+    @Override
+    public void checkConfigure(PluginSettings settings, Stamp stamp) {
+        RefusalFailures.validate(() -> loop.entity().checkConfigure(stamp, EntityLoop.now()));
+    }
+
+    @Override
+    public void configure(PluginSettings settings, Stamp stamp) {
+        loop.apply(now -> loop.entity().configure(settings, stamp, now));
     }
 
     @Override

@@ -30,7 +30,7 @@ public record Blocker(
                 ? new Blocker(
                         WaitingFor.WORKLOAD,
                         "The volume is still in use on node %s: %s"
-                                .formatted(callee.node(), retry.error().sentence()))
+                                .formatted(callee.host(), retry.error().sentence()))
                 : failed(callee, retry.cause(), retry.error(), retry.since());
         if (retry.retryAt() != null) {
             return new Blocker(failed.waitingFor, failed.reason, retry.retryAt());
@@ -59,12 +59,12 @@ public record Blocker(
 
     static Blocker workerAway(Callee callee, Instant since) {
         String time = Times.format(since);
-        return switch (callee.side()) {
+        return switch (callee.host() == null ? callee.side() : StepKind.Side.NODE) {
             case NODE ->
                 new Blocker(
                         WaitingFor.NODE,
                         "The worker of node %s has taken no call for plugin %s since %s."
-                                .formatted(callee.node(), callee.plugin(), time));
+                                .formatted(callee.host(), callee.plugin(), time));
             case CONTROLLER ->
                 new Blocker(
                         WaitingFor.CONTROLLER,

@@ -1,5 +1,8 @@
 package berth.workflows.progress;
 
+import berth.model.id.ClusterId;
+import berth.workflows.step.Callee;
+import berth.workflows.step.TaskQueues;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -20,9 +23,12 @@ public record Observation(
         return new Observation(now, List.of(), null, null);
     }
 
-    public Optional<PendingActivity> on(String queue) {
+    /** A node-local controller shares its queue with the node's plugin, so the side counts too. */
+    public Optional<PendingActivity> of(ClusterId cluster, Callee callee) {
+        String queue = TaskQueues.of(cluster, callee);
         return pending.stream()
-                .filter(activity -> activity.queue().equals(queue))
+                .filter(activity ->
+                        activity.queue().equals(queue) && activity.kind().side() == callee.side())
                 .findFirst();
     }
 

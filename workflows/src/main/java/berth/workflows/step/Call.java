@@ -12,8 +12,11 @@ import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
 import berth.model.secret.Credentials;
 import berth.model.spec.MountOptions;
+import berth.model.spec.TopDirectory;
 import berth.model.spec.VolumeSpec;
+import berth.workflows.info.ControllerInfo;
 import berth.workflows.ledger.Holding;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +92,7 @@ public sealed interface Call {
             Credentials credentials)
             implements Call {}
 
-    /** {@code holding} is for the host's ledger, and absent from 0.1.0. */
+    /** {@code holding} is for the host's ledger, and absent from 0.1.0. {@code ownership} is set once it is mounted. */
     record NodePublish(
             SendWindow window,
             VolumeOnNode site,
@@ -98,7 +101,8 @@ public sealed interface Call {
             boolean readOnly,
             Map<String, String> volumeContext,
             Map<String, String> publishContext,
-            @Nullable Holding holding)
+            @Nullable Holding holding,
+            @Nullable TopDirectory ownership)
             implements Call {}
 
     record NodeExpand(
@@ -119,4 +123,9 @@ public sealed interface Call {
     record AboutNode(SendWindow window, ClusterId cluster, NodeId node) implements Call {}
 
     record AboutCluster(SendWindow window, ClusterId cluster) implements Call {}
+
+    /** For the volumes of a plugin that claim these nodes. */
+    record Announcement(
+            SendWindow window, ClusterId cluster, PluginName plugin, List<NodeId> nodes, ControllerInfo info)
+            implements Call {}
 }

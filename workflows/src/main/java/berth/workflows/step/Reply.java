@@ -27,7 +27,11 @@ public interface Reply {
             @Nullable String shortfall)
             implements Reply {}
 
-    record Expanded(long capacityBytes, boolean nodeExpansionRequired) implements Reply {}
+    /** Here and in {@link Mounted}, a shortfall comes only from a plugin whose answers are not checked. */
+    record Expanded(
+            long capacityBytes,
+            boolean nodeExpansionRequired,
+            @Nullable String shortfall) implements Reply {}
 
     record Snapshotted(ExternalSnapshotId snapshotId, long sizeBytes, Instant createdAt, boolean ready, boolean inGroup)
             implements Reply {}
@@ -35,7 +39,10 @@ public interface Reply {
     record Published(Map<String, String> publishContext) implements Reply {}
 
     /** {@code mountedAt} tells this mount from the next at that path. A 0.1.0 worker gives none. */
-    record Mounted(String path, @Nullable Instant mountedAt) implements Reply {}
+    record Mounted(
+            String path,
+            @Nullable Instant mountedAt,
+            @Nullable String shortfall) implements Reply {}
 
     /** {@code byCommand} is false where there is no fence command. */
     record Fenced(boolean byCommand) implements Reply {}

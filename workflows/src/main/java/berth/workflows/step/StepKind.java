@@ -27,10 +27,11 @@ public enum StepKind {
     UNPUBLISH(Side.NODE, CsiRpc.NODE_UNPUBLISH_VOLUME),
     UNPUBLISH_AND_UNSTAGE(Side.NODE, CsiRpc.NODE_UNPUBLISH_VOLUME, CsiRpc.NODE_UNSTAGE_VOLUME),
     UNSTAGE(Side.NODE, CsiRpc.NODE_UNSTAGE_VOLUME),
-    // The steps of nodes and owners. Their kinds are never stored, since 0.1.0 could not read them.
+    // The steps of nodes, plugins and owners. Their kinds are never stored, since 0.1.0 could not read them.
     FENCE_COMMAND(Side.CLUSTER),
     FIND_CLAIMS(Side.CLUSTER),
     CHECK_FREEZE(Side.CLUSTER),
+    ANNOUNCE_SETTINGS(Side.CLUSTER),
 
     /** How a step of a newer berth reads. It is never scheduled. */
     @JsonEnumDefaultValue
@@ -74,6 +75,7 @@ public enum StepKind {
             case FENCE_COMMAND -> "RunFenceCommand";
             case FIND_CLAIMS -> "FindClaims";
             case CHECK_FREEZE -> "CheckFreeze";
+            case ANNOUNCE_SETTINGS -> "AnnounceSettings";
             case UNKNOWN -> "UnknownStep";
             default -> rpcs.stream().map(CsiRpc::wireName).collect(Collectors.joining("+"));
         };

@@ -1,7 +1,5 @@
 package berth.workflows.step;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.model.id.ClusterId;
 import berth.model.id.Id;
 import berth.model.id.NodeId;
@@ -33,11 +31,10 @@ public final class TaskQueues {
     }
 
     public static String of(ClusterId cluster, Callee callee) {
-        return switch (callee.side()) {
-            case CLUSTER -> cluster(cluster);
-            case CONTROLLER -> controller(cluster, callee.plugin());
-            case NODE -> nodePlugin(cluster, requireNonNull(callee.node()), callee.plugin());
-        };
+        if (callee.host() != null) {
+            return nodePlugin(cluster, callee.host(), callee.plugin());
+        }
+        return callee.side() == StepKind.Side.CLUSTER ? cluster(cluster) : controller(cluster, callee.plugin());
     }
 
     private static String part(Id id) {

@@ -126,7 +126,7 @@ final class SimulatedWorkers {
 
     private Reply reply(Step step, SimulatedHost host) {
         if (step.call() instanceof Call.NodePublish call) {
-            return new Reply.Mounted("/target", host.watched.get(call.target()).mountedAt());
+            return new Reply.Mounted("/target", host.watched.get(call.target()).mountedAt(), null);
         }
         return step.kind() == StepKind.FIND_CLAIMS
                 ? new FoundClaims(claims.apply(step.node()))

@@ -6,6 +6,7 @@ import berth.model.id.ClusterId;
 import berth.model.id.Id;
 import berth.model.problem.ProblemCode;
 import berth.model.rest.cluster.BackupRecordJson;
+import berth.model.spec.PluginSettings;
 import berth.model.text.Kebab;
 import berth.temporal.CompleteListing;
 import berth.temporal.EntityClient;
@@ -13,6 +14,9 @@ import berth.temporal.Page;
 import berth.temporal.StoredEntity;
 import berth.workflows.entity.Phase;
 import berth.workflows.freeze.rules.FreezeState;
+import berth.workflows.ledger.SavedPlugin;
+import berth.workflows.plugin.PluginWorkflow;
+import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.Payloads;
 import berth.workflows.snapshot.SnapshotWorkflow;
 import berth.workflows.snapshot.rules.SnapshotState;
@@ -20,6 +24,8 @@ import berth.workflows.snapshot.rules.SnapshotView;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.state.NodeInputs;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volumeclass.ClassWorkflow;
+import berth.workflows.volumeclass.rules.ClassState;
 import com.fasterxml.jackson.core.type.TypeReference;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +34,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a cluster's volumes and then its snapshots, a page at a time. A list gives only IDs, and each is read directly. */
+/** Reads a cluster's plugin settings, classes, volumes and snapshots, a page at a time. A list gives only IDs, and each is read directly. */
 public final class BackupReader {
-    private static final List<String> TYPES = List.of(VolumeWorkflow.TYPE, SnapshotWorkflow.TYPE);
-    private static final Pattern TOKEN = Pattern.compile("([01])\\.(.*)");
+    private static final List<String> TYPES =
+            List.of(PluginWorkflow.TYPE, ClassWorkflow.TYPE, VolumeWorkflow.TYPE, SnapshotWorkflow.TYPE);
+    private static final Pattern TOKEN = Pattern.compile("([0-3])\\.(.*)");
     private static final int READS_AT_ONCE = 8;
 
     private final EntityClient entities;
@@ -60,11 +67,28 @@ public final class BackupReader {
         Page<String> ids = new CompleteListing(entities, cluster, TYPES.get(part))
                 .page(limit, token.group(2).isEmpty() ? null : token.group(2));
         List<BackupRecordJson> records =
-                sender.inParallel(ids.items(), READS_AT_ONCE, id -> part == 0 ? volume(id) : snapshot(id)).stream()
+                sender.inParallel(ids.items(), READS_AT_ONCE, id -> read(TYPES.get(part), id)).stream()
                         .flatMap(Optional::stream)
                         .toList();
         String nextPart = part + 1 < TYPES.size() ? (part + 1) + "." : null;
         return new Page<>(records, ids.next() == null ? nextPart : part + "." + ids.next());
+    }
+
+    private Optional<BackupRecordJson> read(String type, String workflowId) {
+        return switch (type) {
+            case PluginWorkflow.TYPE ->
+                entities.living(workflowId, PluginState.class)
+                        .map(found -> new SavedPlugin(
+                                found.state().name(), found.state().info().settingsOrDefaults()))
+                        .filter(plugin -> !plugin.settings().equals(PluginSettings.DEFAULTS))
+                        .map(plugin -> saved(BackupRecordJson.PLUGIN, plugin.name(), plugin));
+            case ClassWorkflow.TYPE ->
+                entities.living(workflowId, ClassState.class)
+                        .flatMap(found -> found.state().saved())
+                        .map(found -> saved(BackupRecordJson.CLASS, found.name(), found));
+            case VolumeWorkflow.TYPE -> volume(workflowId);
+            default -> snapshot(workflowId);
+        };
     }
 
     private Optional<BackupRecordJson> volume(String workflowId) {

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
+import berth.api.service.cluster.PluginOperations;
 import berth.api.service.lookup.EntityLookup;
+import berth.api.service.volume.ClassOperations;
 import berth.io.SecretKeys;
 import berth.model.id.Id;
 import berth.model.problem.ProblemCode;
@@ -14,6 +16,7 @@ import berth.model.problem.Refusal;
 import berth.model.rest.cluster.BackupRecordJson;
 import berth.model.rest.cluster.RestoredJson;
 import berth.model.secret.Sealed;
+import berth.model.spec.PluginSettings;
 import berth.model.text.InvalidInputException;
 import berth.model.text.Kebab;
 import berth.temporal.EntityClient;
@@ -24,6 +27,8 @@ import berth.temporal.VolumeAdoption;
 import berth.workflows.entity.Phase;
 import berth.workflows.freeze.rules.FreezeState;
 import berth.workflows.info.ClusterContext;
+import berth.workflows.ledger.SavedClass;
+import berth.workflows.ledger.SavedPlugin;
 import berth.workflows.ledger.SavedSnapshot;
 import berth.workflows.ledger.SavedVolume;
 import berth.workflows.message.Stamp;
@@ -34,6 +39,8 @@ import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.volume.request.AdoptRequest;
 import berth.workflows.volume.state.NodeInputs;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volumeclass.rules.ClassRequest;
+import berth.workflows.volumeclass.rules.ClassState;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -44,7 +51,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Puts back the volumes and snapshots that a cluster lacks. It changes none that exists, and calls no driver. */
+/** Puts back the records that a cluster lacks. It changes none that exists, and calls no driver. */
 public final class BackupRestorer {
     private static final int MOST_RECORDS = 1000;
     private static final int AT_ONCE = 8;
@@ -53,12 +60,22 @@ public final class BackupRestorer {
     private final EntityLookup lookup;
     private final ChangeSender sender;
     private final SecretKeys keys;
+    private final PluginOperations plugins;
+    private final ClassOperations classes;
 
     /** {@code add} is present if the record is missing. */
     private record Plan(
             RestoredJson.Outcome outcome, @Nullable Runnable add) {}
 
-    public BackupRestorer(EntityClient entities, EntityLookup lookup, ChangeSender sender, SecretKeys keys) {
+    public BackupRestorer(
+            EntityClient entities,
+            EntityLookup lookup,
+            ChangeSender sender,
+            SecretKeys keys,
+            PluginOperations plugins,
+            ClassOperations classes) {
+        this.plugins = plugins;
+        this.classes = classes;
         this.entities = entities;
         this.lookup = lookup;
         this.sender = sender;
@@ -105,6 +122,8 @@ public final class BackupRestorer {
 
     private Plan plan(ChangeContext change, BackupRecordJson record) {
         return switch (String.valueOf(record.kind())) {
+            case BackupRecordJson.PLUGIN -> plugin(change, read(record, SavedPlugin.class));
+            case BackupRecordJson.CLASS -> volumeClass(change, read(record, SavedClass.class));
             case BackupRecordJson.VOLUME -> volume(change, read(record, SavedVolume.class));
             case BackupRecordJson.SNAPSHOT -> snapshot(change, read(record, SavedSnapshot.class));
             case BackupRecordJson.SKIPPED ->
@@ -117,6 +136,43 @@ public final class BackupRestorer {
                         "records has one of the kind " + InvalidInputException.quote(String.valueOf(record.kind()))
                                 + ", which this berth does not know. Use the version that made the backup.");
         };
+    }
+
+    private Plan plugin(ChangeContext change, SavedPlugin saved) {
+        PluginSettings existing = new VolumeAdoption(entities, change.cluster())
+                .context(saved.name())
+                .controller()
+                .settings();
+        if (existing != null) {
+            return kept(
+                    BackupRecordJson.PLUGIN,
+                    saved.name(),
+                    existing.equals(saved.settings()) ? null : "It has other settings.");
+        }
+        return added(
+                BackupRecordJson.PLUGIN,
+                saved.name(),
+                () -> plugins.store(change.cluster(), saved.name(), saved.settings(), stampNow(change)));
+    }
+
+    private Plan volumeClass(ChangeContext change, SavedClass saved) {
+        requireKeys("class " + saved.name(), saved.fields().sealedValues());
+        return entities.living(WorkflowIds.volumeClass(change.cluster(), saved.name()), ClassState.class)
+                .flatMap(found -> found.state().saved())
+                .map(existing -> kept(
+                        BackupRecordJson.CLASS, saved.name(), existing.equals(saved) ? null : "It has other values."))
+                .orElseGet(() -> added(
+                        BackupRecordJson.CLASS,
+                        saved.name(),
+                        () -> classes.define(
+                                change.cluster(),
+                                saved.name(),
+                                new ClassRequest(saved.fields(), false, false, stampNow(change)))));
+    }
+
+    /** A restore may take longer than a request's stamp lasts. */
+    private static Stamp stampNow(ChangeContext change) {
+        return new Stamp(change.stamp().by(), Instant.now());
     }
 
     private Plan volume(ChangeContext change, SavedVolume saved) {
@@ -153,7 +209,7 @@ public final class BackupRestorer {
                                 saved,
                                 null,
                                 adoption.context(saved.spec().plugin()),
-                                new Stamp(change.stamp().by(), Instant.now()))));
+                                stampNow(change))));
     }
 
     private Plan snapshot(ChangeContext change, SavedSnapshot saved) {
@@ -198,6 +254,7 @@ public final class BackupRestorer {
         fields.put("mutableParameters", volume -> volume.spec().mutableParameters());
         fields.put("mount options", volume -> volume.spec().mount());
         fields.put("secrets", volume -> volume.spec().credentials());
+        fields.put("ownership", volume -> Optional.ofNullable(volume.spec().ownership()));
         fields.put("labels", volume -> volume.spec().labels());
         fields.put("protected", SavedVolume::isProtected);
         fields.values().removeIf(field -> field.apply(saved).equals(field.apply(present)));

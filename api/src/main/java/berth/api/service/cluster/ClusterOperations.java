@@ -22,6 +22,8 @@ import berth.workflows.snapshot.SnapshotWorkflow;
 import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volumeclass.ClassWorkflow;
+import berth.workflows.volumeclass.rules.ClassState;
 import io.grpc.Context;
 import io.temporal.client.WithStartWorkflowOperation;
 import io.temporal.client.WorkflowClient;
@@ -83,7 +85,7 @@ public final class ClusterOperations {
         });
     }
 
-    /** Seals every stored secret with the first key, and counts the volumes and snapshots that changed. */
+    /** Seals every stored secret with the first key, and counts the volumes, snapshots and classes that changed. */
     public CompletableFuture<ChangeResult<Integer>> reseal(ChangeContext change) {
         return sender.background(() -> {
             AtomicInteger resealed = new AtomicInteger();
@@ -99,6 +101,10 @@ public final class ClusterOperations {
                         Attributes.living(SnapshotWorkflow.TYPE, change.cluster()),
                         SnapshotState.class,
                         listed -> resealed.addAndGet(resealSnapshot(listed) ? 1 : 0));
+                entities.scan(
+                        Attributes.living(ClassWorkflow.TYPE, change.cluster()),
+                        ClassState.class,
+                        listed -> resealed.addAndGet(resealClass(listed) ? 1 : 0));
             } while (resealed.get() > before);
             return new ChangeResult<>(resealed.get(), true);
         });
@@ -122,12 +128,8 @@ public final class ClusterOperations {
         // The list may lag. Read again, since the operator will delete the old key after this answer.
         Optional<StoredEntity<VolumeState>> volume =
                 StoredVolumes.present(entities.read(listed.workflowId(), VolumeState.class));
-        Map<String, Sealed> replacements = new TreeMap<>();
-        volume.ifPresent(found ->
-                found.state().spec().sealedValues().forEach(old -> replacements.put(old.text(), keys.reseal(old))));
-        replacements
-                .entrySet()
-                .removeIf(entry -> entry.getKey().equals(entry.getValue().text()));
+        Map<String, Sealed> replacements =
+                replacements(volume.map(found -> found.state().spec().sealedValues()));
         return !replacements.isEmpty()
                 && sender.command(
                         listed.workflowId(),
@@ -146,5 +148,28 @@ public final class ClusterOperations {
                         listed.workflowId(),
                         () -> entities.running(SnapshotWorkflow.class, listed.workflowId())
                                 .renewCredentials(fresh));
+    }
+
+    private boolean resealClass(StoredEntity<ClassState> listed) {
+        StoredEntity<ClassState> stored =
+                entities.read(listed.workflowId(), ClassState.class).orElse(listed);
+        entities.reviveIfTerminated(ClassWorkflow.TYPE, stored, null);
+        Map<String, Sealed> replacements =
+                replacements(stored.state().saved().map(saved -> saved.fields().sealedValues()));
+        return !replacements.isEmpty()
+                && sender.command(
+                        listed.workflowId(),
+                        () -> entities.running(ClassWorkflow.class, listed.workflowId())
+                                .reseal(replacements));
+    }
+
+    /** For those that are not under the first key. */
+    private Map<String, Sealed> replacements(Optional<List<Sealed>> values) {
+        Map<String, Sealed> replacements = new TreeMap<>();
+        values.orElse(List.of()).forEach(old -> replacements.put(old.text(), keys.reseal(old)));
+        replacements
+                .entrySet()
+                .removeIf(entry -> entry.getKey().equals(entry.getValue().text()));
+        return replacements;
     }
 }

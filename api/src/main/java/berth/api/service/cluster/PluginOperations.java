@@ -1,5 +1,9 @@
 package berth.api.service.cluster;
 
+import berth.api.service.change.ChangeContext;
+import berth.api.service.change.ChangeResult;
+import berth.api.service.change.ChangeSender;
+import berth.api.service.change.WorkflowWaiter;
 import berth.api.service.lookup.EntityLookup;
 import berth.model.csi.Feature;
 import berth.model.csi.Segments;
@@ -8,6 +12,7 @@ import berth.model.id.PluginName;
 import berth.model.problem.ProblemCode;
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
+import berth.model.spec.PluginSettings;
 import berth.temporal.EntityClient;
 import berth.temporal.Liveness;
 import berth.temporal.Page;
@@ -15,6 +20,8 @@ import berth.temporal.TemporalCalls;
 import berth.workflows.activity.PluginRef;
 import berth.workflows.activity.StorageActivities;
 import berth.workflows.inquiry.Inquiries;
+import berth.workflows.message.Stamp;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.plugin.rules.PluginView;
@@ -24,17 +31,22 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Plugins, and questions to their controllers. */
+/** Plugins, their settings, and questions to their controllers. */
 public final class PluginOperations {
     /** Listing a large storage takes longer than any other request. */
     private static final Duration LONGEST_INQUIRY = Duration.ofMinutes(1);
 
     private final EntityClient entities;
     private final EntityLookup lookup;
+    private final ChangeSender sender;
+    private final WorkflowWaiter waiter;
 
-    public PluginOperations(EntityClient entities, EntityLookup lookup) {
+    public PluginOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter) {
+        this.sender = sender;
+        this.waiter = waiter;
         this.entities = entities;
         this.lookup = lookup;
     }
@@ -50,6 +62,39 @@ public final class PluginOperations {
                         .map(plugin -> view(plugin.state(), liveness))
                         .sorted(Comparator.comparing(PluginView::name))
                         .toList());
+    }
+
+    public PluginSettings settings(ClusterId cluster, PluginName name) {
+        return namedInPath(cluster, name).info().settingsOrDefaults();
+    }
+
+    /** It is finished once the attached volumes have been told. */
+    public CompletableFuture<ChangeResult<PluginSettings>> configure(
+            ChangeContext change, PluginName name, PluginSettings settings) {
+        return sender.submit(change, () -> {
+            namedInPath(change.cluster(), name);
+            store(change.cluster(), name, settings, change.stamp());
+            return waiter.until(
+                    WorkflowIds.plugin(change.cluster(), name),
+                    PluginState.class,
+                    change.maxWait(),
+                    read -> new ChangeResult<>(
+                            settings,
+                            read.filter(found -> !found.state().announcing()).isPresent()));
+        });
+    }
+
+    /** Starts the plugin's workflow if no worker has. */
+    public void store(ClusterId cluster, PluginName name, PluginSettings settings, Stamp stamp) {
+        String workflowId = WorkflowIds.plugin(cluster, name);
+        entities.ensureRunning(
+                PluginWorkflow.TYPE, workflowId, PluginState.class, new PluginState(cluster, name), name);
+        if (!sender.command(
+                workflowId,
+                () -> entities.running(PluginWorkflow.class, workflowId).configure(settings, stamp))) {
+            throw ChangeSender.stale(workflowId);
+        }
+        lookup.forgetPlugin(cluster, name);
     }
 
     public StorageCapacity capacity(
@@ -81,6 +126,11 @@ public final class PluginOperations {
 
     private PluginRef subject(PluginState plugin, Feature needed, String purpose) {
         plugin.info().require(needed, plugin.name(), purpose);
+        if (plugin.info().settingsOrDefaults().nodeLocal()) {
+            throw ProblemCode.MISSING_CAPABILITY.refusal(
+                    "Plugin %s is node-local, so it has no one controller to %s. Look on its hosts.",
+                    plugin.name(), purpose);
+        }
         if (!plugin.info().known()
                 || !Liveness.of(entities.client(), plugin.cluster())
                         .alive(TaskQueues.controller(plugin.cluster(), plugin.name()))) {

@@ -1,5 +1,6 @@
 package berth.api.service.lookup;
 
+import berth.model.id.ClassName;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
@@ -13,10 +14,12 @@ import berth.workflows.activity.PluginRef;
 import berth.workflows.cluster.rules.ClusterState;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.ledger.SavedClass;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.node.rules.NodeState;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volumeclass.rules.ClassState;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.temporal.client.WorkflowOptions;
@@ -65,6 +68,10 @@ public final class EntityLookup {
         nodes.invalidate(WorkflowIds.node(cluster, node));
     }
 
+    public void forgetPlugin(ClusterId cluster, PluginName plugin) {
+        contexts.invalidate(WorkflowIds.plugin(cluster, plugin));
+    }
+
     public ClusterContext clusterContext(ClusterId cluster, PluginName plugin) {
         return new ClusterContext(
                 entities.settings(cluster), plugin(cluster, plugin).info());
@@ -74,8 +81,15 @@ public final class EntityLookup {
         return entities.living(WorkflowIds.plugin(cluster, plugin), PluginState.class)
                 .map(StoredEntity::state)
                 .orElseThrow(() -> ProblemCode.UNKNOWN_PLUGIN.refusal(
-                        "Cluster %s has no plugin %s. Check the name with berth plugin list, or start a node worker with --plugin %s=ENDPOINT.",
+                        "Cluster %s has no plugin %s. Check the name with berth plugin list, run berth plugin install on a node, or start a node worker with --plugin %s=ENDPOINT.",
                         cluster, plugin, plugin));
+    }
+
+    public SavedClass volumeClass(ClusterId cluster, ClassName name) {
+        return entities.living(WorkflowIds.volumeClass(cluster, name), ClassState.class)
+                .flatMap(found -> found.state().saved())
+                .orElseThrow(() -> ProblemCode.UNKNOWN_CLASS.refusal(
+                        "Cluster %s has no class %s. Check the name with berth class list.", cluster, name));
     }
 
     public StoredEntity<NodeState> node(ClusterId cluster, NodeId node) {

@@ -15,9 +15,12 @@ import berth.model.problem.Refusal;
 import berth.temporal.EntityClient;
 import berth.temporal.Page;
 import berth.temporal.StoredEntity;
+import berth.temporal.TemporalCalls;
 import berth.workflows.entity.Phase;
+import berth.workflows.info.ClusterContext;
 import berth.workflows.message.Dependant;
 import berth.workflows.message.WorkflowIds;
+import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Start;
 import berth.workflows.snapshot.SnapshotWorkflow;
@@ -144,13 +147,19 @@ public final class SnapshotOperations {
                 .map(each -> each.state().view(each.seen()));
     }
 
-    /** Readies an existing snapshot for a request: restarted if it was terminated, and with its volume's current secrets. */
+    /** Readies an existing snapshot for a request: restarted if it was terminated, and with its plugin's settings and its volume's secrets as they are now. */
     private Optional<SnapshotState> resume(String workflowId) {
         Optional<StoredEntity<SnapshotState>> found = entities.living(workflowId, SnapshotState.class)
                 .filter(each -> !each.state().ended());
         found.ifPresent(snapshot -> {
             SnapshotRequest request = snapshot.state().request();
             entities.reviveIfTerminated(SnapshotWorkflow.TYPE, snapshot, request.plugin());
+            entities.living(WorkflowIds.plugin(request.cluster(), request.plugin()), PluginState.class)
+                    .map(plugin -> plugin.state().info())
+                    .filter(info ->
+                            !info.settingsOrDefaults().equals(snapshot.state().pluginSettings()))
+                    .ifPresent(info -> TemporalCalls.ifRunning(() ->
+                            entities.running(SnapshotWorkflow.class, workflowId).controllerChanged(info)));
             entities.living(WorkflowIds.volume(request.cluster(), request.volume()), VolumeState.class)
                     .map(StoredEntity::state)
                     .filter(volume -> volume.plugin().equals(request.plugin())
@@ -176,6 +185,8 @@ public final class SnapshotOperations {
         // The run that a later DELETE ended cannot refuse this request itself.
         entities.read(workflowId, SnapshotState.class)
                 .ifPresent(last -> last.state().requireNotOvertaken(change.stamp()));
+        ClusterContext context = lookup.clusterContext(change.cluster(), source.plugin());
+        source.spec().requireHome(source.id(), context.plugin());
         SnapshotRequest request = new SnapshotRequest(
                 change.cluster(),
                 name,
@@ -183,9 +194,10 @@ public final class SnapshotOperations {
                 source.id(),
                 source.plugin(),
                 requireNonNull(source.externalId()),
+                source.spec().home(context.plugin()).orElse(null),
                 parameters,
                 source.spec().credentials(),
-                lookup.clusterContext(change.cluster(), source.plugin()),
+                context,
                 change.stamp());
         SnapshotState.checkCreate(request, Instant.now());
         Dependant copy = new Dependant(workflowId, request.uid(), "Snapshot " + name, change.stamp());

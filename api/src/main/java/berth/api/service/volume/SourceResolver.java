@@ -3,9 +3,11 @@ package berth.api.service.volume;
 import berth.api.service.lookup.StoredVolumes;
 import berth.model.csi.Capacity;
 import berth.model.id.ClusterId;
+import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
 import berth.model.problem.ProblemCode;
+import berth.model.spec.PluginSettings;
 import berth.model.spec.Source;
 import berth.model.text.Sizes;
 import berth.temporal.EntityClient;
@@ -30,21 +32,38 @@ final class SourceResolver {
     private final EntityClient entities;
     private final ClusterId cluster;
 
-    /** {@code workflowId} is that of the source, if berth knows it. */
+    /**
+     * @param bytes its size, or 0 if that is unknown
+     * @param home its node, if it is node-local
+     * @param workflowId that of the source, if berth knows it
+     */
     record Resolved(
             @Nullable Source source,
-            Capacity capacity,
-            @Nullable String workflowId) {}
+            long bytes,
+            @Nullable NodeId home,
+            @Nullable String workflowId) {
+        /** A node-local source is copied by its own host, whichever node the class names. */
+        @Nullable
+        NodeId nodeOfCopy(@Nullable NodeId asked, @Nullable NodeId withClass) {
+            if (home != null && asked != null && !asked.equals(home)) {
+                throw ProblemCode.OUTSIDE_TOPOLOGY.refusal(
+                        "The source is node-local and lives on node %s, so node %s cannot copy it. Leave node out.",
+                        home, asked);
+            }
+            return home == null ? withClass : home;
+        }
+    }
 
     SourceResolver(EntityClient entities, ClusterId cluster) {
         this.entities = entities;
         this.cluster = cluster;
     }
 
-    Resolved resolve(VolumeRequest request) {
+    Resolved resolve(VolumeRequest request, PluginName plugin, PluginSettings settings) {
+        Capacity asked = request.fields().open().capacity();
         Source source = request.source();
         if (source == null) {
-            return new Resolved(null, request.capacity(), null);
+            return new Resolved(null, 0, null, null);
         }
         if (request.externalId() != null) {
             throw ProblemCode.MALFORMED.refusal(
@@ -59,28 +78,36 @@ final class SourceResolver {
                     .orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal(
                             "source.snapshot %s does not exist. Check the name with berth snapshot list.",
                             source.snapshot()));
-            Capacity capacity = fit(
-                    request,
+            requireFit(
+                    plugin,
+                    asked,
                     "Snapshot " + source.snapshot(),
                     snapshot.plugin(),
                     snapshot.state(),
                     snapshot.sizeBytes());
             return new Resolved(
                     new Source(source.snapshot(), null, snapshot.externalId(), null),
-                    capacity,
+                    snapshot.sizeBytes(),
+                    snapshot.home(),
                     WorkflowIds.snapshot(cluster, snapshot.name()));
         }
         if (source.volume() != null) {
             VolumeView origin = StoredVolumes.view(volume(source.volume(), "source.volume"));
-            Capacity capacity = fit(
-                    request, "Volume " + origin.id(), origin.spec().plugin(), origin.state(), origin.capacityBytes());
+            requireFit(
+                    plugin,
+                    asked,
+                    "Volume " + origin.id(),
+                    origin.spec().plugin(),
+                    origin.state(),
+                    origin.capacityBytes());
+            origin.spec().requireHome(origin.id(), settings);
             return new Resolved(
                     new Source(null, origin.id(), null, origin.externalId()),
-                    capacity,
+                    origin.capacityBytes(),
+                    origin.spec().home(settings).orElse(null),
                     WorkflowIds.volume(cluster, origin.id()));
         }
-        return new Resolved(
-                source, request.capacity(), knownAs(source, request.plugin()).orElse(null));
+        return new Resolved(source, 0, null, knownAs(source, plugin).orElse(null));
     }
 
     /** A driver's ID may be that of one of berth's own volumes or snapshots, which must then outlast the copy too. */
@@ -111,11 +138,11 @@ final class SourceResolver {
                         "%s %s does not exist. Check the ID with berth volume list.", field, id));
     }
 
-    /** A copy is at least as large as its origin, and as large by default. */
-    private static Capacity fit(VolumeRequest request, String origin, PluginName plugin, Phase phase, long bytes) {
+    /** A copy is at least as large as its origin. */
+    private static void requireFit(
+            PluginName wanted, Capacity asked, String origin, PluginName plugin, Phase phase, long bytes) {
         phase.requireCopyable(origin);
-        Capacity asked = request.capacity();
-        if (!plugin.equals(request.plugin())) {
+        if (!plugin.equals(wanted)) {
             throw ProblemCode.UNKNOWN_SOURCE.refusal(
                     "%s belongs to plugin %s, and a copy must use the same plugin.", origin, plugin);
         }
@@ -124,6 +151,5 @@ final class SourceResolver {
                     "%s has %d bytes (%s). Ask for a capacity of at least that, or leave capacity out.",
                     origin, bytes, Sizes.format(bytes));
         }
-        return new Capacity(Math.max(asked.min(), bytes), asked.max());
     }
 }

@@ -15,6 +15,7 @@ import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.model.report.TimelineEntry;
 import berth.model.report.VolumeStats;
+import berth.model.spec.VolumeSpec;
 import berth.temporal.EntityClient;
 import berth.temporal.Page;
 import berth.temporal.StoredEntity;
@@ -54,7 +55,7 @@ public final class VolumeOperations {
     private final EntityLookup lookup;
     private final ChangeSender sender;
     private final WorkflowWaiter waiter;
-    private final SecretKeys keys;
+    private final VolumeDefiner definer;
     private final CopyGuard copies;
 
     public VolumeOperations(
@@ -63,7 +64,7 @@ public final class VolumeOperations {
         this.lookup = lookup;
         this.sender = sender;
         this.waiter = waiter;
-        this.keys = keys;
+        this.definer = new VolumeDefiner(entities, lookup, keys);
         this.copies = new CopyGuard(entities, sender);
     }
 
@@ -106,21 +107,11 @@ public final class VolumeOperations {
         String uid = UUID.randomUUID().toString();
         return sender.submit(change, () -> {
             Optional<StoredEntity<VolumeState>> last = entities.read(workflowId, VolumeState.class);
-            boolean isNew = StoredVolumes.present(last).isEmpty();
-            SourceResolver.Resolved source = isNew
-                    ? new SourceResolver(entities, change.cluster()).resolve(request)
-                    : new SourceResolver.Resolved(request.source(), request.capacity(), null);
-            DefineRequest definition = new DefineRequest(
-                    change.cluster(),
-                    id,
-                    uid,
-                    request.sealed(keys, source.source(), source.capacity()),
-                    request.secrets() == null,
-                    request.mountFlags() == null,
-                    request.isProtected(),
-                    source.workflowId(),
-                    lookup.clusterContext(change.cluster(), request.plugin()),
-                    change.stamp());
+            VolumeSpec existing = StoredVolumes.present(last)
+                    .map(found -> found.state().spec())
+                    .orElse(null);
+            boolean isNew = existing == null;
+            DefineRequest definition = definer.define(change, id, uid, request, existing);
             if (isNew) {
                 // The run that a later DELETE ended cannot refuse this request itself.
                 last.ifPresent(deleted -> deleted.state().safeguards().checkPut(change.stamp(), id, false));

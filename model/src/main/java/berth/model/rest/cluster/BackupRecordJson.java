@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One record of a backup, which is one line of its file. */
 public record BackupRecordJson(
-        @JsonPropertyDescription("volume, snapshot, or skipped for one that is being created or deleted.")
+        @JsonPropertyDescription(
+                "plugin, class, volume, snapshot, or skipped for one that is being created or deleted.")
         String kind,
 
         String name,
@@ -16,6 +17,8 @@ public record BackupRecordJson(
 
         @JsonPropertyDescription("Why it was skipped.") @Nullable
         String reason) {
+    public static final String PLUGIN = "plugin";
+    public static final String CLASS = "class";
     public static final String VOLUME = "volume";
     public static final String SNAPSHOT = "snapshot";
     public static final String SKIPPED = "skipped";

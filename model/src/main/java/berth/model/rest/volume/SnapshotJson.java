@@ -2,6 +2,7 @@ package berth.model.rest.volume;
 
 import berth.model.rest.common.CallErrorJson;
 import berth.model.rest.common.ProgressJson;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,10 @@ public record SnapshotJson(
         String name,
         String volume,
         String plugin,
+
+        @JsonPropertyDescription("Where it lives, if its volume is node-local.") @Nullable
+        String node,
+
         @Nullable String externalId,
         String state,
         @Nullable Long sizeBytes,

@@ -23,7 +23,6 @@ import berth.workflows.step.Callee;
 import berth.workflows.step.SendWindow;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
-import berth.workflows.step.TaskQueues;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -162,7 +161,7 @@ final class DeferredCleanups {
                 ? owed.stream().filter(each -> each.retry() != null).findFirst().orElse(owed.get(0))
                 : owed.get(currentIndex);
         Callee callee = new Callee(StepKind.Side.NODE, cleanup.plugin(), node);
-        return seen.on(TaskQueues.of(cluster, callee))
+        return seen.of(cluster, callee)
                 .map(pending -> Progress.running(pending, callee, cleanup.retry(), seen.now()))
                 .orElseGet(() -> Progress.waiting(
                         (cleanup.targets().isEmpty() ? UNSTAGE : UNPUBLISH).kind(), callee, cleanup.retry()))
@@ -176,7 +175,7 @@ final class DeferredCleanups {
         return owed.stream()
                 .filter(cleanup -> !cleanup.cutOff())
                 .map(cleanup ->
-                        "Nothing cut node %s off from volume %s: plugin %s is node-only, or its controller did not detach it. If the host is still running, it can still write."
+                        "Nothing cut node %s off from volume %s: plugin %s is node-only, has detachFences off, or its controller did not detach it. If the host is still running, it can still write."
                                 .formatted(node, cleanup.site().volume(), cleanup.plugin()))
                 .toList();
     }

@@ -9,6 +9,7 @@ import berth.model.id.VolumeId;
 import berth.model.text.Times;
 import berth.workflows.activity.Step;
 import berth.workflows.entity.Change;
+import berth.workflows.entity.Chore;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
 import berth.workflows.info.NodeInfo;
@@ -52,8 +53,8 @@ public final class NodeState extends EntityState implements Entity {
     private boolean lifting;
     private boolean fenceForced;
     private boolean fencedByCommand;
-    private final NodeChore fenceCommand = new NodeChore();
-    private final NodeChore claimSearch = new NodeChore();
+    private final Chore fenceCommand = new Chore();
+    private final Chore claimSearch = new Chore();
     private final NodeClaims claims = new NodeClaims();
     private final NodeIdentity identity = new NodeIdentity();
     private final RecentRequests orders = new RecentRequests();
@@ -143,11 +144,11 @@ public final class NodeState extends EntityState implements Entity {
         return deleted;
     }
 
-    NodeChore fenceCommand() {
+    Chore fenceCommand() {
         return fenceCommand;
     }
 
-    NodeChore claimSearch() {
+    Chore claimSearch() {
         return claimSearch;
     }
 
@@ -328,9 +329,7 @@ public final class NodeState extends EntityState implements Entity {
 
     @Override
     public Optional<Step> begin(Instant now) {
-        Optional<Step> step = claimSearch
-                .begin(NodeChore.FIND_CLAIMS, this, null, now)
-                .or(() -> fenceCommand.begin(NodeChore.FENCE_COMMAND, this, ordered.of(Standing.FENCED), now))
+        Optional<Step> step = NodeChores.begin(this, ordered.of(Standing.FENCED), now)
                 .or(() -> retiring ? Optional.empty() : cleanups.begin(name, ordered.ofCleanups(), now));
         step.ifPresent(begun -> changed());
         return step;
@@ -380,7 +379,7 @@ public final class NodeState extends EntityState implements Entity {
     @Override
     public void recover(Instant endedAt, Instant now) {
         cleanups.recover(endedAt);
-        List.of(fenceCommand, claimSearch).forEach(NodeChore::recover);
+        List.of(fenceCommand, claimSearch).forEach(Chore::recover);
         announce(now);
     }
 

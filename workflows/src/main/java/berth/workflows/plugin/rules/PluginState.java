@@ -1,25 +1,40 @@
 package berth.workflows.plugin.rules;
 
+import berth.model.csi.CsiRpc;
 import berth.model.csi.Feature;
 import berth.model.csi.Fingerprint;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
+import berth.model.spec.PluginSettings;
 import berth.model.text.Kebab;
+import berth.workflows.activity.ActivityLink;
+import berth.workflows.activity.PluginRef;
+import berth.workflows.activity.Step;
 import berth.workflows.effect.RetryTrigger;
 import berth.workflows.entity.Change;
+import berth.workflows.entity.Chore;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.info.PluginHealth;
 import berth.workflows.message.Message;
+import berth.workflows.message.RecentRequests;
+import berth.workflows.message.Stamp;
+import berth.workflows.step.Call;
+import berth.workflows.step.Reply;
+import berth.workflows.step.StepFailure;
+import berth.workflows.step.StepKind;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -29,11 +44,14 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A plugin's controllers and nodes, as their workers reported them, and who waits for a controller. */
+/** A plugin's settings, its controllers and nodes as their workers reported them, and who waits for a controller. */
 public final class PluginState extends EntityState implements Entity {
     private static final int MOST_CONTROLLERS = 16;
 
-    /** One cluster worker's view of its controller socket. */
+    private static final ActivityLink<?, Call.Announcement, ?> ANNOUNCE =
+            ActivityLink.inCluster(StepKind.ANNOUNCE_SETTINGS, cluster -> cluster::announce);
+
+    /** One worker's view of its controller socket. That is a node's worker if the plugin is node-local. */
     public record ControllerReport(String worker, PluginHealth health) {}
 
     private record NodeHealth(boolean healthy, boolean fingerprinted, boolean wantsController) {}
@@ -48,11 +66,22 @@ public final class PluginState extends EntityState implements Entity {
     private final CsiNodeIds nodeIds = new CsiNodeIds();
     private @Nullable Fingerprint nodeFingerprint;
     private ControllerInfo info = ControllerInfo.UNKNOWN;
+    private final RecentRequests puts = new RecentRequests();
+
+    /** Requests carry the settings, but a detach, a drain or a reboot does not, so attached volumes are told. */
+    private final Chore announcement = new Chore();
 
     @JsonCreator
     public PluginState(@JsonProperty("cluster") ClusterId cluster, @JsonProperty("name") PluginName name) {
         this.cluster = cluster;
         this.name = name;
+    }
+
+    /** In the place of a workflow that was lost, with the settings that a worker last saw there. */
+    public static PluginState rebuilt(ClusterId cluster, PluginName name, @Nullable PluginSettings settings) {
+        PluginState state = new PluginState(cluster, name);
+        state.info = new ControllerInfo(0, 0, ControllerInfo.Mode.AWAITED, null, false, settings);
+        return state;
     }
 
     @Override
@@ -73,6 +102,10 @@ public final class PluginState extends EntityState implements Entity {
         return info;
     }
 
+    public PluginRef forListing(Duration rpcTimeout) {
+        return new PluginRef(cluster, name, info.settingsOrDefaults().timeoutOf(CsiRpc.LIST_VOLUMES, rpcTimeout));
+    }
+
     public boolean hasNode(NodeId node) {
         return nodes.containsKey(node);
     }
@@ -82,6 +115,26 @@ public final class PluginState extends EntityState implements Entity {
         return controllers.stream()
                 .collect(Collectors.toMap(
                         ControllerReport::worker, each -> each.health().healthy()));
+    }
+
+    public void checkConfigure(Stamp stamp, Instant now) {
+        stamp.requireFresh(now);
+        puts.requireLatest(stamp, "the settings of plugin " + name);
+    }
+
+    public void configure(PluginSettings settings, Stamp stamp, Instant now) {
+        puts.add(stamp);
+        if (!settings.equals(info.settingsOrDefaults())) {
+            info = new ControllerInfo(
+                    info.version(), info.renewedAt(), info.mode(), info.fingerprint(), info.nodesExpand(), settings);
+            announcement.owe(!nodes.isEmpty());
+            refresh(null, RetryTrigger.RENEWED, now);
+        }
+    }
+
+    /** Whether attached volumes have yet to hear of the settings. */
+    public boolean announcing() {
+        return announcement.owed();
     }
 
     public void controllerReported(ControllerReport report, Instant now) {
@@ -131,6 +184,41 @@ public final class PluginState extends EntityState implements Entity {
     }
 
     @Override
+    public Optional<Step> begin(Instant now) {
+        return announcement.begin(
+                now,
+                (window, retry) -> ANNOUNCE.step(
+                        new Call.Announcement(window, cluster, name, List.copyOf(nodes.keySet()), info),
+                        name,
+                        null,
+                        retry));
+    }
+
+    @Override
+    public void succeeded(Step step, Reply reply, Instant now) {
+        announcement.succeeded();
+        announcement.owe(
+                !Objects.equals(((Call.Announcement) step.call()).info().settings(), info.settings()));
+        changed();
+    }
+
+    @Override
+    public void failed(Step step, StepFailure failure, Instant now) {
+        announcement.failed(step.kind(), failure, now);
+        changed();
+    }
+
+    @Override
+    public void recover(Instant endedAt, Instant now) {
+        announcement.recover();
+    }
+
+    @Override
+    public Optional<Instant> nextWake(Instant now) {
+        return Optional.ofNullable(announcement.nextRetry());
+    }
+
+    @Override
     public String details(Instant now) {
         return "Controller: %s. Nodes: %d. Waiting for news of it: %d."
                 .formatted(Kebab.of(info.mode()), nodes.size(), waiters.size());
@@ -138,6 +226,28 @@ public final class PluginState extends EntityState implements Entity {
 
     /** The predicates tell which workers are alive, since a dead one's last report still stands. */
     public PluginView view(Predicate<String> workerAlive, Predicate<NodeId> nodeAlive) {
+        Fingerprint any = info.fingerprint() == null ? nodeFingerprint : info.fingerprint();
+        int healthyNodes = (int) nodes.entrySet().stream()
+                .filter(node -> node.getValue().healthy() && nodeAlive.test(node.getKey()))
+                .count();
+        return new PluginView(
+                name,
+                any == null ? null : any.driver(),
+                any == null ? null : any.version(),
+                controllers.isEmpty() ? null : controllerView(workerAlive, healthyNodes),
+                healthyNodes,
+                nodes.size(),
+                info.known() || any == null ? null : info.awaited(name).reason());
+    }
+
+    private PluginView.Controller controllerView(Predicate<String> workerAlive, int healthyNodes) {
+        Set<String> capabilities =
+                info.fingerprint() == null ? Set.of() : info.fingerprint().service();
+        if (info.settingsOrDefaults().nodeLocal()) {
+            boolean healthy = info.known() && healthyNodes > 0;
+            return new PluginView.Controller(
+                    healthy, capabilities, healthy ? null : "It is node-local, and no node has a healthy one.");
+        }
         List<PluginHealth> live = controllers.stream()
                 .filter(each -> workerAlive.test(each.worker()))
                 .map(ControllerReport::health)
@@ -146,32 +256,14 @@ public final class PluginState extends EntityState implements Entity {
         String message = live.isEmpty()
                 ? "No cluster worker that serves it is running."
                 : live.get(live.size() - 1).message();
-        Fingerprint served = info.fingerprint();
-        PluginView.Controller controller = controllers.isEmpty()
-                ? null
-                : new PluginView.Controller(
-                        healthy, served == null ? Set.of() : served.service(), healthy ? null : message);
-        Fingerprint any = served == null ? nodeFingerprint : served;
-        long healthyNodes = nodes.entrySet().stream()
-                .filter(node -> node.getValue().healthy() && nodeAlive.test(node.getKey()))
-                .count();
-        return new PluginView(
-                name,
-                any == null ? null : any.driver(),
-                any == null ? null : any.version(),
-                controller,
-                (int) healthyNodes,
-                nodes.size(),
-                info.known() || any == null
-                        ? null
-                        : ControllerInfo.awaited(name).reason());
+        return new PluginView.Controller(healthy, capabilities, healthy ? null : message);
     }
 
     private void refresh(@Nullable Fingerprint reported, @Nullable RetryTrigger trigger, Instant now) {
         Fingerprint fingerprint = reported == null ? info.fingerprint() : reported;
         boolean nodesExpand = nodeFingerprint != null && nodeFingerprint.has(Feature.EXPAND_VOLUME);
-        ControllerInfo next =
-                new ControllerInfo(info.version(), info.renewedAt(), modeWith(fingerprint), fingerprint, nodesExpand);
+        ControllerInfo next = new ControllerInfo(
+                info.version(), info.renewedAt(), modeWith(fingerprint), fingerprint, nodesExpand, info.settings());
         if (trigger != null || !next.equals(info)) {
             long version = Math.max(info.version() + 1, now.toEpochMilli());
             info = new ControllerInfo(
@@ -179,7 +271,8 @@ public final class PluginState extends EntityState implements Entity {
                     trigger == RetryTrigger.RENEWED ? version : info.renewedAt(),
                     next.mode(),
                     fingerprint,
-                    nodesExpand);
+                    nodesExpand,
+                    info.settings());
             waiters.forEach(waiter -> send(new Message.ControllerChanged(waiter)));
             waiters.clear();
         }

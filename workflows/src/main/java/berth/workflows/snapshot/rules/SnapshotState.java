@@ -10,6 +10,7 @@ import berth.model.problem.Problem;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.model.secret.Credentials;
+import berth.model.spec.PluginSettings;
 import berth.model.text.Names;
 import berth.workflows.activity.ActivityLink;
 import berth.workflows.activity.Step;
@@ -98,6 +99,7 @@ public final class SnapshotState extends EntityState implements Entity {
                 saved.volume(),
                 saved.plugin(),
                 saved.source(),
+                saved.home(),
                 saved.parameters(),
                 saved.credentials(),
                 context,
@@ -120,6 +122,7 @@ public final class SnapshotState extends EntityState implements Entity {
                         request.volume(),
                         request.plugin(),
                         request.source(),
+                        request.home(),
                         request.parameters(),
                         credentials,
                         made.snapshotId(),
@@ -175,6 +178,10 @@ public final class SnapshotState extends EntityState implements Entity {
 
     public Credentials credentials() {
         return credentials;
+    }
+
+    public PluginSettings pluginSettings() {
+        return context.plugin();
     }
 
     public Optional<Problem> refusal() {
@@ -267,7 +274,7 @@ public final class SnapshotState extends EntityState implements Entity {
         if (kind == null || running != null || blocker(kind, now).isPresent()) {
             return Optional.empty();
         }
-        SendWindow window = context.windowAt(now);
+        SendWindow window = context.windowAt(now, kind);
         exists.begin(kind.undoes());
         running = new RunningStep(kind, null, now, window, null);
         changed();
@@ -275,12 +282,12 @@ public final class SnapshotState extends EntityState implements Entity {
         if (kind.undoes()) {
             Call.DeleteSnapshot call = new Call.DeleteSnapshot(
                     window, request.volume(), requireNonNull(answer).snapshotId(), credentials);
-            return Optional.of(DELETE.step(call, request.plugin(), null, retry));
+            return Optional.of(DELETE.step(call, request.plugin(), null, retry).homedOn(request.home()));
         }
         String name = Names.forDriver(request.name().value(), request.uid());
         Call.CreateSnapshot call = new Call.CreateSnapshot(
                 window, request.volume(), request.source(), name, request.parameters(), credentials);
-        return Optional.of(CREATE.step(call, request.plugin(), null, retry));
+        return Optional.of(CREATE.step(call, request.plugin(), null, retry).homedOn(request.home()));
     }
 
     @Override
@@ -328,7 +335,9 @@ public final class SnapshotState extends EntityState implements Entity {
     @Override
     public void recover(Instant endedAt, Instant now) {
         if (running != null) {
-            late.expect(running.kind().undoes(), context.windowAt(endedAt).quietAt(StepKind.Side.CONTROLLER));
+            late.expect(
+                    running.kind().undoes(),
+                    context.windowAt(endedAt, running.kind()).quietAt(StepKind.Side.CONTROLLER));
             exists.end(true);
             running = null;
         }
@@ -390,7 +399,7 @@ public final class SnapshotState extends EntityState implements Entity {
     Optional<Blocker> blocker(StepKind kind, Instant now) {
         RetryState retry = retry(kind);
         if (!context.controller().known()) {
-            return Optional.of(ControllerInfo.awaited(request.plugin()));
+            return Optional.of(context.controller().awaited(request.plugin()));
         }
         if (retry != null && !retry.due(now)) {
             return Optional.of(Blocker.retrying(callee(), retry));
@@ -423,6 +432,6 @@ public final class SnapshotState extends EntityState implements Entity {
     }
 
     Callee callee() {
-        return new Callee(StepKind.Side.CONTROLLER, request.plugin(), null);
+        return new Callee(StepKind.Side.CONTROLLER, request.plugin(), request.home());
     }
 }

@@ -1,6 +1,7 @@
 package berth.workflows.snapshot.rules;
 
 import berth.model.id.ExternalSnapshotId;
+import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
@@ -14,6 +15,7 @@ public record SnapshotView(
         SnapshotName name,
         VolumeId volume,
         PluginName plugin,
+        @Nullable NodeId home,
         @Nullable ExternalSnapshotId externalId,
         Phase state,
         long sizeBytes,

@@ -8,7 +8,6 @@ import berth.workflows.progress.Progress;
 import berth.workflows.step.Callee;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepKind;
-import berth.workflows.step.TaskQueues;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -31,6 +30,7 @@ final class SnapshotViews {
                 request.name(),
                 request.volume(),
                 request.plugin(),
+                request.home(),
                 answer == null ? null : answer.snapshotId(),
                 snapshot.phase(),
                 answer == null ? 0 : answer.sizeBytes(),
@@ -57,7 +57,7 @@ final class SnapshotViews {
         Callee callee = snapshot.callee();
         RetryState retry = snapshot.retry(kind);
         Progress waiting = Progress.waiting(kind, callee, retry);
-        return seen.overrule(seen.on(TaskQueues.of(request.cluster(), callee))
+        return seen.overrule(seen.of(request.cluster(), callee)
                 .map(pending -> Progress.running(pending, callee, retry, seen.now()))
                 .orElseGet(() -> snapshot.blocker(kind, seen.now())
                         .map(waiting::blockedBy)

@@ -4,6 +4,7 @@ import berth.model.csi.AccessMode;
 import berth.model.csi.Capability;
 import berth.model.csi.Feature;
 import berth.model.csi.Segments;
+import berth.model.id.NodeId;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.model.spec.AttachmentOptions;
@@ -47,6 +48,7 @@ public final class Admission {
         state.requireAlive();
         NodeInfo node = newest(state, request.node());
         node.requireOpen(state.plugin());
+        node.requireNewEnough(state.spec(), state.context().plugin());
         outsideTopology(state, node).ifPresent(why -> {
             throw ProblemCode.OUTSIDE_TOPOLOGY.refusal("%s", why);
         });
@@ -101,6 +103,12 @@ public final class Admission {
     }
 
     public static Optional<String> outsideTopology(VolumeState state, NodeInfo node) {
+        NodeId home = state.home();
+        if (home != null && !home.equals(node.node())) {
+            return Optional.of(
+                    "Volume %s is node-local and lives on node %s, so node %s cannot reach it. Attach it there."
+                            .formatted(state.id(), home, node.node()));
+        }
         NodePlugin plugin = node.plugin();
         List<Segments> reach = state.storage().topology();
         if (reach.isEmpty()

@@ -44,7 +44,7 @@ public final class PlacementRules {
             return Optional.of(awaitPlugin(state, placement, "has not answered yet"));
         }
         if (plugin.wantsController() && !state.controller().known()) {
-            return Optional.of(ControllerInfo.awaited(state.plugin()));
+            return Optional.of(state.controller().awaited(state.plugin()));
         }
         if (plugin.identity() == null
                 && (publishes(state, plugin) || plugin.has(Feature.VOLUME_ACCESSIBILITY_CONSTRAINTS))) {

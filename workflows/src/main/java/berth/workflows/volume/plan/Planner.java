@@ -5,7 +5,6 @@ import berth.workflows.effect.Effect;
 import berth.workflows.effect.RetryState;
 import berth.workflows.effect.RunningStep;
 import berth.workflows.entity.Phase;
-import berth.workflows.info.ControllerInfo;
 import berth.workflows.progress.Blocker;
 import berth.workflows.progress.WaitingFor;
 import berth.workflows.step.StepKind;
@@ -122,7 +121,7 @@ public class Planner {
 
     private static Optional<Blocker> blockerOnVolume(VolumeState state, StepKind kind, Instant now) {
         if (kind.side() == StepKind.Side.CONTROLLER && !state.controller().known()) {
-            return Optional.of(ControllerInfo.awaited(state.plugin()));
+            return Optional.of(state.controller().awaited(state.plugin()));
         }
         if (kind == StepKind.DELETE && !state.controller().has(Feature.CREATE_DELETE_VOLUME)) {
             return Optional.of(

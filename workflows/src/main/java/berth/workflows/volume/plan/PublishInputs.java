@@ -2,6 +2,7 @@ package berth.workflows.volume.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.model.csi.AccessType;
 import berth.workflows.ledger.PlacementTerms;
 import berth.workflows.step.Call;
 import berth.workflows.step.SendWindow;
@@ -27,6 +28,10 @@ final class PublishInputs {
 
     static Call.NodePublish nodePublish(Task task, SendWindow window) {
         Attachment attachment = task.forAttachment();
+        // A restore leaves the directory as its workload has it.
+        boolean owns = !attachment.everReady()
+                && !attachment.spec().readOnly()
+                && attachment.spec().capability().accessType() == AccessType.MOUNT;
         return new Call.NodePublish(
                 window,
                 task.site(),
@@ -35,7 +40,8 @@ final class PublishInputs {
                 attachment.spec().readOnly(),
                 task.storage().context(),
                 task.onNode().publishContext(),
-                task.holding());
+                task.holding(),
+                owns ? task.spec().ownership() : null);
     }
 
     static Call.NodeExpand nodeExpand(Task task, SendWindow window) {

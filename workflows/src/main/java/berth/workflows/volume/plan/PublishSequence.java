@@ -57,8 +57,7 @@ public final class PublishSequence {
                     ActivityLink.onNode(StepKind.NODE_EXPAND, node -> node::expand),
                     task -> List.of(requireNonNull(task.onNode().growth())),
                     PublishInputs::nodeExpand)
-            .then((task, call, reply, now) ->
-                    task.onNode().growthEnded(!task.storage().fileSystemGrown(call.capacity(), reply.capacityBytes())))
+            .then(PublishSequence::fileSystemGrown)
             .ifRefused(PublishSequence::giveUpGrowth);
 
     static final StepRule<Call.NodeUnpublish, Reply.Done> UNPUBLISH = StepRule.of(
@@ -181,6 +180,13 @@ public final class PublishSequence {
                 .forEach(
                         each -> task.state().abandon(each, task.refusal(failure).detail(), failure.error(), now));
         return affected.stream().noneMatch(Attachment::everReady);
+    }
+
+    private static void fileSystemGrown(Task task, Call.NodeExpand call, Reply.Expanded reply, Instant now) {
+        task.onNode().growthEnded(!task.storage().fileSystemGrown(call.capacity(), reply.capacityBytes()));
+        if (reply.shortfall() != null) {
+            task.storage().warn("The file system grew less than asked: " + reply.shortfall() + ".");
+        }
     }
 
     private static boolean giveUpGrowth(Task task, StepFailure failure, Instant now) {

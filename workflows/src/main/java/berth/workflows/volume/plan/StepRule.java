@@ -67,7 +67,8 @@ public record StepRule<C extends Call, R extends Reply>(
     }
 
     Step step(Task task, SendWindow window) {
-        return activity.step(input.apply(task, window), task.state().plugin(), task.node(), task.retry());
+        return activity.step(input.apply(task, window), task.state().plugin(), task.node(), task.retry())
+                .homedOn(task.state().home());
     }
 
     @SuppressWarnings("unchecked") // The step was made by this rule, and its activity returns R.

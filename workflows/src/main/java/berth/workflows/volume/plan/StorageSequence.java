@@ -69,8 +69,7 @@ final class StorageSequence {
                     ActivityLink.atController(StepKind.EXPAND, controller -> controller::expand),
                     task -> List.of(task.storage().growth()),
                     StorageSequence::expansion)
-            .then((task, call, reply, now) ->
-                    task.state().grown(call.capacity(), reply.capacityBytes(), reply.nodeExpansionRequired(), now))
+            .then((task, call, reply, now) -> task.state().grown(call.capacity(), reply, now))
             .ifRefused((task, failure, now) -> {
                 task.storage().growthRefused(task.refusal(failure));
                 return true;
@@ -140,11 +139,16 @@ final class StorageSequence {
 
     private static void created(Task task, Reply.Created reply, Instant now) {
         task.storage().created(reply);
-        if (reply.shortfall() != null) {
-            String detail = "Plugin %s made volume %s (%s), but not as asked: %s"
-                    .formatted(task.state().plugin(), task.state().id(), reply.externalId(), reply.shortfall());
-            String kept = task.spec().name() == null ? "" : " It has a name that you chose, so its data was kept.";
+        if (reply.shortfall() == null) {
+            return;
+        }
+        String detail = "Plugin %s made volume %s (%s), but not as asked: %s"
+                .formatted(task.state().plugin(), task.state().id(), reply.externalId(), reply.shortfall());
+        if (task.state().context().plugin().checkAnswers()) {
+            String kept = task.state().hasReusableName() ? " It has a name that you chose, so its data was kept." : "";
             task.state().refuseCreation(new Problem(ProblemCode.DRIVER_REFUSED, detail + kept), now);
+        } else {
+            task.storage().warn(detail);
         }
     }
 

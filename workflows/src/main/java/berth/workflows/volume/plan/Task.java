@@ -50,7 +50,7 @@ public record Task(
     }
 
     public Callee callee() {
-        return new Callee(kind().side(), state.plugin(), node());
+        return Callee.of(kind().side(), state.plugin(), node(), state.home());
     }
 
     /** The effect of each of its calls, in their order. */
@@ -172,7 +172,7 @@ public record Task(
 
     /** Tells a freeze which request an undo serves: a detach, a drain or a fence. */
     private SendWindow windowAt(Instant now) {
-        SendWindow window = state.context().windowAt(now);
+        SendWindow window = state.context().windowAt(now, kind());
         if (placement == null || !kind().undoes()) {
             return window;
         }

@@ -2,6 +2,7 @@ package berth.workflows.volume.request;
 
 import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
+import berth.model.spec.NamePattern;
 import berth.model.spec.VolumeSpec;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.message.Stamp;
@@ -27,4 +28,14 @@ public record DefineRequest(
         @Nullable Boolean isProtected,
         @Nullable String source,
         @JsonProperty("surroundings") ClusterContext context,
-        Stamp stamp) {}
+        Stamp stamp) {
+    /** The spec of a new volume, with the name that its plugin's pattern gives it. */
+    public VolumeSpec namedSpec() {
+        NamePattern pattern = context.plugin().volumeName();
+        // An empty ownership is not kept.
+        VolumeSpec own = spec.amendedBy(spec);
+        return pattern == null || spec.name() != null || spec.externalId() != null
+                ? own
+                : own.named(pattern.nameOf(cluster, id, uid));
+    }
+}

@@ -110,8 +110,8 @@ final class PlacementUpkeep {
                         .filter(each -> each.target().needsUndo())
                         .map(Attachment::name)
                         .toList(),
-                placement.controller().needsUndo(),
-                state.context().settings().rpcTimeout(),
+                placement.controller().needsUndo() && state.context().plugin().detachFences(),
+                state.context().windowAt(now, StepKind.UNPUBLISH_AND_UNSTAGE).rpcTimeout(),
                 null);
         if (!placement.onFormerHost()) {
             state.send(new Message.DeferCleanup(placement.node(), cleanup));

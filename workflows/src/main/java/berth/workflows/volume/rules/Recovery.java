@@ -6,7 +6,6 @@ import berth.model.id.OwnerName;
 import berth.workflows.effect.Effect;
 import berth.workflows.effect.Fact;
 import berth.workflows.message.Message;
-import berth.workflows.step.SendWindow;
 import berth.workflows.step.StepKind;
 import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.plan.Task;
@@ -21,12 +20,12 @@ import java.util.List;
 final class Recovery {
     private final VolumeState state;
     private final ClaimUpkeep claims;
-    private final SendWindow window;
+    private final Instant endedAt;
 
     Recovery(VolumeState state, ClaimUpkeep claims, Instant endedAt) {
         this.state = state;
         this.claims = claims;
-        this.window = state.context().windowAt(endedAt);
+        this.endedAt = endedAt;
     }
 
     void run() {
@@ -53,13 +52,13 @@ final class Recovery {
 
     private void lose(Task task) {
         task.effects().forEach(effect -> effect.end(true));
-        task.lateCalls().expect(task.kind().undoes(), window.quietAt(task.kind().side()));
+        task.lateCalls().expect(task.kind().undoes(), quietAt(task.kind()));
         state.steps().lost(task.placement());
     }
 
     private void loseNextStep(NodePlacement placement) {
         // The mark of a step that the memo does not show is not known either.
-        state.marks().answered(placement.node(), window.mark());
+        state.marks().answered(placement.node(), endedAt);
         List<Attachment> wanted = state.wantedOn(placement);
         if (wanted.isEmpty()) {
             placement.controller().doubt();
@@ -77,8 +76,14 @@ final class Recovery {
                                     ? Fact.MAYBE
                                     : Fact.NO);
         }
-        for (StepKind.Side side : List.of(StepKind.Side.CONTROLLER, StepKind.Side.NODE)) {
-            placement.late(side).expect(wanted.isEmpty(), window.quietAt(side));
+        for (StepKind kind : wanted.isEmpty()
+                ? List.of(StepKind.CONTROLLER_UNPUBLISH, StepKind.UNPUBLISH_AND_UNSTAGE)
+                : List.of(StepKind.CONTROLLER_PUBLISH, StepKind.STAGE_AND_PUBLISH)) {
+            placement.late(kind.side()).expect(kind.undoes(), quietAt(kind));
         }
+    }
+
+    private Instant quietAt(StepKind kind) {
+        return state.context().windowAt(endedAt, kind).quietAt(kind.side());
     }
 }

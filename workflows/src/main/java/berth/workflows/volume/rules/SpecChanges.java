@@ -9,11 +9,12 @@ import berth.model.problem.Refusal;
 import berth.model.secret.Credentials;
 import berth.model.secret.MountFlag;
 import berth.model.secret.Sealed;
+import berth.model.spec.Locality;
 import berth.model.spec.MountOptions;
 import berth.model.spec.VolumeSpec;
-import berth.model.text.MountFlags;
 import berth.model.text.Sizes;
 import berth.workflows.entity.Phase;
+import berth.workflows.info.ClusterContext;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
@@ -49,19 +50,12 @@ final class SpecChanges {
         }
     }
 
-    static void requireNothingMasked(VolumeSpec spec) {
-        if (spec.sealedValues().contains(Sealed.MASKED)) {
-            throw ProblemCode.MALFORMED.refusal(
-                    "secrets or mountFlags has the mask %s where no value is stored to keep. Give the value.",
-                    MountFlags.MASK);
-        }
-    }
-
     /** The spec after a repeated PUT. Throws {@link Refusal} for a change that cannot be made. */
     static VolumeSpec apply(VolumeState state, DefineRequest request) {
         VolumeSpec old = state.spec();
         VolumeSpec asked = request.spec();
-        ControllerInfo controller = state.context().merge(request.context()).controller();
+        ClusterContext context = state.context().merge(request.context());
+        ControllerInfo controller = context.controller();
         requireSameIdentity(state, asked);
         MountOptions mount = mergeMount(old.mount(), asked.mount(), request.keepFlags());
         if (!mount.shownFlags().equals(old.mount().shownFlags())
@@ -80,23 +74,35 @@ final class SpecChanges {
             controller.require(Feature.MODIFY_VOLUME, old.plugin(), "change mutableParameters");
         }
         VolumeSpec merged = old.with(
-                mutable, mount, capacity, mergeSecrets(old.credentials(), asked.credentials(), request.keepSecrets()));
-        requireNothingMasked(merged);
+                        mutable,
+                        mount,
+                        capacity,
+                        mergeSecrets(old.credentials(), asked.credentials(), request.keepSecrets()))
+                .amendedBy(asked);
+        Sealed.requireNoneMasked(merged.sealedValues());
+        if (old.locality() == null && asked.locality() != null) {
+            requireReachable(state, asked.locality());
+        }
+        if (state.storage().exceeds(capacity) || !mutable.equals(old.mutableParameters())) {
+            merged.requireHome(state.id(), context.plugin());
+        }
         // During a deletion a PUT is still taken if it brings a secret, or repeats a creation that was refused.
         boolean joinsDeletion = !merged.credentials().equals(old.credentials())
                 || state.storage().refusalSince(0).isPresent();
         if (!joinsDeletion || state.phase() == Phase.DELETED) {
             state.requireAlive();
         }
-        return asked.labels().isEmpty() ? merged : merged.withLabels(asked.labels());
+        return merged;
     }
 
     static void requireDeletable(VolumeState state, DeleteRequest request) {
         requireDetached(state, "delete it");
+        ClusterContext context = state.context().merge(request.context());
+        if (request.destroy()) {
+            state.spec().requireHome(state.id(), context.plugin());
+        }
         if (request.destroy() && !request.force()) {
-            state.context()
-                    .merge(request.context())
-                    .controller()
+            context.controller()
                     .require(
                             Feature.CREATE_DELETE_VOLUME,
                             state.plugin(),
@@ -136,6 +142,16 @@ final class SpecChanges {
                 "topology",
                 asked.topology().equals(TopologyRequest.NONE)
                         || asked.topology().equals(old.topology()));
+        unchanged.put(
+                "class",
+                asked.className() == null
+                        || old.className() == null
+                        || asked.className().equals(old.className()));
+        unchanged.put(
+                "node",
+                asked.locality() == null
+                        || old.locality() == null
+                        || asked.locality().node().equals(old.locality().node()));
         unchanged.forEach((field, same) -> {
             if (!same) {
                 throw ProblemCode.VOLUME_CONFLICT.refusal(
@@ -143,6 +159,16 @@ final class SpecChanges {
                         state.id(), field);
             }
         });
+    }
+
+    /** A volume that was made for no node can be told its node later, as when its plugin turns node-local. */
+    private static void requireReachable(VolumeState state, Locality locality) {
+        requireReady(state);
+        if (!locality.isWithin(state.storage().topology())) {
+            throw ProblemCode.VOLUME_CONFLICT.refusal(
+                    "Volume %s exists and can be reached only from %s, where node %s is not. Give a node there.",
+                    state.id(), state.storage().topology(), locality.node());
+        }
     }
 
     private static void requireResizable(VolumeState state, Capacity capacity, ControllerInfo controller) {
@@ -194,10 +220,10 @@ final class SpecChanges {
     }
 
     private static Credentials mergeSecrets(Credentials old, Credentials asked, boolean keep) {
-        Map<String, Sealed> inline = new TreeMap<>(keep ? old.inline() : asked.inline());
-        inline.replaceAll(
-                (key, value) -> value.equals(Sealed.MASKED) ? old.inline().getOrDefault(key, value) : value);
-        return new Credentials(asked.ref() == null ? old.ref() : asked.ref(), inline);
+        return new Credentials(
+                asked.ref() == null ? old.ref() : asked.ref(),
+                asked.refs().isEmpty() ? old.refs() : asked.refs(),
+                asked.keeping(old, keep).inline());
     }
 
     private static MountOptions mergeMount(MountOptions old, MountOptions asked, boolean keep) {
@@ -207,15 +233,7 @@ final class SpecChanges {
                         .toList());
         List<MountFlag> flags = keep || omitsOnlyCredentials
                 ? old.flags()
-                : asked.flags().stream().map(flag -> unmask(flag, old)).toList();
+                : asked.flags().stream().map(flag -> flag.unmasked(old.flags())).toList();
         return new MountOptions(old.fsType(), flags, asked.group().isEmpty() ? old.group() : asked.group());
-    }
-
-    private static MountFlag unmask(MountFlag flag, MountOptions old) {
-        return old.flags().stream()
-                .filter(stored ->
-                        Sealed.MASKED.equals(flag.sealed()) && stored.shown().equals(flag.shown()))
-                .findFirst()
-                .orElse(flag);
     }
 }

@@ -6,6 +6,7 @@ import berth.workflows.effect.Fact;
 import berth.workflows.entity.Phase;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.message.Message;
+import berth.workflows.step.Reply;
 import berth.workflows.step.StepKind;
 import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.plan.Task;
@@ -40,7 +41,7 @@ final class StorageUpkeep {
         boolean nodesGrowItAlone =
                 state.controller().known() && !state.controller().has(Feature.EXPAND_VOLUME);
         if (storage.phase() == Phase.READY && storage.mustGrow() && nodesGrowItAlone) {
-            state.grown(storage.spec().capacity(), 0, true, now);
+            state.grown(storage.spec().capacity(), new Reply.Expanded(0, true, null), now);
         }
         if (storage.phase() == Phase.DELETING && storage.forced()) {
             planner.owedByVolume(state).ifPresent(this::giveUpIfRefused);
@@ -68,6 +69,10 @@ final class StorageUpkeep {
             return;
         }
         if (storage.registered() && state.controller().mode() == ControllerInfo.Mode.ABSENT) {
+            storage.exists().set(Fact.YES);
+        }
+        if (storage.registered() && !state.context().plugin().validate()) {
+            storage.validated().forgetFailures();
             storage.exists().set(Fact.YES);
         }
         if (storage.exists().done() && storage.reserved().done()) {

@@ -3,6 +3,7 @@ package berth.workflows.volume.rules;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.report.TimelineEntry;
+import berth.model.secret.Sealed;
 import berth.model.text.Times;
 import berth.workflows.activity.Step;
 import berth.workflows.entity.Entity;
@@ -62,8 +63,9 @@ public final class Volume implements Entity {
 
     public static void checkCreate(DefineRequest request, Instant now) {
         request.stamp().requireFresh(now);
-        SpecChanges.requireNothingMasked(request.spec());
-        SpecChanges.requireCreatable(request.spec(), request.context().controller());
+        Sealed.requireNoneMasked(request.spec().sealedValues());
+        request.spec().requireHome(request.id(), request.context().plugin());
+        SpecChanges.requireCreatable(request.namedSpec(), request.context().controller());
     }
 
     public static Volume create(DefineRequest request, Instant now) {

@@ -15,6 +15,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One use of a volume, from its request until its last undo call. */
@@ -54,6 +55,7 @@ public final class Attachment extends Tracked {
     private @Nullable Instant witnessedIn;
 
     private @Nullable String path;
+    private @Nullable String shortfall;
     private @Nullable String whyFailed;
     private @Nullable CallError error;
 
@@ -125,6 +127,11 @@ public final class Attachment extends Tracked {
 
     public @Nullable String path() {
         return everReady ? path : null;
+    }
+
+    /** How its mount differs from what was asked, where the plugin's settings allow that. */
+    public Optional<String> shortfall() {
+        return Optional.ofNullable(shortfall);
     }
 
     public @Nullable String whyFailed() {
@@ -199,6 +206,7 @@ public final class Attachment extends Tracked {
 
     public void published(Reply.Mounted reply, Instant now) {
         path = reply.path();
+        shortfall = reply.shortfall();
         health.mounted(reply.mountedAt(), everReady, now);
         restored = everReady;
         changed();

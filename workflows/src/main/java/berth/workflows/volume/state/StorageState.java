@@ -361,9 +361,14 @@ public final class StorageState extends Tracked {
         changed();
     }
 
-    /** What the creation made is removed. Data under a name that the user chose may be older, and is kept. */
-    void creationRefused(Problem why) {
-        destroy = !registered() && spec.name() == null;
+    void grownLess(long bytes, String shortfall) {
+        capacityBytes = bytes;
+        warn("The volume grew less than asked: " + shortfall + ".");
+    }
+
+    /** What the creation made is removed. Data under a name that is not this record's alone may be older, and is kept. */
+    void creationRefused(Problem why, boolean reusableName) {
+        destroy = !registered() && !reusableName;
         refusal = why;
         if (!destroy && createUnanswered()) {
             exists.set(Fact.NO);

@@ -31,6 +31,7 @@ import berth.workflows.ledger.Holding;
 import berth.workflows.ledger.SavedVolume;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeClaim;
+import berth.workflows.step.Reply;
 import berth.workflows.volume.request.AttachRequest;
 import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
@@ -95,7 +96,7 @@ public final class VolumeState extends EntityState {
                 request.cluster(),
                 request.id(),
                 request.uid(),
-                StorageState.askedFor(request.spec()),
+                StorageState.askedFor(request.namedSpec()),
                 request.context());
         state.safeguards.created(request);
         state.createdAt = now;
@@ -172,6 +173,16 @@ public final class VolumeState extends EntityState {
 
     public ControllerInfo controller() {
         return context.controller();
+    }
+
+    /** The node whose plugin is its controller, if it is node-local. */
+    public @Nullable NodeId home() {
+        return spec().home(context.plugin()).orElse(null);
+    }
+
+    /** Whether CreateVolume may have answered with data that was there before. No user knows a uid in advance. */
+    public boolean hasReusableName() {
+        return spec().name() != null && !spec().name().contains(uid);
     }
 
     /** Unique to this record unless the user chose it, so that a create never adopts old data by accident. */
@@ -288,7 +299,7 @@ public final class VolumeState extends EntityState {
     /** Undoes what a creation did. Does nothing once the creation has ended. */
     public void refuseCreation(Problem why, Instant now) {
         if (phase() == Phase.CREATING) {
-            storage.creationRefused(why);
+            storage.creationRefused(why, hasReusableName());
             attachments.forEach(each -> each.release(now));
             note("Refused: " + why.detail(), null, null, now);
         }
@@ -304,9 +315,12 @@ public final class VolumeState extends EntityState {
                 now);
     }
 
-    public void grown(Capacity asked, long capacityBytes, boolean onNodesToo, Instant now) {
-        storage.grown(asked, capacityBytes, onNodesToo);
-        if (onNodesToo) {
+    public void grown(Capacity asked, Reply.Expanded reply, Instant now) {
+        storage.grown(asked, reply.capacityBytes(), reply.nodeExpansionRequired());
+        if (reply.shortfall() != null) {
+            storage.grownLess(reply.capacityBytes(), reply.shortfall());
+        }
+        if (reply.nodeExpansionRequired()) {
             growFileSystems();
         }
         note("Grown to " + Sizes.format(storage.capacityBytes()), null, null, now);

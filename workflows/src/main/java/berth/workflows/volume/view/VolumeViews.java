@@ -17,7 +17,6 @@ import berth.workflows.progress.Progress;
 import berth.workflows.progress.WaitingFor;
 import berth.workflows.step.Callee;
 import berth.workflows.step.StepKind;
-import berth.workflows.step.TaskQueues;
 import berth.workflows.volume.plan.Admission;
 import berth.workflows.volume.plan.Conflicts;
 import berth.workflows.volume.plan.PlacementRules;
@@ -236,7 +235,7 @@ public final class VolumeViews {
     private Progress running(Task task) {
         NodePlacement placement = task.placement();
         // The memo is not written between two steps that go well, so Temporal may know of the next one.
-        Optional<PendingActivity> pending = seen.on(TaskQueues.of(state.cluster(), task.callee()))
+        Optional<PendingActivity> pending = seen.of(state.cluster(), task.callee())
                 .or(() -> placement != null && state.runningSteps().count() == 1
                         ? seen.pending().stream().findFirst()
                         : Optional.empty());
@@ -249,7 +248,10 @@ public final class VolumeViews {
                     seen.now());
         }
         return Progress.running(
-                pending.get(), new Callee(pending.get().kind().side(), state.plugin(), task.node()), retry, seen.now());
+                pending.get(),
+                Callee.of(pending.get().kind().side(), state.plugin(), task.node(), state.home()),
+                retry,
+                seen.now());
     }
 
     private List<Task> owedOn(NodePlacement placement) {
@@ -280,6 +282,8 @@ public final class VolumeViews {
                 && attachment.health().mountedAt() == null) {
             warnings.add(NodeInfo.olderWorker(node.node()));
         }
+        node.tooOldFor(state.spec(), state.context().plugin()).ifPresent(warnings::add);
+        attachment.shortfall().ifPresent(what -> warnings.add("The driver answered OK, but " + what + "."));
         return warnings;
     }
 }

@@ -34,6 +34,7 @@ class SnapshotStateTest {
             VolumeSamples.DB,
             VolumeSamples.PLUGIN,
             VolumeSamples.EXTERNAL,
+            null,
             Map.of(),
             Credentials.NONE,
             VolumeSamples.context(Feature.CREATE_DELETE_SNAPSHOT),

@@ -44,7 +44,7 @@ class HostFaultsTest {
     void attach() {
         db.attach("a", "n1");
         db.answer(new Reply.Published(Map.of()));
-        db.answer(new Reply.Mounted("/target", VolumeSamples.START));
+        db.answer(new Reply.Mounted("/target", VolumeSamples.START, null));
         db.finish();
     }
 
@@ -65,7 +65,7 @@ class HostFaultsTest {
     void aRepairEndsTheConditionEvenIfTheWorkerHasForgottenItsFinding() {
         find(Fault.GONE, Fault.NONE);
 
-        db.answer(new Reply.Mounted("/target", VolumeSamples.START));
+        db.answer(new Reply.Mounted("/target", VolumeSamples.START, null));
 
         assertThat(db.view("a").condition()).isNull();
         assertThat(db.view("a").restoredAt()).isEqualTo(db.now);

@@ -344,7 +344,7 @@ class OlderRecordsTest {
                 .flatMap(each -> each.attachments().stream())
                 .collect(Collectors.toMap(
                         Holding.Use::uid,
-                        use -> new AdoptRequest.Target(new Reply.Mounted("/data/" + use.name(), null), mounted)));
+                        use -> new AdoptRequest.Target(new Reply.Mounted("/data/" + use.name(), null, null), mounted)));
         AdoptRequest.HostReport report = new AdoptRequest.HostReport(
                 node(node, mounted ? "boot-1" : "boot-2"), FREEZE, marks.get(node), holding, targets, null);
         db.volume.events(db.now).checkReport(report);

@@ -122,7 +122,7 @@ class StorageLifeTest {
         assertThat(db.view().settled()).isTrue();
         db.attach("a", "n1");
         assertThat(db.answer(new Reply.Published(Map.of())).kind()).isEqualTo(CONTROLLER_PUBLISH);
-        assertThat(db.answer(new Reply.Mounted("/target", null)).kind()).isEqualTo(STAGE_AND_PUBLISH);
+        assertThat(db.answer(new Reply.Mounted("/target", null, null)).kind()).isEqualTo(STAGE_AND_PUBLISH);
         assertThat(db.view("a").state()).isEqualTo(AttachmentView.State.ATTACHING);
         assertThat(db.finish()).containsExactly(NODE_EXPAND);
         assertThat(db.view("a").path()).isEqualTo("/target");
@@ -146,7 +146,7 @@ class StorageLifeTest {
         db.finish();
         db.attach("a", "n1");
         db.answer(new Reply.Published(Map.of()));
-        db.answer(new Reply.Mounted("/target", null));
+        db.answer(new Reply.Mounted("/target", null, null));
         db.refuse(Code.INVALID_ARGUMENT);
         db.finish();
         assertThat(db.view("a").state()).isEqualTo(AttachmentView.State.FAILED);
@@ -203,7 +203,7 @@ class StorageLifeTest {
         db.attach("a", "n1");
         db.finish();
         db.put(sized(db, 2 << 20));
-        db.answer(new Reply.Expanded(0, true));
+        db.answer(new Reply.Expanded(0, true, null));
         db.refuse(Code.FAILED_PRECONDITION);
 
         db.put(sized(db, 2 << 20));

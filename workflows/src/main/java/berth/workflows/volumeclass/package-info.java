@@ -1,0 +1,2 @@
+/** A class's workflow and its interface. */
+package berth.workflows.volumeclass;

@@ -1,0 +1,2 @@
+/** A class's state. Free of Temporal. */
+package berth.workflows.volumeclass.rules;
