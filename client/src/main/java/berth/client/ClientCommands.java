@@ -1,5 +1,7 @@
 package berth.client;
 
+import berth.client.volume.ClassCommands;
+
 import berth.client.attachment.AttachCommand;
 import berth.client.attachment.AttachmentCommands;
 import berth.client.attachment.DetachCommand;
@@ -27,7 +29,8 @@ public final class ClientCommands {
         // Lambdas, since a constructor reference would load every command's class at once.
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("volume", () -> new VolumeCommands());
-        commands.put("attach", () -> new AttachCommand());
+        commands.put("class", () -> new ClassCommands());
+ commands.put("attach", () -> new AttachCommand());
         commands.put("detach", () -> new DetachCommand());
         commands.put("attachment", () -> new AttachmentCommands());
         commands.put("explain", () -> new ExplainCommand());

@@ -1,5 +1,7 @@
 package berth.cli.config;
 
+import berth.model.text.Booleans;
+
 import berth.model.text.InvalidInputException;
 import java.util.List;
 import java.util.Locale;
@@ -20,13 +22,7 @@ record Setting(String source, List<String> values) {
     // The parser would check it too, but would blame a flag that the user never typed.
     private String checked(OptionSpec option, String value) {
         if (option.typeInfo().isBoolean()) {
-            return switch (value.toLowerCase(Locale.ROOT)) {
-                case "true", "yes", "on", "1" -> "true";
-                case "false", "no", "off", "0" -> "false";
-                default ->
-                    throw new InvalidInputException(
-                            source + " " + InvalidInputException.quote(value) + " is neither true nor false.");
-            };
+            return String.valueOf(Booleans.parse(value, source));
         }
         for (ITypeConverter<?> converter : option.converters()) {
             if (converter instanceof ValueParser<?> parser) {

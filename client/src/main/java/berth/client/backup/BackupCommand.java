@@ -17,13 +17,13 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "backup",
-        description = "Write the cluster's volumes and snapshots to a file, with their secrets sealed.",
+        description = "Write the cluster's volumes, snapshots, classes and plugin settings to a file, with their secrets sealed.",
         footer = "  berth backup /var/backups/berth/prod.jsonl")
 public final class BackupCommand extends ClientCommand {
     @Parameters(paramLabel = "FILE", description = "It is replaced only by a backup that is complete.")
     private String file = "";
 
-    public record Summary(String file, int volumes, int snapshots, int skipped) {}
+    public record Summary(String file, int volumes, int snapshots, int classes, int plugins, int skipped) {}
 
     @Override
     protected int run() {
@@ -57,10 +57,9 @@ public final class BackupCommand extends ClientCommand {
                 file,
                 count.applyAsInt(BackupRecordJson.VOLUME),
                 count.applyAsInt(BackupRecordJson.SNAPSHOT),
-                count.applyAsInt(BackupRecordJson.SKIPPED));
+                count.applyAsInt(BackupRecordJson.CLASS), count.applyAsInt(BackupRecordJson.PLUGIN), count.applyAsInt(BackupRecordJson.SKIPPED));
         return print(
                 summary,
-                () -> say("Wrote %s. Volumes: %d. Snapshots: %d."
-                        .formatted(file, summary.volumes(), summary.snapshots())));
+                () -> say("Wrote %s. Volumes: %d. Snapshots: %d. Classes: %d. Plugins with settings: %d.".formatted(file, summary.volumes(), summary.snapshots(), summary.classes(), summary.plugins())));
     }
 }

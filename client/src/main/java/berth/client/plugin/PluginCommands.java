@@ -21,11 +21,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "plugin",
-        description = "Inspect CSI plugins and their storage.",
+        description = "Install, set up, test and inspect CSI plugins.",
         subcommands = {
             PluginCommands.ListAll.class,
             PluginCommands.Status.class,
-            PluginCommands.Capacity.class,
+            SettingsCommand.class, PluginCommands.Capacity.class,
             PluginCommands.Volumes.class,
             InstallCommand.class,
             UninstallCommand.class,

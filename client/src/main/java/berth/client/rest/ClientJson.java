@@ -82,7 +82,7 @@ public final class ClientJson {
     private static final class ExtraJsonTypes extends JacksonJrExtension {
         @Override
         protected void register(ExtensionContext context) {
-            context.appendModifier(new ProtectedFieldName());
+            context.appendModifier(new ReservedFieldNames());
             context.appendProvider(new ReaderWriterProvider() {
                 @Override
                 public @Nullable ValueReader findValueReader(JSONReader reader, Class<?> type) {

@@ -7,18 +7,18 @@ import java.lang.invoke.MethodType;
 import java.util.List;
 
 /** Catches signals with {@code sun.misc.Signal}: by reflection, since javac's warning about it cannot be silenced. */
-final class SignalHandlers {
+public final class SignalHandlers {
     /** The JVM keeps SIGQUIT for itself. */
     static final List<String> CATCHABLE = List.of("HUP", "INT", "TERM", "USR1", "USR2", "ALRM", "WINCH");
 
     private SignalHandlers() {}
 
-    interface Handler {
+    public interface Handler {
         void caught(String name, int number);
     }
 
     /** Replaces the JVM's own handling. A HUP, INT or TERM that was ignored at the start, as under nohup, stays so. */
-    static void catchAll(Handler handler) {
+    public static void catchAll(Handler handler) {
         try {
             Class<?> signalType = Class.forName("sun.misc.Signal");
             Class<?> handlerType = Class.forName("sun.misc.SignalHandler");

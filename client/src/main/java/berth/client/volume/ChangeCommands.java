@@ -28,13 +28,12 @@ final class ChangeCommands {
             return api().getAnswer(ApiRoute.volume(id));
         }
 
-        final int save(ApiAnswer<VolumeJson> current, VolumeBodyBuilder changes) {
+        final int save(RawJson current, VolumeBodyBuilder changes) {
             // The API ignores attachments here, and many of them would pass its limit on a request's size.
             // Protection is kept when omitted; sent back, it would undo a change made since the read.
-            RawJson body = current.json()
-                    .without("attachments")
+            RawJson body = current.without("attachments")
                     .without("protected")
-                    .patchedWith(changes.build(current.body().plugin()));
+                    .patchedWith(changes.build(null));
             return finish(put(id, ApiRoute.volume(id), body), saved -> VolumeCommands.readiness(id, saved));
         }
     }
@@ -57,14 +56,14 @@ final class ChangeCommands {
                 throw new CommandFailure(
                         "Volume " + id + " may have at most " + Sizes.format(limit) + ". Raise that with --max-size.");
             }
-            return save(volume, new VolumeBodyBuilder().minBytes(least).maxBytes(most));
+            return save(volume.json(), new VolumeBodyBuilder().minBytes(least).maxBytes(most));
         }
     }
 
     @Command(
             name = "modify",
             description = {
-                "Change a volume's mutable parameters, secrets, labels or protection, attached or not.",
+                "Change a volume's mutable parameters, secrets, labels, ownership or protection, attached or not.",
                 "Keys that are not named keep their values. Mount flags are replaced as a whole."
             },
             footer = {
@@ -75,15 +74,18 @@ final class ChangeCommands {
         @Mixin
         private final MutableVolumeOptions settings = new MutableVolumeOptions();
 
+        @Option(names = "--node", paramLabel = "NAME", order = 49, description = "The node that has its data, if it has none yet and its plugin has turned node-local.")
+        private @Nullable String node;
+
         @Override
         protected int run() {
-            if (settings.isEmpty()) {
+            if (settings.isEmpty() && node == null) {
                 throw new InvalidInputException("Say what to change, as with --mutable-parameter or --secret-file.");
             }
             VolumeBodyBuilder changes = new VolumeBodyBuilder();
-            ApiAnswer<VolumeJson> volume = current();
-            settings.writeTo(changes, this::warn);
-            return save(volume, changes);
+            RawJson volume = current().json();
+            settings.writeTo(changes.node(node), this::warn);
+            return save(settings.dropsOwnership() ? volume.without("ownership") : volume, changes);
         }
     }
 

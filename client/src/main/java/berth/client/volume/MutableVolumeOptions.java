@@ -1,57 +1,27 @@
 package berth.client.volume;
 
-import berth.client.command.CommandFailure;
-import berth.client.command.KeyValueOptions;
-import berth.io.TextFiles;
-import berth.model.rest.volume.VolumeBodyBuilder;
-import berth.model.text.InvalidInputException;
-import berth.model.text.MountFlags;
-import berth.model.text.Names;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
+import berth.model.text.InvalidInputException;
+import berth.client.command.KeyValueOptions;
+import java.util.List;
+import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
+import berth.model.rest.volume.OwnershipJson;
+import java.util.regex.Pattern;
+import berth.model.rest.volume.VolumeBodyBuilder;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 
-/** The options that a volume takes both when it is made and later. None takes a secret itself: ps would show it. */
+/** The options that a volume takes both when it is made and later. */
 final class MutableVolumeOptions {
-    private static final int LARGEST_SECRET_KIB = 64;
+    private static final Pattern OWNER = Pattern.compile("([0-9]{1,10})?(?::([0-9]{1,10}))?");
+    private static final String NOBODY = "none";
 
-    @Option(
-            names = "--mutable-parameter",
-            paramLabel = "KEY=VALUE",
-            order = 40,
-            description = "A driver's parameter that can be changed later. Repeatable.")
-    private List<String> mutableParameters = new ArrayList<>();
-
-    @Option(names = "--mount-flag", paramLabel = "FLAG", order = 41, description = "A mount flag. Repeatable.")
-    private List<String> mountFlags = new ArrayList<>();
-
-    @Option(
-            names = "--mount-flags-file",
-            paramLabel = "FILE",
-            order = 42,
-            description = "More mount flags, one a line, for those with a password. - is standard input.")
-    private @Nullable String mountFlagsFile;
-
-    @Option(
-            names = "--secret-file",
-            paramLabel = "KEY=FILE",
-            order = 43,
-            description = "A secret, read from a file less its final newline. - is standard input. Repeatable.")
-    private List<String> secretFiles = new ArrayList<>();
-
-    @Option(
-            names = "--secrets-ref",
-            paramLabel = "NAME",
-            order = 44,
-            description = "A folder of secrets under each worker's --secrets-dir.")
-    private @Nullable String secretsRef;
+    @Mixin
+    private final DriverOptions driver = new DriverOptions();
 
     @Option(
             names = "--label",
@@ -67,52 +37,37 @@ final class MutableVolumeOptions {
             description = "Refuse to delete it, or stop refusing. Without either, it stays as it is.")
     private @Nullable Boolean isProtected;
 
-    private final InputFiles inputs = new InputFiles();
+    @Option(
+            names = "--chown",
+            paramLabel = "UID[:GID]",
+            order = 47,
+            description = "Who owns its top directory from the next attach on. \"none\" leaves owner and mode alone again.")
+    private @Nullable String owner;
+
+    @Option(names = "--chmod", paramLabel = "MODE", order = 48, description = "The mode of its top directory, such as 0770.")
+    private @Nullable String mode;
 
     boolean isEmpty() {
-        return mutableParameters.isEmpty()
-                && mountFlags.isEmpty()
-                && mountFlagsFile == null
-                && secretFiles.isEmpty()
-                && secretsRef == null
-                && labels.isEmpty()
-                && isProtected == null;
+        return driver.isEmpty() && labels.isEmpty() && isProtected == null && owner == null && mode == null;
+    }
+
+    boolean dropsOwnership() {
+        return NOBODY.equals(owner);
     }
 
     void writeTo(VolumeBodyBuilder body, Consumer<String> warnings) {
-        body.mutableParameters(KeyValueOptions.parse(mutableParameters, "--mutable-parameter"))
-                .labels(KeyValueOptions.parse(labels, "--label"))
-                .isProtected(isProtected)
-                .mountFlags(mountFlags);
-        if (mountFlags.stream().anyMatch(MountFlags::carriesCredential)) {
-            warnings.accept("Other users can see a credential in --mount-flag. Use --mount-flags-file.");
+        body.labels(KeyValueOptions.parse(labels, "--label")).isProtected(isProtected);
+        if (owner != null || mode != null) {
+            Matcher ids = OWNER.matcher(owner == null || dropsOwnership() ? "" : owner);
+            if (!ids.matches() || "".equals(owner)) {
+                throw new InvalidInputException("--chown takes numbers, since names differ between hosts. Write it like 999 or 999:999.");
+            }
+            body.ownership(new OwnershipJson(number(ids.group(1)), number(ids.group(2)), mode));
         }
-        if (mountFlagsFile != null) {
-            body.mountFlags(read(mountFlagsFile, InputFiles.nameOf(mountFlagsFile))
-                    .lines()
-                    .filter(line -> !line.isBlank())
-                    .map(String::strip)
-                    .toList());
-        }
-        KeyValueOptions.parse(secretFiles, "--secret-file").forEach((key, file) -> {
-            // The file is not named, in case the secret itself was typed in its place.
-            String secret = read(file, "the file of secret " + InvalidInputException.quote(key));
-            body.secrets(Map.of(key, secret.replaceFirst("\r?\n\\z", "")));
-        });
-        body.secretsRef(secretsRef == null ? null : Names.require(secretsRef, "--secrets-ref"));
+        driver.writeTo(body, warnings);
     }
 
-    private String read(String file, String what) {
-        try (InputStream in = inputs.open(file)) {
-            byte[] bytes = in.readNBytes((LARGEST_SECRET_KIB << 10) + 1);
-            if (bytes.length > LARGEST_SECRET_KIB << 10) {
-                throw new CommandFailure("Cannot read " + what + ": it is over " + LARGEST_SECRET_KIB + " KiB.");
-            }
-            return TextFiles.read(new ByteArrayInputStream(bytes), bytes.length);
-        } catch (CharacterCodingException e) {
-            throw new CommandFailure("Cannot read " + what + ": it is not UTF-8 text, as CSI requires.");
-        } catch (IOException e) {
-            throw CommandFailure.cannot("read " + what, e);
-        }
+    private static @Nullable Long number(@Nullable String digits) {
+        return digits == null ? null : Long.valueOf(digits);
     }
 }

@@ -1,69 +1,28 @@
 package berth.client.volume;
 
-import berth.client.command.ClientCommand;
-import berth.client.command.KeyValueOptions;
 import berth.client.rest.ApiRoute;
-import berth.model.rest.volume.CapabilityJson;
+import berth.client.command.ClientCommand;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
+import org.jspecify.annotations.Nullable;
+import berth.model.rest.volume.VolumeBody;
 import berth.model.rest.volume.VolumeBodyBuilder;
 import berth.model.rest.volume.VolumeJson;
-import berth.model.text.Names;
-import berth.model.text.Sizes;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 
 /** What {@code volume create} and {@code volume register} share. */
 abstract class NewVolumeCommand extends ClientCommand {
     @Parameters(paramLabel = "ID", description = "The volume's name in berth.")
     private String id = "";
 
-    @Option(names = "--plugin", required = true, paramLabel = "NAME", order = 1, description = "The CSI plugin.")
-    private String plugin = "";
-
-    @Option(names = "--size", paramLabel = "SIZE", order = 10, description = "The least size, such as 10GiB.")
-    private @Nullable String size;
-
-    @Option(names = "--max-size", paramLabel = "SIZE", order = 11, description = "The greatest size.")
-    private @Nullable String maxSize;
-
-    @Option(
-            names = {"--access-mode", "--capability"},
-            paramLabel = "MODE[:TYPE]",
-            order = 12,
-            description = "A way to use it. MODE is single-node-writer (the default), single-node-reader-only,"
-                    + " single-node-single-writer, single-node-multi-writer, multi-node-reader-only,"
-                    + " multi-node-single-writer or multi-node-multi-writer. TYPE is mount or block. Repeatable.")
-    private List<String> capabilities = new ArrayList<>();
-
-    @Option(names = "--block", order = 13, description = "Make TYPE block by default: a device with no file system.")
-    private boolean block;
-
-    @Option(names = "--fs-type", paramLabel = "TYPE", order = 14, description = "The file system, such as ext4.")
-    private @Nullable String fsType;
-
-    @Option(names = "--mount-group", paramLabel = "GROUP", order = 15, description = "The group to mount it for.")
-    private @Nullable String mountGroup;
-
-    @Option(
-            names = "--parameter",
-            paramLabel = "KEY=VALUE",
-            order = 16,
-            description = "A driver's parameter. Repeatable.")
-    private List<String> parameters = new ArrayList<>();
-
-    @Option(
-            names = "--topology",
-            paramLabel = "KEY=VALUE,...",
-            order = 17,
-            description = "A place that it must be reachable from. Repeat it for alternatives.")
-    private List<String> required = new ArrayList<>();
+    @Option(names = "--class", paramLabel = "NAME", order = 0, description = "A class, for all that is not given here.")
+    private @Nullable String className;
 
     @Mixin
-    private final MutableVolumeOptions changeable = new MutableVolumeOptions();
+    private final NewVolumeOptions options = new NewVolumeOptions();
 
     /** Adds what only this command sets. */
     abstract void complete(VolumeBodyBuilder body);
@@ -71,31 +30,11 @@ abstract class NewVolumeCommand extends ClientCommand {
     @Override
     protected final int run() {
         ApiRoute<VolumeJson> route = ApiRoute.volume(id);
-        String pluginName = Names.require(plugin, "--plugin");
-        VolumeBodyBuilder body = new VolumeBodyBuilder()
-                .minBytes(size == null ? null : Sizes.parse(size, "--size"))
-                .maxBytes(maxSize == null ? null : Sizes.parse(maxSize, "--max-size"))
-                .capabilities(capabilities())
-                .fsType(fsType)
-                .mountGroup(mountGroup)
-                .parameters(KeyValueOptions.parse(parameters, "--parameter"))
-                .requiredTopology(topologies(required, "--topology"));
-        complete(body);
-        changeable.writeTo(body, this::warn);
-        return finish(put(id, route, body.build(pluginName)), volume -> VolumeCommands.readiness(id, volume));
-    }
-
-    static List<Map<String, String>> topologies(List<String> values, String option) {
-        return values.stream()
-                .map(value -> KeyValueOptions.parse(List.of(value.split(",", -1)), option))
-                .toList();
-    }
-
-    private List<CapabilityJson> capabilities() {
-        List<String> given = block && capabilities.isEmpty() ? List.of("single-node-writer") : capabilities;
-        return given.stream()
-                .map(capability -> capability.split(":", 2))
-                .map(parts -> new CapabilityJson(parts[0], parts.length > 1 ? parts[1] : block ? "block" : "mount"))
-                .toList();
+        if (className == null && !options.hasPlugin()) {
+            throw new InvalidInputException("Give --plugin, or a --class that has one.");
+        }
+        String checkedClass = className == null ? null : Names.require(className, "--class");
+        VolumeBody body = options.toBody(more -> complete(more.className(checkedClass)), this::warn);
+        return finish(put(id, route, body), volume -> VolumeCommands.readiness(id, volume));
     }
 }

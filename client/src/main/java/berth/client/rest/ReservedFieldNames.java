@@ -1,5 +1,10 @@
 package berth.client.rest;
 
+import berth.model.rest.volume.ClassJson;
+import java.util.HashMap;
+import java.util.Map;
+import java.lang.reflect.RecordComponent;
+
 import berth.model.rest.volume.VolumeBody;
 import berth.model.rest.volume.VolumeJson;
 import com.fasterxml.jackson.jr.ob.api.ReaderWriterModifier;
@@ -12,9 +17,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Binds {@code isProtected} as {@code protected}, which Java reserves. jackson-jr reads no annotations. */
-final class ProtectedFieldName extends ReaderWriterModifier {
-    private static final String IN_JAVA = "isProtected";
+/** Binds the fields whose names Java reserves. jackson-jr reads no annotations. */
+final class ReservedFieldNames extends ReaderWriterModifier {
+    private static final Map<String, String> IN_JSON = Map.of("isProtected", "protected", "className", "class");
 
     @Override
     public @Nullable POJODefinition pojoDefinitionForDeserialization(JSONReader reader, Class<?> type) {
@@ -31,20 +36,18 @@ final class ProtectedFieldName extends ReaderWriterModifier {
     }
 
     private static boolean hasField(Class<?> type) {
-        return type == VolumeJson.class || type == VolumeBody.class;
+        return type == VolumeJson.class || type == VolumeBody.class || type == ClassJson.class;
     }
 
     private static POJODefinition renamed(Class<?> type, POJODefinition record) {
-        // jackson-jr takes the accessor for a bean's is-getter, and so does not link it to the component.
-        Method accessor = Arrays.stream(type.getRecordComponents())
-                .filter(component -> component.getName().equals(IN_JAVA))
-                .findFirst()
-                .orElseThrow()
-                .getAccessor();
-        POJODefinition.Prop named =
-                new POJODefinition.Prop("protected", IN_JAVA, null, null, accessor, null, List.of());
-        return record.withProperties(record.getProperties().stream()
-                .map(each -> each.name.equals(IN_JAVA) ? named : each)
-                .toList());
+        Map<String, POJODefinition.Prop> named = new HashMap<>();
+        for (RecordComponent component : type.getRecordComponents()) {
+            String inJava = component.getName();
+            if (IN_JSON.containsKey(inJava)) {
+                // jackson-jr takes isProtected for a bean's is-getter, and so does not link it to the component.
+                named.put(inJava, new POJODefinition.Prop(IN_JSON.get(inJava), inJava, null, null, component.getAccessor(), null, List.of()));
+            }
+        }
+        return record.withProperties(record.getProperties().stream().map(each -> named.getOrDefault(each.name, each)).toList());
     }
 }
