@@ -89,7 +89,9 @@ class VolumeCommandsTest {
         assertThat(json(outcome.out())).isEqualTo(json("""
                 [{id: 'db', plugin: 'p', capacity: {min: 1024}, secrets: {k: '***'},
                   capabilities: [{accessMode: 'single-node-writer', accessType: 'mount'}]}]"""));
-        assertThat(outcome.err()).startsWith("berth: warning: standard input:3: ");
+        assertThat(outcome.err())
+                .startsWith("berth: warning: standard input:3: ")
+                .contains("The server was not asked");
         assertThat(api.requests).isEmpty();
     }
 
@@ -106,7 +108,8 @@ class VolumeCommandsTest {
         Outcome outcome = api.run("volume apply " + file("good.yaml", THREE_VOLUMES) + " " + bad);
         assertThat(outcome.exit()).isEqualTo(1);
         assertThat(outcome.err()).startsWith("berth: " + bad + ":2: Unknown key \"plugn\"");
-        assertThat(api.run("volume apply " + folder).err()).startsWith("berth: Cannot read " + folder);
+        assertThat(api.run("volume apply " + folder.resolve("absent")).err())
+                .startsWith("berth: Cannot read " + folder);
         assertThat(api.requests).isEmpty();
     }
 

@@ -5,11 +5,13 @@ import berth.files.definition.Vocabulary;
 import berth.files.definition.VolumeDefinition;
 import berth.files.syntax.Mapping;
 import berth.files.syntax.SyntaxNode;
+import berth.model.rest.volume.OwnershipJson;
 import berth.model.rest.volume.VolumeBodyBuilder;
 import berth.model.text.InvalidInputException;
 import berth.model.text.Names;
 import berth.model.text.Sizes;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** berth's own form: the body of a PUT with its {@code id}, or what a GET answered. */
@@ -17,6 +19,7 @@ final class BerthVolumeReader {
     private static final List<String> KEYS = List.of(
             "id",
             "plugin",
+            "class",
             "externalId",
             "name",
             "context",
@@ -29,7 +32,10 @@ final class BerthVolumeReader {
             "capacity",
             "source",
             "topology",
+            "node",
+            "ownership",
             "secretsRef",
+            "secretsRefs",
             "secrets",
             "labels",
             "protected");
@@ -48,13 +54,28 @@ final class BerthVolumeReader {
             "step",
             "attempts",
             "nextRetryAt");
+    private static final List<String> OPERATIONS = List.of(
+            "provisioner",
+            "snapshotter",
+            "controllerPublish",
+            "controllerExpand",
+            "nodeStage",
+            "nodePublish",
+            "nodeExpand");
+    // The next one is -1 to chown, which then changes nothing.
+    private static final long GREATEST_ID = 4_294_967_294L;
 
     private BerthVolumeReader() {}
 
     static VolumeDefinition read(SyntaxNode document, @Nullable String plugin) {
         Mapping volume = Mapping.of(document, "the volume").allowOnly(KEYS, READ_ONLY);
         DefinitionBuilder builder = new DefinitionBuilder(volume, "id");
-        builder.plugin(plugin, volume, "plugin");
+        volume.parsed("class", Names::require).ifPresent(builder::className);
+        if (plugin != null
+                || volume.text("plugin").isPresent()
+                || volume.text("class").isEmpty()) {
+            builder.plugin(plugin, volume, "plugin");
+        }
         builder.body()
                 .externalId(volume.text("externalId").orElse(null))
                 .name(volume.text("name").orElse(null))
@@ -68,7 +89,14 @@ final class BerthVolumeReader {
                 .labels(volume.map("labels"))
                 .isProtected(volume.parsed("protected", BerthVolumeReader::trueOrFalse)
                         .orElse(null))
+                .node(volume.parsed("node", Names::require).orElse(null))
+                .ownership(ownership(volume.block("ownership")))
                 .secretsRef(volume.parsed("secretsRef", Names::require).orElse(null));
+        Mapping folders = volume.block("secretsRefs").allowOnly(OPERATIONS, List.of());
+        for (String operation : OPERATIONS) {
+            folders.parsed(operation, Names::require)
+                    .ifPresent(folder -> builder.body().secretsRefs(Map.of(operation, folder)));
+        }
         for (Mapping capability : volume.blocks("capabilities")) {
             capability.allowOnly("accessMode", "accessType");
             builder.capability(
@@ -84,6 +112,32 @@ final class BerthVolumeReader {
         builder.preferredTopology(
                 topology.blocks("preferred").stream().map(Mapping::entries).toList());
         return builder.build();
+    }
+
+    private static @Nullable OwnershipJson ownership(Mapping fields) {
+        fields.allowOnly("uid", "gid", "mode");
+        OwnershipJson ownership = new OwnershipJson(
+                fields.parsed("uid", BerthVolumeReader::numericId).orElse(null),
+                fields.parsed("gid", BerthVolumeReader::numericId).orElse(null),
+                fields.parsed("mode", BerthVolumeReader::mode).orElse(null));
+        return ownership.equals(new OwnershipJson(null, null, null)) ? null : ownership;
+    }
+
+    private static long numericId(String text, String key) {
+        if (!text.matches("\\d{1,10}") || Long.parseLong(text) > GREATEST_ID) {
+            throw new InvalidInputException(key + " is " + InvalidInputException.quote(text)
+                    + ". Write a number from 0 to " + GREATEST_ID + "; a name can mean another user on each host.");
+        }
+        return Long.parseLong(text);
+    }
+
+    /** Always octal, as chmod reads it, whatever YAML would make of the digits. */
+    private static String mode(String text, String key) {
+        if (!text.matches("(0o?)?[0-7]{3,4}")) {
+            throw new InvalidInputException(
+                    key + " is " + InvalidInputException.quote(text) + ". Write it in octal, such as 0770.");
+        }
+        return "%04o".formatted(Integer.parseInt(text.replace("o", ""), 8));
     }
 
     private static boolean trueOrFalse(String text, String key) {

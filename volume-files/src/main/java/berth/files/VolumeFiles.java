@@ -1,7 +1,9 @@
 package berth.files;
 
-import static berth.model.text.InvalidInputException.quote;
-
+import berth.files.definition.ClassDefinition;
+import berth.files.definition.Definitions;
+import berth.files.definition.Namespaces;
+import berth.files.definition.ReadOptions;
 import berth.files.definition.VolumeDefinition;
 import berth.files.kubernetes.KubernetesReader;
 import berth.files.kubernetes.ManifestIndex;
@@ -18,35 +20,32 @@ import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads berth, Nomad and Kubernetes files into the bodies of PUT requests: {@link #add} each file, then ask for the
- * {@link #volumes}. Both throw {@link VolumeFileException} at the first mistake. Nothing is evaluated, and no other
+ * {@link #definitions}. Both throw {@link VolumeFileException} at the first mistake. Nothing is evaluated, and no other
  * file or host is read.
  */
 public final class VolumeFiles {
+    private static final int FILES_NAMED = 3;
 
-    private final @Nullable String plugin;
+    private final ReadOptions options;
     private final Consumer<SyntaxNode> templateCheck;
     private final WarningLog warnings;
+    private final Namespaces namespaces;
     private final ManifestIndex manifests;
     private final List<VolumeDefinition> direct = new ArrayList<>();
     private final List<String> files = new ArrayList<>();
 
-    /**
-     * @param plugin replaces the driver that the files name
-     * @param literal whether to take what looks like a placeholder as it stands
-     * @param warnings is told, with file and line, of each setting that is left out or changes its meaning
-     */
-    public VolumeFiles(@Nullable String plugin, boolean literal, Consumer<String> warnings) {
-        this.plugin = plugin;
-        this.templateCheck = literal ? document -> {} : Placeholders::refuseIn;
+    /** {@code warnings} is told, with file and line, of each setting that is left out or changes its meaning. */
+    public VolumeFiles(ReadOptions options, Consumer<String> warnings) {
+        this.options = options;
+        this.templateCheck = options.literal() ? document -> {} : Placeholders::refuseIn;
         this.warnings = new WarningLog(warnings);
+        this.namespaces = new Namespaces(options.prefixed());
         this.manifests = new ManifestIndex(templateCheck, this.warnings);
     }
 
@@ -56,15 +55,24 @@ public final class VolumeFiles {
         DocumentParser.read(file, content, warnings).forEach(this::add);
     }
 
-    /** At least one, each ID once, and a clone after its source. */
-    public List<VolumeDefinition> volumes() {
-        List<VolumeDefinition> found = new ArrayList<>(direct);
-        found.addAll(KubernetesReader.read(manifests, plugin, warnings));
-        if (found.isEmpty()) {
-            throw new VolumeFileException(String.join(", ", files) + ": No volume is defined here. Give a berth volume,"
-                    + " a Nomad volume specification, a CSI PersistentVolume, or a claim with its StorageClass.");
+    /** At least one volume or class, and each once. */
+    public Definitions definitions() {
+        KubernetesReader kubernetes = new KubernetesReader(manifests, options, namespaces, warnings);
+        List<ClassDefinition> classes = options.classes() ? kubernetes.classes() : List.of();
+        List<VolumeDefinition> volumes = new ArrayList<>(direct);
+        volumes.addAll(kubernetes.volumes());
+        if (volumes.isEmpty() && classes.isEmpty()) {
+            throw new VolumeFileException(fileNames() + ": No volume is defined here. Give a berth volume, a Nomad"
+                    + " volume specification, a CSI PersistentVolume, a claim with its StorageClass, or a StorageClass"
+                    + " with --classes.");
         }
-        return sourcesFirst(byId(found));
+        return new Definitions(classes, sourcesFirst(Clashes.distinct(volumes, namespaces)));
+    }
+
+    private String fileNames() {
+        return files.size() <= FILES_NAMED
+                ? String.join(", ", files)
+                : files.get(0) + " and " + (files.size() - 1) + " more files";
     }
 
     private void add(SyntaxNode document) {
@@ -88,25 +96,13 @@ public final class VolumeFiles {
         } else {
             templateCheck.accept(document);
             if (NomadExportReader.recognises(fields)) {
-                direct.add(new NomadExportReader(plugin, warnings).read(document));
+                direct.add(new NomadExportReader(options.plugin(), namespaces, warnings).read(document));
             } else if (NomadSpecReader.recognises(fields)) {
-                direct.add(new NomadSpecReader(plugin, warnings).read(document));
+                direct.add(new NomadSpecReader(options.plugin(), namespaces, warnings).read(document));
             } else {
-                direct.add(BerthVolumeReader.read(document, plugin));
+                direct.add(BerthVolumeReader.read(document, options.plugin()));
             }
         }
-    }
-
-    private static Map<String, VolumeDefinition> byId(List<VolumeDefinition> volumes) {
-        Map<String, VolumeDefinition> byId = new LinkedHashMap<>();
-        for (VolumeDefinition volume : volumes) {
-            VolumeDefinition earlier = byId.putIfAbsent(volume.id(), volume);
-            if (earlier != null && !earlier.body().equals(volume.body())) {
-                throw new VolumeFileException(volume.origin() + ": Volume " + quote(volume.id())
-                        + " is already defined otherwise at " + earlier.origin() + ". Rename one.");
-            }
-        }
-        return byId;
     }
 
     private static List<VolumeDefinition> sourcesFirst(Map<String, VolumeDefinition> remaining) {

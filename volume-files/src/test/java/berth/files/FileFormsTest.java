@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FileFormsTest {
@@ -51,6 +52,43 @@ class FileFormsTest {
                 .hasToString("false");
         assertThat(ReadResult.read(SMALL + "uid: u1").only().has("protected")).isFalse();
         assertThat(ReadResult.refusal(SMALL + "protected: maybe")).contains("true or false");
+    }
+
+    @Test
+    void aVolumeWithAClassGetsNoDefaultsThatWouldOverrideIt() {
+        assertThat(read("""
+                id: db
+                class: fast
+                node: n1
+                ownership: {uid: 0, gid: 999, mode: 0770}
+                secretsRefs: {provisioner: admin, NodeStage: mounter}
+                """).only()).isEqualTo(json("""
+                {id: 'db', class: 'fast', node: 'n1', ownership: {uid: 0, gid: 999, mode: '0770'},
+                 secretsRefs: {provisioner: 'admin', nodeStage: 'mounter'}}"""));
+        assertThat(read("id: db\nclass: fast\nplugin: san").each("/plugin")).containsExactly("san");
+        assertThat(refusal("id: db\nnode: n1")).contains("\"plugin\" is missing");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"770, 0770", "0o750, 0750", "'\"2775\"', 2775", "02775, 2775", "000, 0000"})
+    void aModeIsOctalHoweverItIsSpelt(String written, String sent) {
+        assertThat(read(SMALL + "ownership: {mode: " + written + "}").each("/ownership/mode"))
+                .containsExactly(sent);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ownership: {uid: postgres}     | a:3: uid is "postgres". Write a number
+            ownership: {gid: -1}           | a:3: gid is "-1"
+            ownership: {uid: 4294967295}   | a:3: uid is "4294967295"
+            ownership: {mode: 0789}        | a:3: mode is "0789". Write it in octal
+            ownership: {user: 1}           | a:3: Unknown key "user" in ownership
+            secretsRefs: {nodeStag: a}     | a:3: Unknown key "nodeStag" in secretsRefs. Did you mean "nodeStage"?
+            secretsRefs: {nodeStage: ../a} | a:3: nodeStage "../a" is not a valid name
+            class: a/b                     | a:3: class "a/b" is not a valid name
+            """)
+    void refusesABadOwnerClassOrFolder(String line, String message) {
+        assertThat(refusal(SMALL + line)).startsWith(message);
     }
 
     @Test

@@ -58,7 +58,11 @@ class KubernetesVolumeTest {
         ReadResult reading = read(volume, secrets);
         assertThat(reading.only().path("secrets")).isEqualTo(json("{user: 'ann', pass: 'new'}"));
         assertThat(reading.only().path("secretsRef").asText()).isEqualTo("admin");
-        assertThat(reading.warnings()).singleElement().asString().contains("--secrets-dir");
+        assertThat(reading.warnings())
+                .satisfiesExactly(
+                        folder -> assertThat(folder).contains("folder admin", "--secrets-dir"),
+                        inline ->
+                                assertThat(inline).contains("\"login\" is in the files, so all calls get its values"));
         assertThat(refusal(volume, secrets.replace("b2xk", "hunter2!")))
                 .startsWith("b:6: \"pass\" under data")
                 .doesNotContain("hunter2");

@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import berth.files.definition.ClassDefinition;
+import berth.files.definition.Definitions;
+import berth.files.definition.Namespaces;
+import berth.files.definition.ReadOptions;
 import berth.files.definition.VolumeDefinition;
 import berth.files.syntax.VolumeFileException;
-import berth.model.rest.volume.VolumeBody;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,9 +21,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** What came of reading some files, which are named a, b, c and so on. */
-record ReadResult(List<VolumeDefinition> volumes, List<String> warnings) {
+record ReadResult(List<VolumeDefinition> volumes, List<ClassDefinition> classes, List<String> warnings) {
     private static final ObjectMapper LENIENT = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
             .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
@@ -31,15 +36,29 @@ record ReadResult(List<VolumeDefinition> volumes, List<String> warnings) {
     }
 
     static ReadResult read(String plugin, boolean literal, String[] files) {
-        return readBytes(
-                plugin,
-                literal,
-                List.of(files).stream().map(file -> file.getBytes(UTF_8)).toList());
+        return read(new ReadOptions(plugin, literal, false, Set.of()), files);
     }
 
     static ReadResult readBytes(String plugin, boolean literal, List<byte[]> files) {
+        return readBytes(new ReadOptions(plugin, literal, false, Set.of()), files);
+    }
+
+    static ReadResult readWithClasses(String... files) {
+        return read(new ReadOptions(null, false, true, Set.of()), files);
+    }
+
+    static ReadResult readPrefixed(Namespaces.Prefixed prefixed, String... files) {
+        return read(new ReadOptions(null, false, false, Set.of(prefixed)), files);
+    }
+
+    private static ReadResult read(ReadOptions options, String[] files) {
+        return readBytes(
+                options, Stream.of(files).map(file -> file.getBytes(UTF_8)).toList());
+    }
+
+    private static ReadResult readBytes(ReadOptions options, List<byte[]> files) {
         List<String> warnings = new ArrayList<>();
-        VolumeFiles reader = new VolumeFiles(plugin, literal, warnings::add);
+        VolumeFiles reader = new VolumeFiles(options, warnings::add);
         try {
             for (int i = 0; i < files.size(); i++) {
                 reader.add(Character.toString('a' + i), new ByteArrayInputStream(files.get(i)));
@@ -47,7 +66,8 @@ record ReadResult(List<VolumeDefinition> volumes, List<String> warnings) {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new ReadResult(reader.volumes(), warnings);
+        Definitions definitions = reader.definitions();
+        return new ReadResult(definitions.volumes(), definitions.classes(), warnings);
     }
 
     static String refusal(String... files) {
@@ -69,8 +89,15 @@ record ReadResult(List<VolumeDefinition> volumes, List<String> warnings) {
         return json(tree(volumes.get(0).body()).put("id", volumes.get(0).id()).toString());
     }
 
-    static ObjectNode tree(VolumeBody body) {
+    static ObjectNode tree(Record body) {
         return LENIENT.valueToTree(body);
+    }
+
+    /** What each volume's body has at a JSON pointer. */
+    List<String> each(String pointer) {
+        return volumes.stream()
+                .map(volume -> tree(volume.body()).at(pointer).asText())
+                .toList();
     }
 
     List<String> ids() {

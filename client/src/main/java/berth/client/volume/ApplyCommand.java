@@ -1,7 +1,6 @@
 package berth.client.volume;
 
 import berth.client.command.ClientCommand;
-import berth.client.command.CommandFailure;
 import berth.client.command.ExitCodes;
 import berth.client.output.CellFormat;
 import berth.client.output.Table;
@@ -9,20 +8,24 @@ import berth.client.rest.ApiAnswer;
 import berth.client.rest.ApiException;
 import berth.client.rest.ApiRoute;
 import berth.client.rest.RawJson;
-import berth.files.VolumeFiles;
+import berth.client.volume.apply.ClusterDiff;
+import berth.client.volume.apply.Comparison;
+import berth.client.volume.apply.DiffReport;
+import berth.client.volume.apply.NamespaceLabel;
+import berth.files.definition.ClassDefinition;
+import berth.files.definition.Definitions;
 import berth.files.definition.VolumeDefinition;
 import berth.model.rest.volume.VolumeBody;
 import berth.model.rest.volume.VolumeJson;
-import berth.model.text.Names;
-import java.io.IOException;
-import java.io.InputStream;
+import berth.model.text.InvalidInputException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "apply",
@@ -32,43 +35,39 @@ import picocli.CommandLine.Parameters;
         },
         footer = {
             "  berth volume apply --dry-run volumes/*.hcl",
-            "  berth volume apply claim.yaml storageclass.yaml secret.yaml",
+            "  berth volume apply --diff volumes/",
+            "  berth volume apply --classes claim.yaml storageclass.yaml secret.yaml",
             "  kubectl get pv -o yaml | berth volume apply --plugin ebs -"
         })
 final class ApplyCommand extends ClientCommand {
     private record Refused(String id, RawJson error) {}
 
-    @Parameters(paramLabel = "FILE", arity = "1..*", description = "HCL, JSON or YAML. - is standard input.")
-    private List<String> files = new ArrayList<>();
+    @Mixin
+    private final ApplySources sources = new ApplySources();
 
-    @Option(names = "--dry-run", order = 1, description = "Show what would be sent. Needs no server.")
+    @Option(names = "--dry-run", order = 1, description = "Show what the files say. Asks no server.")
     private boolean dryRun;
 
-    @Option(names = "--plugin", paramLabel = "NAME", order = 2, description = "Use this in place of the files' driver.")
-    private @Nullable String plugin;
-
-    @Option(names = "--literal", order = 3, description = "Take what looks like a template's placeholder as it stands.")
-    private boolean literal;
+    @Option(names = "--diff", order = 2, description = "Show what would change on the server, and change nothing.")
+    private boolean diff;
 
     @Override
     protected int run() {
-        VolumeFiles reader =
-                new VolumeFiles(plugin == null ? null : Names.require(plugin, "--plugin"), literal, this::warn);
-        InputFiles inputs = new InputFiles();
-        for (String file : files) {
-            try (InputStream in = inputs.open(file)) {
-                reader.add(InputFiles.nameOf(file), in);
-            } catch (IOException e) {
-                throw CommandFailure.cannot("read " + InputFiles.nameOf(file), e);
-            }
+        if (dryRun && diff) {
+            throw new InvalidInputException(
+                    "--dry-run asks no server, and --diff does. Neither changes anything: give one.");
         }
-        return dryRun ? preview(reader.volumes()) : apply(reader.volumes());
+        Definitions definitions = sources.read(this::warn);
+        return dryRun ? preview(definitions) : diff ? compare(definitions) : apply(definitions);
     }
 
-    private int preview(List<VolumeDefinition> volumes) {
+    private int preview(Definitions definitions) {
         List<RawJson> bodies = new ArrayList<>();
         Table table = new Table().row("ID", "ACTION", "PLUGIN", "SIZE", "ACCESS", "EXTERNAL ID", "FROM");
-        for (VolumeDefinition volume : volumes) {
+        for (ClassDefinition each : definitions.classes()) {
+            table.row(each.name(), "class", each.body().plugin(), null, null, null, each.origin());
+        }
+        for (VolumeDefinition volume : definitions.volumes()) {
             VolumeBody body = volume.body();
             bodies.add(RawJson.of(Map.of("id", volume.id())).patchedWith(body).patchedWith(volume.masks()));
             table.row(
@@ -81,16 +80,37 @@ final class ApplyCommand extends ClientCommand {
                     body.externalId(),
                     volume.origin());
         }
-        return print(bodies, () -> table.print(out(), ""));
+        print(bodies, () -> table.print(out(), ""));
+        note("The server was not asked, so these may exist already or be refused. --diff shows what would change.");
+        return ExitCodes.DONE;
     }
 
-    private int apply(List<VolumeDefinition> volumes) {
+    private int compare(Definitions definitions) {
+        List<Comparison> comparisons = ClusterDiff.compare(api(), definitions);
+        print(comparisons, () -> DiffReport.lines(comparisons).forEach(this::say));
+        note("Nothing was changed. No driver was asked, and one may still refuse what is new or changed.");
+        return comparisons.stream().anyMatch(Comparison::wouldBeRefused) ? ExitCodes.FAILED : ExitCodes.DONE;
+    }
+
+    private int apply(Definitions definitions) {
+        Set<String> toLabel = NamespaceLabel.checkAgainstCluster(api(), definitions.volumes());
+        Map<String, ApiException> refusedClasses = saveClasses(definitions.classes());
+        List<VolumeDefinition> volumes = definitions.volumes();
         List<Record> results = new ArrayList<>();
-        boolean failed = false;
+        boolean failed = !refusedClasses.isEmpty();
         boolean unfinished = false;
         for (VolumeDefinition volume : volumes) {
+            String prefix = volume.origin() + ": " + volume.id() + ": ";
+            ApiException ofClass = refusedClasses.get(volume.body().className());
+            if (ofClass != null) {
+                // A new volume would copy the class as it was before, and keep that copy.
+                note("berth: " + prefix + "Not applied, since its class was refused.");
+                results.add(new Refused(volume.id(), ofClass.json()));
+                continue;
+            }
             try {
-                ApiAnswer<VolumeJson> answer = put(volume.id(), ApiRoute.volume(volume.id()), volume.body());
+                RawJson body = NamespaceLabel.body(volume, toLabel.contains(volume.id()));
+                ApiAnswer<VolumeJson> answer = put(volume.id(), ApiRoute.volume(volume.id()), body);
                 results.add(answer.json());
                 unfinished |= !answer.finished();
                 if (answer.finished() && !json) {
@@ -98,9 +118,9 @@ final class ApplyCommand extends ClientCommand {
                 }
             } catch (ApiException e) {
                 failed = true;
-                report(volume.origin() + ": " + volume.id() + ": ", e);
+                report(prefix, e);
                 results.add(new Refused(volume.id(), e.json()));
-                if (wouldRefuseEveryVolume(e) && results.size() < volumes.size()) {
+                if (wouldRefuseEverything(e) && results.size() < volumes.size()) {
                     note("Stopped with " + (volumes.size() - results.size()) + " more to apply. It is safe to apply"
                             + " the same files again.");
                     break;
@@ -111,7 +131,28 @@ final class ApplyCommand extends ClientCommand {
         return failed ? ExitCodes.FAILED : unfinished ? ExitCodes.IN_PROGRESS : ExitCodes.DONE;
     }
 
-    private static boolean wouldRefuseEveryVolume(ApiException refusal) {
+    /** Returns the refusals, by class. */
+    private Map<String, ApiException> saveClasses(List<ClassDefinition> classes) {
+        Map<String, ApiException> refusals = new HashMap<>();
+        for (ClassDefinition each : classes) {
+            try {
+                watch(each.name(), null, wait -> api().put(ApiRoute.volumeClass(each.name()), each.body(), wait));
+                if (!json) {
+                    say("Class " + each.name() + " is saved.");
+                }
+            } catch (ApiException e) {
+                if (wouldRefuseEverything(e)) {
+                    note("Stopped at class " + each.name() + ", before any volume was applied.");
+                    throw e;
+                }
+                report(each.origin() + ": class " + each.name() + ": ", e);
+                refusals.put(each.name(), e);
+            }
+        }
+        return refusals;
+    }
+
+    private static boolean wouldRefuseEverything(ApiException refusal) {
         return !List.of(400, 409, 413, 422).contains(refusal.status());
     }
 }

@@ -1,2 +1,5 @@
-/** The volume that every reader produces, and each format's words for access modes. It may use {@code syntax}. */
+/**
+ * The volumes and classes that every reader produces, their names, and each format's words for access modes. It may use
+ * {@code syntax}.
+ */
 package berth.files.definition;

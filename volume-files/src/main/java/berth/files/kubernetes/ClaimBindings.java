@@ -5,6 +5,7 @@ import berth.files.kubernetes.Manifest.Kind;
 import berth.files.syntax.Mapping;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ import java.util.Set;
 
 /** Pairs claims with the volumes in the same files as Kubernetes would, so that no pair becomes two volumes. */
 final class ClaimBindings {
-    private final IdentityHashMap<Manifest, Manifest> volumeOfClaim = new IdentityHashMap<>();
+    private final Map<String, Manifest> volumeOfClaim = new HashMap<>();
     private final Set<Manifest> taken = Collections.newSetFromMap(new IdentityHashMap<>());
 
     ClaimBindings(ManifestIndex manifests) {
@@ -21,7 +22,7 @@ final class ClaimBindings {
         for (Manifest claim : claims) {
             claim.spec()
                     .text("volumeName")
-                    .flatMap(name -> manifests.find(Kind.VOLUME, name, Optional.empty()))
+                    .flatMap(name -> manifests.find(Kind.VOLUME, name))
                     .ifPresent(volume -> bind(claim, volume));
         }
         List<Manifest> volumes = manifests.all(Kind.VOLUME);
@@ -29,11 +30,13 @@ final class ClaimBindings {
             Mapping reference = volume.spec().block("claimRef");
             reference.text("name").ifPresent(name -> {
                 taken.add(volume);
-                manifests.find(Kind.CLAIM, name, reference.text("namespace")).ifPresent(claim -> bind(claim, volume));
+                manifests
+                        .find(Kind.CLAIM, reference.place(), name, reference.text("namespace"))
+                        .ifPresent(claim -> bind(claim, volume));
             });
         }
         for (Manifest claim : claims) {
-            if (!volumeOfClaim.containsKey(claim)
+            if (!volumeOfClaim.containsKey(identity(claim))
                     && claim.spec().text("volumeName").isEmpty()) {
                 volumes.stream()
                         .filter(volume -> !taken.contains(volume) && fits(volume, claim))
@@ -44,12 +47,18 @@ final class ClaimBindings {
     }
 
     Optional<Manifest> volumeOf(Manifest claim) {
-        return Optional.ofNullable(volumeOfClaim.get(claim));
+        return Optional.ofNullable(volumeOfClaim.get(identity(claim)));
     }
 
     private void bind(Manifest claim, Manifest volume) {
-        volumeOfClaim.putIfAbsent(claim, volume);
+        volumeOfClaim.putIfAbsent(identity(claim), volume);
         taken.add(volume);
+    }
+
+    /** A claim that is in two files is one claim. */
+    private static String identity(Manifest claim) {
+        return claim.namespaceOrDefault() + "/"
+                + claim.metadata().text("name").orElse(claim.place().toString());
     }
 
     private static boolean fits(Manifest volume, Manifest claim) {

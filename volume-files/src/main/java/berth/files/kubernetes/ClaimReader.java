@@ -3,15 +3,18 @@ package berth.files.kubernetes;
 import static berth.model.text.InvalidInputException.quote;
 
 import berth.files.definition.DefinitionBuilder;
+import berth.files.definition.Namespaces;
+import berth.files.definition.Namespaces.Subject;
+import berth.files.definition.ReadOptions;
 import berth.files.definition.VolumeDefinition;
 import berth.files.kubernetes.Manifest.Kind;
 import berth.files.syntax.Mapping;
+import berth.files.syntax.SourceLine;
 import berth.files.syntax.WarningLog;
 import berth.model.rest.volume.VolumeBodyBuilder;
 import berth.model.text.Names;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a PersistentVolumeClaim that no PersistentVolume serves as a volume to create, from its StorageClass. */
 final class ClaimReader {
@@ -29,14 +32,24 @@ final class ClaimReader {
     private final ManifestIndex manifests;
     private final ClaimBindings bindings;
     private final PersistentVolumeReader volumes;
-    private final @Nullable String plugin;
+    private final StorageClassReader classes;
+    private final ReadOptions options;
+    private final Namespaces namespaces;
     private final WarningLog warnings;
 
-    ClaimReader(ManifestIndex manifests, PersistentVolumeReader volumes, @Nullable String plugin, WarningLog warnings) {
+    ClaimReader(
+            ManifestIndex manifests,
+            PersistentVolumeReader volumes,
+            StorageClassReader classes,
+            ReadOptions options,
+            Namespaces namespaces,
+            WarningLog warnings) {
         this.manifests = manifests;
         this.bindings = new ClaimBindings(manifests);
         this.volumes = volumes;
-        this.plugin = plugin;
+        this.classes = classes;
+        this.options = options;
+        this.namespaces = namespaces;
         this.warnings = warnings;
     }
 
@@ -53,29 +66,47 @@ final class ClaimReader {
         if (obstacle.isPresent()) {
             // Beside PersistentVolumes, such a claim is most likely meant for one of them.
             if (manifests.all(Kind.VOLUME).isEmpty()) {
-                throw claim.metadata().placeOf("name").error(claim + " " + obstacle.get());
+                throw claim.place().error(claim + " " + obstacle.get());
             }
-            warnings.add(claim.metadata().placeOf("name"), claim + " is left out: it " + obstacle.get());
+            warnings.add(claim.place(), claim + " is left out: it " + obstacle.get());
             return Optional.empty();
         }
         DefinitionBuilder builder = claim.newBuilder();
-        builder.plugin(plugin, storageClass.map(Manifest::fields).orElse(spec), "provisioner");
+        builder.namespace(claim.metadata(), false, namespaces, warnings);
         builder.capacity(
                 resources.place(),
                 Optional.of(bytes.orElseThrow(() -> resources.block("requests").missing("storage"))),
                 resources.block("limits").allowOnly("storage").parsed("storage", QuantityParser::parse));
-        if (storageClass.isPresent()) {
-            new StorageClassReader(manifests, warnings).apply(storageClass.get(), claim, builder);
-        } else if (claim.className().isPresent()) {
-            warnings.add(
-                    spec.placeOf("storageClassName"), "The class is not in these files, so no parameters are set.");
-        }
+        readClass(claim, storageClass, builder);
         volumes.readAttributesClass(spec, builder);
         readSource(claim, builder);
-        if (claim.namespace().filter(name -> !name.equals("default")).isPresent()) {
-            warnings.add(claim.metadata().placeOf("namespace"), DefinitionBuilder.NO_NAMESPACES);
-        }
         return Optional.of(builder.build());
+    }
+
+    private void readClass(Manifest claim, Optional<Manifest> storageClass, DefinitionBuilder builder) {
+        SourceLine place = claim.spec().placeOf("storageClassName");
+        if (options.classes()) {
+            storageClass.map(Manifest::name).or(claim::className).ifPresent(name -> {
+                if (!Names.isValid(name)) {
+                    throw place.error(quote(name) + " cannot name a class. Rename it, or leave out --classes.");
+                }
+                builder.className(name);
+            });
+        }
+        if (storageClass.isPresent()) {
+            classes.apply(storageClass.get(), claim, builder);
+            return;
+        }
+        if (options.plugin() != null) {
+            builder.plugin(options.plugin(), claim.spec(), "provisioner");
+        }
+        if (claim.className().isPresent()) {
+            warnings.add(
+                    place,
+                    options.classes()
+                            ? "The class is not in these files, so the cluster must have it."
+                            : "The class is not in these files, so no parameters are set.");
+        }
     }
 
     private Optional<String> obstacleToCreating(Manifest claim, Optional<Manifest> storageClass) {
@@ -87,12 +118,13 @@ final class ClaimReader {
         if (claim.className().equals(Optional.of(""))
                 || claim.spec().block("selector").has("matchLabels")
                 || claim.spec().block("selector").has("matchExpressions")
-                || storageClass
-                        .filter(found -> found.fields().is("provisioner", "kubernetes.io/no-provisioner"))
-                        .isPresent()) {
+                || storageClass.filter(StorageClassReader::createsNothing).isPresent()) {
             return Optional.of("asks for an existing PersistentVolume, and none in these files fits. Add one.");
         }
-        if (storageClass.isEmpty() && plugin == null) {
+        boolean usesClusterClass = options.classes()
+                && claim.className().isPresent()
+                && manifests.all(Kind.VOLUME).isEmpty();
+        if (storageClass.isEmpty() && options.plugin() == null && !usesClusterClass) {
             return Optional.of("needs "
                     + claim.className()
                             .map(name -> "StorageClass " + quote(name))
@@ -104,17 +136,17 @@ final class ClaimReader {
 
     private Optional<Manifest> classOf(Manifest claim) {
         if (claim.className().isPresent()) {
-            return manifests.find(Kind.STORAGE_CLASS, claim.className().get(), Optional.empty());
+            return manifests.find(Kind.STORAGE_CLASS, claim.className().get());
         }
-        List<Manifest> classes = manifests.all(Kind.STORAGE_CLASS);
-        List<Manifest> defaults =
-                classes.stream().filter(ClaimReader::isDefault).toList();
-        if (defaults.isEmpty() && classes.size() == 1) {
-            warnings.add(
-                    claim.spec().place(), claim + " names no class, so it gets the only one, " + classes.get(0) + ".");
-            return Optional.of(classes.get(0));
+        List<Manifest> all = manifests.all(Kind.STORAGE_CLASS);
+        List<Manifest> defaults = all.stream().filter(ClaimReader::isDefault).toList();
+        if (defaults.isEmpty() && all.stream().map(Manifest::name).distinct().count() == 1) {
+            warnings.add(claim.spec().place(), claim + " names no class, so it gets the only one, " + all.get(0) + ".");
+            return manifests.find(Kind.STORAGE_CLASS, all.get(0).name());
         }
-        return defaults.stream().reduce((earlier, later) -> later);
+        return defaults.stream()
+                .reduce((earlier, later) -> later)
+                .flatMap(last -> manifests.find(Kind.STORAGE_CLASS, last.name()));
     }
 
     private static boolean isDefault(Manifest storageClass) {
@@ -133,23 +165,18 @@ final class ClaimReader {
         }
         String name = source.parsed("name", Names::require).orElseThrow(() -> source.missing("name"));
         Optional<String> namespace = source.text("namespace").or(claim::namespace);
+        SourceLine place = source.place();
         if (source.is("kind", Kind.CLAIM.word)) {
-            Optional<Manifest> volume =
-                    manifests.find(Kind.CLAIM, name, namespace).flatMap(bindings::volumeOf);
-            builder.source(
-                    source.place(),
-                    VolumeBodyBuilder::fromVolume,
-                    volume.map(Manifest::name).or(() -> Optional.of(name)));
+            builder.source(place, VolumeBodyBuilder::fromVolume, Optional.of(volumeId(place, name, namespace)));
         } else if (source.is("kind", Kind.SNAPSHOT.word)) {
-            Optional<String> handle = snapshotHandle(name, namespace);
-            builder.source(
-                    source.place(),
-                    handle.isPresent() ? VolumeBodyBuilder::fromExternalSnapshot : VolumeBodyBuilder::fromSnapshot,
-                    handle.or(() -> Optional.of(name)));
+            Optional<String> handle = snapshotHandle(place, name, namespace);
+            builder.source(place, VolumeBodyBuilder::fromExternalSnapshot, handle);
             if (handle.isEmpty()) {
+                String own = namespaces.reserve(Subject.SNAPSHOT, place, name, namespace.orElse(Namespaces.DEFAULT));
+                builder.source(place, VolumeBodyBuilder::fromSnapshot, Optional.of(own));
                 warnings.add(
-                        source.place(),
-                        "This restores berth's own snapshot " + quote(name) + ". For the one that Kubernetes took, add"
+                        place,
+                        "This restores berth's own snapshot " + quote(own) + ". For the one that Kubernetes took, add"
                                 + " its VolumeSnapshot and VolumeSnapshotContent.");
             }
         } else {
@@ -159,14 +186,24 @@ final class ClaimReader {
         }
     }
 
-    private Optional<String> snapshotHandle(String name, Optional<String> namespace) {
+    /** The ID of the volume that has a claim's data. */
+    private String volumeId(SourceLine place, String name, Optional<String> namespace) {
+        Optional<Manifest> claim = manifests.find(Kind.CLAIM, place, name, namespace);
+        String itsNamespace =
+                claim.map(Manifest::namespaceOrDefault).or(() -> namespace).orElse(Namespaces.DEFAULT);
+        return claim.flatMap(bindings::volumeOf)
+                .map(Manifest::name)
+                .orElseGet(() -> namespaces.reserve(Subject.VOLUME, place, name, itsNamespace));
+    }
+
+    private Optional<String> snapshotHandle(SourceLine place, String name, Optional<String> namespace) {
         return manifests
-                .find(Kind.SNAPSHOT, name, namespace)
+                .find(Kind.SNAPSHOT, place, name, namespace)
                 .flatMap(snapshot -> snapshot.fields()
                         .block("status")
                         .text("boundVolumeSnapshotContentName")
                         .or(() -> snapshot.spec().block("source").text("volumeSnapshotContentName")))
-                .flatMap(content -> manifests.find(Kind.SNAPSHOT_CONTENT, content, Optional.empty()))
+                .flatMap(content -> manifests.find(Kind.SNAPSHOT_CONTENT, content))
                 .flatMap(content -> content.fields()
                         .block("status")
                         .text("snapshotHandle")

@@ -1,12 +1,22 @@
 package berth.files.kubernetes;
 
+import static berth.model.text.InvalidInputException.quote;
+
 import berth.files.definition.DefinitionBuilder;
+import berth.files.definition.Namespaces;
 import berth.files.definition.Vocabulary;
 import berth.files.syntax.Mapping;
+import berth.files.syntax.SourceLine;
 import berth.files.syntax.SyntaxNode;
 import berth.model.text.InvalidInputException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One Kubernetes object of a kind that bears on volumes. */
@@ -66,6 +76,18 @@ record Manifest(Kind kind, SyntaxNode document, Mapping fields, Mapping metadata
         return metadata.text("namespace");
     }
 
+    String namespaceOrDefault() {
+        return namespace().orElse(Namespaces.DEFAULT);
+    }
+
+    static String describe(Optional<String> namespace) {
+        return namespace.map(name -> "namespace " + quote(name)).orElse("no namespace");
+    }
+
+    SourceLine place() {
+        return metadata.placeOf("name");
+    }
+
     /** A manifest with no namespace gets kubectl's current one, so it matches any. */
     boolean mayBeIn(Optional<String> other) {
         return namespace().isEmpty() || other.isEmpty() || namespace().equals(other);
@@ -111,6 +133,24 @@ record Manifest(Kind kind, SyntaxNode document, Mapping fields, Mapping metadata
         return sizes.allowOnly("storage").parsed("storage", QuantityParser::parse);
     }
 
+    /** Of a Secret, decoded. */
+    Map<String, String> secretValues() {
+        Map<String, String> values = new LinkedHashMap<>();
+        Mapping data = fields.block("data");
+        data.entries().forEach((key, value) -> values.put(key, decode(data.placeOf(key), key, value)));
+        values.putAll(fields.map("stringData"));
+        return values;
+    }
+
+    /** Of a StorageClass or a VolumeAttributesClass: all that reaches a volume. */
+    List<Object> classSettings() {
+        return List.of(
+                fields.text("provisioner"),
+                fields.map("parameters"),
+                fields.texts("mountOptions"),
+                TopologySelectors.ofAllowed(fields.blocks("allowedTopologies")));
+    }
+
     /** A builder with what volumes and claims have in common. */
     DefinitionBuilder newBuilder() {
         DefinitionBuilder builder = new DefinitionBuilder(metadata, "name");
@@ -123,6 +163,18 @@ record Manifest(Kind kind, SyntaxNode document, Mapping fields, Mapping metadata
 
     @Override
     public String toString() {
-        return kind.word + " " + InvalidInputException.quote(name());
+        return kind.word + " " + quote(name());
+    }
+
+    private static String decode(SourceLine place, String key, String base64) {
+        try {
+            byte[] bytes = Base64.getDecoder().decode(base64.replaceAll("\\s", ""));
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
+        } catch (IllegalArgumentException | CharacterCodingException e) {
+            throw place.error(quote(key) + " under data is not text in base64. Put plain text under stringData.");
+        }
     }
 }

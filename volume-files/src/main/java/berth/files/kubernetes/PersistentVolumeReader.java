@@ -3,6 +3,7 @@ package berth.files.kubernetes;
 import static berth.model.text.InvalidInputException.quote;
 
 import berth.files.definition.DefinitionBuilder;
+import berth.files.definition.Namespaces;
 import berth.files.definition.VolumeDefinition;
 import berth.files.kubernetes.Manifest.Kind;
 import berth.files.syntax.Mapping;
@@ -56,14 +57,18 @@ final class PersistentVolumeReader {
             "controllerPublishSecretRef",
             "controllerExpandSecretRef",
             "nodeExpandSecretRef");
+    private static final String DELETION_SECRET = "volume.kubernetes.io/provisioner-deletion-secret-";
 
     private final ManifestIndex manifests;
     private final @Nullable String plugin;
+    private final Namespaces namespaces;
     private final WarningLog warnings;
 
-    PersistentVolumeReader(ManifestIndex manifests, @Nullable String plugin, WarningLog warnings) {
+    PersistentVolumeReader(
+            ManifestIndex manifests, @Nullable String plugin, Namespaces namespaces, WarningLog warnings) {
         this.manifests = manifests;
         this.plugin = plugin;
+        this.namespaces = namespaces;
         this.warnings = warnings;
     }
 
@@ -94,7 +99,7 @@ final class PersistentVolumeReader {
         builder.body().context(csi.map("volumeAttributes"));
         builder.requiredTopology(TopologySelectors.ofNodeAffinity(spec.block("nodeAffinity"), warnings));
         readAttributesClass(spec, builder);
-        readSecrets(csi, builder);
+        readSecrets(volume, csi, builder);
         if (csi.text("readOnly")
                 .filter(value -> value.matches("(?i)true|yes|on"))
                 .isPresent()) {
@@ -110,7 +115,7 @@ final class PersistentVolumeReader {
     void readAttributesClass(Mapping spec, DefinitionBuilder builder) {
         spec.text("volumeAttributesClassName")
                 .ifPresent(name -> manifests
-                        .find(Kind.ATTRIBUTES_CLASS, name, Optional.empty())
+                        .find(Kind.ATTRIBUTES_CLASS, name)
                         .ifPresentOrElse(
                                 found -> builder.body()
                                         .mutableParameters(found.fields().map("parameters")),
@@ -120,14 +125,26 @@ final class PersistentVolumeReader {
                                                 + " is not in these files, so its parameters" + " are left out.")));
     }
 
-    private void readSecrets(Mapping csi, DefinitionBuilder builder) {
-        SecretMerger secrets = new SecretMerger(manifests, warnings);
+    private void readSecrets(Manifest volume, Mapping csi, DefinitionBuilder builder) {
+        SecretMerger secrets = new SecretMerger(manifests, namespaces, warnings);
         for (String key : SECRETS_BY_PRECEDENCE) {
             Mapping reference = csi.block(key).allowOnly("name", "namespace");
             if (csi.has(key)) {
-                secrets.add(reference.place(), reference.required("name"), reference.text("namespace"));
+                secrets.add(new SecretReference(
+                        reference.place(),
+                        key.replace("SecretRef", ""),
+                        reference.required("name"),
+                        reference.text("namespace")));
             }
         }
-        secrets.writeTo(builder);
+        if (secrets.isByOperation()) {
+            volume.annotation(DELETION_SECRET + "name")
+                    .ifPresent(name -> secrets.add(new SecretReference(
+                            volume.metadata().placeOf("annotations"),
+                            SecretReference.PROVISIONER,
+                            name,
+                            volume.annotation(DELETION_SECRET + "namespace"))));
+        }
+        secrets.writeTo(builder, csi.text("driver"));
     }
 }

@@ -2,10 +2,11 @@ package berth.files.kubernetes;
 
 import static berth.model.text.InvalidInputException.quote;
 
+import berth.files.definition.ClassDefinition;
 import berth.files.definition.DefinitionBuilder;
+import berth.files.definition.Namespaces;
 import berth.files.syntax.Mapping;
 import berth.files.syntax.Placeholders;
-import berth.files.syntax.SourceLine;
 import berth.files.syntax.WarningLog;
 import berth.model.text.Suggestions;
 import java.util.ArrayList;
@@ -13,71 +14,93 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Does with a StorageClass what Kubernetes' external provisioner does before it calls CreateVolume. */
 final class StorageClassReader {
     private static final String RESERVED = "csi.storage.k8s.io/";
     private static final String FS_TYPE = RESERVED + "fstype";
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}]{1,200})}");
-    private static final Pattern ANNOTATION = Pattern.compile("pvc\\.annotations\\['(.+)']");
-
-    /** The parameters that name a Secret and its namespace. */
-    private record SecretKeys(String name, String namespace) {
-        static SecretKeys current(String call) {
-            return new SecretKeys(RESERVED + call + "secret-name", RESERVED + call + "secret-namespace");
-        }
-
-        static SecretKeys deprecated(String call) {
-            return new SecretKeys("csi" + call + "SecretName", "csi" + call + "SecretNamespace");
-        }
-    }
-
-    private static final List<SecretKeys> SECRETS_BY_PRECEDENCE = List.of(
-            SecretKeys.current("provisioner-"),
-            SecretKeys.deprecated("Provisioner"),
-            SecretKeys.current(""),
-            SecretKeys.current("node-stage-"),
-            SecretKeys.deprecated("NodeStage"),
-            SecretKeys.current("node-publish-"),
-            SecretKeys.deprecated("NodePublish"),
-            SecretKeys.current("controller-publish-"),
-            SecretKeys.deprecated("ControllerPublish"),
-            SecretKeys.current("controller-expand-"),
-            SecretKeys.current("node-expand-"),
-            SecretKeys.current("controller-modify-"));
+    private static final String ONLY_FOR_CLAIMS =
+            " on the claim, so it is left out of the class. The claims in these files still get it.";
 
     private final ManifestIndex manifests;
+    private final @Nullable String plugin;
+    private final Namespaces namespaces;
     private final WarningLog warnings;
 
-    StorageClassReader(ManifestIndex manifests, WarningLog warnings) {
+    StorageClassReader(ManifestIndex manifests, @Nullable String plugin, Namespaces namespaces, WarningLog warnings) {
         this.manifests = manifests;
+        this.plugin = plugin;
+        this.namespaces = namespaces;
         this.warnings = warnings;
     }
 
+    static boolean createsNothing(Manifest storageClass) {
+        return storageClass.fields().is("provisioner", "kubernetes.io/no-provisioner");
+    }
+
+    /** Fills in the volume of a claim. */
     void apply(Manifest storageClass, Manifest claim, DefinitionBuilder builder) {
+        Mapping parameters = storageClass.fields().block("parameters");
+        Map<String, String> passed = forTheDriver(parameters);
+        // Some drivers fill in variables themselves, from what the provisioner's --extra-create-metadata adds.
+        if (passed.values().stream().anyMatch(Placeholders::hasClaimVariable)) {
+            passed.put(RESERVED + "pvc/name", claim.name());
+            passed.put(RESERVED + "pvc/namespace", claim.namespaceOrDefault());
+            // Drivers name folders after this. The ID is unique, and unlike a UUID the same at each apply.
+            passed.put(RESERVED + "pv/name", builder.id());
+        }
+        fill(storageClass, passed, SecretParameters.forClaim(parameters, claim, builder.id()), builder);
+    }
+
+    /** A class with what all its claims share. Empty, with a warning, if no CSI driver serves it. */
+    Optional<ClassDefinition> read(Manifest storageClass) {
+        Mapping settings = storageClass.fields();
+        // The names of Kubernetes' own provisioners have a slash, which CSI forbids.
+        Optional<String> builtIn = settings.text("provisioner").filter(name -> name.contains("/"));
+        if (createsNothing(storageClass) || (plugin == null && builtIn.isPresent())) {
+            warnings.add(
+                    settings.placeOf("provisioner"),
+                    storageClass + " is left out: " + quote(settings.required("provisioner")) + " is no CSI driver.");
+            return Optional.empty();
+        }
+        Mapping parameters = settings.block("parameters");
+        Map<String, String> shared = forTheDriver(parameters);
+        for (String key : List.copyOf(shared.keySet())) {
+            // Left unfilled, such a variable would put all the class's volumes in one folder.
+            if (Placeholders.hasClaimVariable(shared.getOrDefault(key, ""))) {
+                shared.remove(key);
+                warnings.add(parameters.placeOf(key), quote(key) + " depends" + ONLY_FOR_CLAIMS);
+            }
+        }
+        Optional<List<SecretReference>> secrets = SecretParameters.forEveryClaim(parameters);
+        if (secrets.isEmpty()) {
+            warnings.add(parameters.place(), "The choice of Secrets depends" + ONLY_FOR_CLAIMS);
+        }
+        DefinitionBuilder builder = new DefinitionBuilder(storageClass.metadata(), "name");
+        fill(storageClass, shared, secrets.orElse(List.of()), builder);
+        return Optional.of(builder.buildClass());
+    }
+
+    private void fill(
+            Manifest storageClass,
+            Map<String, String> forDriver,
+            List<SecretReference> references,
+            DefinitionBuilder builder) {
         Mapping settings = storageClass.fields();
         Mapping parameters = settings.block("parameters");
+        builder.plugin(plugin, settings, "provisioner");
         builder.body()
                 .fsType(parameters
                         .text(FS_TYPE)
                         .or(() -> parameters.text("fstype"))
                         .orElse(null));
         builder.body().mountFlags(settings.texts("mountOptions"));
-        builder.body().parameters(forTheDriver(parameters, claim));
+        builder.body().parameters(forDriver);
         builder.requiredTopology(TopologySelectors.ofAllowed(settings.blocks("allowedTopologies")));
-        SecretMerger secrets = new SecretMerger(manifests, warnings);
-        for (SecretKeys keys : SECRETS_BY_PRECEDENCE) {
-            SourceLine place = parameters.placeOf(keys.name());
-            parameters
-                    .text(keys.name())
-                    .ifPresent(name -> secrets.add(
-                            place,
-                            resolve(place, name, claim),
-                            parameters.text(keys.namespace()).map(namespace -> resolve(place, namespace, claim))));
-        }
-        secrets.writeTo(builder);
+        SecretMerger secrets = new SecretMerger(manifests, namespaces, warnings);
+        references.forEach(secrets::add);
+        secrets.writeTo(builder, settings.text("provisioner"));
         if (settings.is("reclaimPolicy", "Delete")) {
             warnings.add(settings.placeOf("reclaimPolicy"), PersistentVolumeReader.NO_RECLAIMING);
         }
@@ -88,9 +111,9 @@ final class StorageClassReader {
         }
     }
 
-    private static Map<String, String> forTheDriver(Mapping parameters, Manifest claim) {
+    private static Map<String, String> forTheDriver(Mapping parameters) {
         List<String> consumed = new ArrayList<>(List.of(FS_TYPE));
-        SECRETS_BY_PRECEDENCE.forEach(keys -> consumed.addAll(List.of(keys.name(), keys.namespace())));
+        consumed.addAll(SecretParameters.keys());
         Map<String, String> passed = new LinkedHashMap<>(parameters.entries());
         passed.keySet().removeIf(key -> consumed.stream().anyMatch(key::equalsIgnoreCase));
         for (String key : passed.keySet()) {
@@ -100,28 +123,6 @@ final class StorageClassReader {
                         .error("Unknown parameter " + quote(key) + ". " + Suggestions.hint(key, consumed));
             }
         }
-        // Some drivers fill in variables themselves, from what the provisioner's --extra-create-metadata adds.
-        if (passed.values().stream().anyMatch(Placeholders::hasClaimVariable)) {
-            passed.put(RESERVED + "pvc/name", claim.name());
-            passed.put(RESERVED + "pvc/namespace", claim.namespace().orElse("default"));
-            passed.put(RESERVED + "pv/name", claim.name());
-        }
         return passed;
-    }
-
-    private static String resolve(SourceLine place, String template, Manifest claim) {
-        return VARIABLE.matcher(template)
-                .replaceAll(variable -> Matcher.quoteReplacement(valueOf(variable.group(1), claim)
-                        .orElseThrow(() -> place.error(claim + " has no value for the placeholder "
-                                + quote(variable.group()) + ". Write the Secret's name and namespace out."))));
-    }
-
-    private static Optional<String> valueOf(String variable, Manifest claim) {
-        Matcher annotation = ANNOTATION.matcher(variable);
-        return switch (variable) {
-            case "pvc.name", "pv.name" -> Optional.of(claim.name());
-            case "pvc.namespace" -> Optional.of(claim.namespace().orElse("default"));
-            default -> annotation.matches() ? claim.annotation(annotation.group(1)) : Optional.empty();
-        };
     }
 }

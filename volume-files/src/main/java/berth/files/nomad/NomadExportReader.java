@@ -1,6 +1,7 @@
 package berth.files.nomad;
 
 import berth.files.definition.DefinitionBuilder;
+import berth.files.definition.Namespaces;
 import berth.files.definition.Vocabulary;
 import berth.files.definition.VolumeDefinition;
 import berth.files.syntax.Mapping;
@@ -10,6 +11,7 @@ import berth.model.rest.volume.VolumeBodyBuilder;
 import berth.model.text.Sizes;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a volume as Nomad's HTTP API has it, which is what {@code nomad volume status -json ID} prints. */
@@ -57,10 +59,12 @@ public final class NomadExportReader {
             "ModifyTime");
 
     private final @Nullable String plugin;
+    private final Namespaces namespaces;
     private final WarningLog warnings;
 
-    public NomadExportReader(@Nullable String plugin, WarningLog warnings) {
+    public NomadExportReader(@Nullable String plugin, Namespaces namespaces, WarningLog warnings) {
         this.plugin = plugin;
+        this.namespaces = namespaces;
         this.warnings = warnings;
     }
 
@@ -80,8 +84,9 @@ public final class NomadExportReader {
         volume.allowOnly(KEYS, STATUS);
         DefinitionBuilder builder = new DefinitionBuilder(volume, "ID");
         builder.plugin(plugin, volume, "PluginID");
-        builder.body().externalId(volume.text("ExternalID").orElse(null));
-        if (volume.text("ExternalID").isEmpty()) {
+        Optional<String> externalId = externalId(volume);
+        builder.body().externalId(externalId.orElse(null));
+        if (externalId.isEmpty()) {
             readCreationSettings(volume, builder);
         }
         builder.capacity(
@@ -100,18 +105,19 @@ public final class NomadExportReader {
         builder.body().parameters(volume.map("Parameters"));
         builder.body().secrets(volume.map("Secrets"));
         readTopology(volume, builder);
-        if (volume.text("Namespace").isPresent() && !volume.is("Namespace", "default")) {
-            warnings.add(volume.placeOf("Namespace"), DefinitionBuilder.NO_NAMESPACES);
-        }
+        builder.namespace(volume, externalId.isPresent(), namespaces, warnings);
         return builder.build();
     }
 
+    /** For a volume that it has and that has no external ID, Nomad gives the driver the volume's own. */
+    private static Optional<String> externalId(Mapping volume) {
+        return volume.text("ExternalID")
+                .or(() -> volume.parsed("CreateIndex", Sizes::parse)
+                        .filter(index -> index > 0)
+                        .flatMap(index -> volume.text("ID")));
+    }
+
     private static void readCreationSettings(Mapping volume, DefinitionBuilder builder) {
-        if (volume.parsed("CreateIndex", Sizes::parse).orElse(0L) > 0) {
-            // Nomad already has this volume, and gives the driver its ID when it has no external one.
-            builder.body().externalId(volume.text("ID").orElse(null));
-            return;
-        }
         builder.body().name(volume.text("Name").orElse(null));
         builder.source(
                 volume.placeOf("SnapshotID"), VolumeBodyBuilder::fromExternalSnapshot, volume.text("SnapshotID"));

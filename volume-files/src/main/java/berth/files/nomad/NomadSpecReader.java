@@ -3,6 +3,7 @@ package berth.files.nomad;
 import static berth.model.text.InvalidInputException.quote;
 
 import berth.files.definition.DefinitionBuilder;
+import berth.files.definition.Namespaces;
 import berth.files.definition.Vocabulary;
 import berth.files.definition.VolumeDefinition;
 import berth.files.syntax.Mapping;
@@ -54,10 +55,12 @@ public final class NomadSpecReader {
     private static final List<String> WITHOUT_EFFECT = List.of("deregister_on_destroy");
 
     private final @Nullable String plugin;
+    private final Namespaces namespaces;
     private final WarningLog warnings;
 
-    public NomadSpecReader(@Nullable String plugin, WarningLog warnings) {
+    public NomadSpecReader(@Nullable String plugin, Namespaces namespaces, WarningLog warnings) {
         this.plugin = plugin;
+        this.namespaces = namespaces;
         this.warnings = warnings;
     }
 
@@ -92,6 +95,7 @@ public final class NomadSpecReader {
         Mapping request = spec.block("topology_request").allowOnly("required", "preferred");
         builder.requiredTopology(segments(request, "required"));
         builder.preferredTopology(segments(request, "preferred"));
+        builder.namespace(spec, spec.text("external_id").isPresent(), namespaces, warnings);
         warnOfIgnoredKeys(spec);
         return builder.build();
     }
@@ -158,9 +162,6 @@ public final class NomadSpecReader {
     }
 
     private void warnOfIgnoredKeys(Mapping spec) {
-        if (spec.has("namespace") && !spec.texts("namespace").equals(List.of("default"))) {
-            warnings.add(spec.placeOf("namespace"), DefinitionBuilder.NO_NAMESPACES);
-        }
         for (String key : WITHOUT_EFFECT) {
             if (spec.has(key)) {
                 warnings.add(spec.placeOf(key), key + " has no equivalent, and is left out.");
