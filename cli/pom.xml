@@ -128,6 +128,11 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>1.84</version>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
     </dependency>
@@ -283,6 +288,46 @@
                   <overrideGid>0</overrideGid>
                   <overrideUserName>root</overrideUserName>
                   <overrideGroupName>root</overrideGroupName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <!-- The archive's files under /opt/berth, so that both ways to install give the same host. -->
+            <groupId>org.vafer</groupId>
+            <artifactId>jdeb</artifactId>
+            <version>1.14</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>jdeb</goal>
+                </goals>
+                <configuration>
+                  <deb>${project.build.directory}/berth_${project.version}_all.deb</deb>
+                  <controlDir>${project.basedir}/../packaging/deb</controlDir>
+                  <attach>false</attach>
+                  <dataSet>
+                    <data>
+                      <type>archive</type>
+                      <src>${project.build.directory}/berth-${project.version}.tar.gz</src>
+                      <mapper>
+                        <type>perm</type>
+                        <strip>1</strip>
+                        <prefix>/opt/berth</prefix>
+                      </mapper>
+                    </data>
+                    <data>
+                      <type>file</type>
+                      <src>${project.build.directory}/berth.bash</src>
+                      <dst>/usr/share/bash-completion/completions/berth</dst>
+                    </data>
+                    <data>
+                      <type>link</type>
+                      <linkName>/usr/bin/berth</linkName>
+                      <linkTarget>/opt/berth/berth</linkTarget>
+                    </data>
+                  </dataSet>
                 </configuration>
               </execution>
             </executions>

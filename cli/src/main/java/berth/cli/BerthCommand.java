@@ -12,7 +12,7 @@ import picocli.CommandLine.IVersionProvider;
         synopsisSubcommandLabel = "COMMAND",
         footer = {
             "%nNew here? \"berth demo\" moves a volume between two nodes on this machine.",
-            "After an installation, \"berth prepare\" makes every command start faster."
+            "\"berth setup\" installs it on hosts, and \"berth prepare\" makes every command start faster."
         })
 final class BerthCommand {
     static final class Version implements IVersionProvider {

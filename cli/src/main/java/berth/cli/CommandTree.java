@@ -5,10 +5,13 @@ import berth.cli.dev.DevCommand;
 import berth.cli.doctor.DoctorCommand;
 import berth.cli.server.ApiCommand;
 import berth.cli.server.LocalPluginCommand;
+import berth.cli.server.TemporalCommand;
 import berth.cli.server.TokenCommand;
 import berth.cli.server.WorkerCommand;
+import berth.cli.setup.SetupCommand;
 import berth.client.ClientCommands;
 import berth.client.docker.DockerPluginCommand;
+import berth.client.run.AwaitDetachCommand;
 import berth.client.run.RunCommand;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +44,7 @@ final class CommandTree {
         Map<String, Supplier<?>> commands = new LinkedHashMap<>();
         commands.put("demo", () -> new DemoCommand());
         commands.put("dev", () -> new DevCommand());
+        commands.put("setup", () -> new SetupCommand());
         commands.putAll(ClientCommands.byName());
         Supplier<?> plugins = commands.get("plugin");
         if (plugins != null) {
@@ -48,6 +52,8 @@ final class CommandTree {
         }
         commands.put("run", () -> new RunCommand());
         commands.put("docker-plugin", () -> new DockerPluginCommand());
+        commands.put("await-detach", () -> new AwaitDetachCommand());
+        commands.put("temporal", () -> new TemporalCommand());
         commands.put("api", () -> new ApiCommand());
         commands.put("worker", () -> new WorkerCommand());
         commands.put("token", () -> new TokenCommand());

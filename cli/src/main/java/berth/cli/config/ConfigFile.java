@@ -32,7 +32,7 @@ final class ConfigFile {
 
     private final Path file;
 
-    private ConfigFile(Path file) {
+    ConfigFile(Path file) {
         this.file = file;
     }
 
@@ -41,7 +41,7 @@ final class ConfigFile {
     }
 
     private Map<String, Setting> settings(Collection<String> knownKeys) {
-        Node document = parse();
+        Node document = parse(new LoaderOptions());
         if (document == null
                 || (document instanceof ScalarNode scalar && scalar.getValue().isEmpty())) {
             return Map.of();
@@ -65,8 +65,8 @@ final class ConfigFile {
         return settings;
     }
 
-    private @Nullable Node parse() {
-        LoaderOptions limits = new LoaderOptions();
+    @Nullable
+    Node parse(LoaderOptions limits) {
         limits.setNestingDepthLimit(MAX_DEPTH);
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
@@ -96,7 +96,7 @@ final class ConfigFile {
         return text(node).isEmpty() ? List.of() : List.of(text(node));
     }
 
-    private String text(Node node) {
+    String text(Node node) {
         if (node instanceof ScalarNode scalar) {
             return scalar.getValue().strip();
         }
@@ -107,7 +107,7 @@ final class ConfigFile {
         return mark == null ? file + ":" : file + ":" + (mark.getLine() + 1) + ":";
     }
 
-    private static String plain(String key) {
+    static String plain(String key) {
         return key.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
     }
 }

@@ -26,7 +26,6 @@ public final class TemporalProcess implements AutoCloseable {
     // With its default settings, the server needs 300 ms for three activities in a row.
     private static final List<String> TUNING = List.of(
             "--sqlite-pragma=journal_mode=WAL",
-            "--sqlite-pragma=synchronous=NORMAL",
             "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000");
 
     private final Process process;
@@ -39,8 +38,18 @@ public final class TemporalProcess implements AutoCloseable {
         this.log = log;
     }
 
-    /** Returns at once; see {@link #awaitListening}. */
+    /** Returns at once; see {@link #awaitListening}. A power cut can lose its last commits. */
     public static TemporalProcess start(Path binary, Path folder, int port, int uiPort) {
+        return start(binary, folder, port, uiPort, List.of("--sqlite-pragma=synchronous=NORMAL"));
+    }
+
+    /** Like {@link #start}, but each commit is synced before it is answered. */
+    public static TemporalProcess startSynced(Path binary, Path folder, int port, int uiPort, String namespace) {
+        return start(
+                binary, folder, port, uiPort, List.of("--sqlite-pragma=synchronous=FULL", "--namespace=" + namespace));
+    }
+
+    private static TemporalProcess start(Path binary, Path folder, int port, int uiPort, List<String> flags) {
         List<String> command = new ArrayList<>();
         // In a session of its own, Ctrl-C does not reach it, so it outlives the workers that still report to it.
         TemporalBinary.onPath("setsid", System.getenv()).ifPresent(setsid -> command.add(setsid.toString()));
@@ -48,6 +57,7 @@ public final class TemporalProcess implements AutoCloseable {
         command.addAll(List.of("--ip=127.0.0.1", "--port=" + port, "--ui-port=" + uiPort));
         command.add("--db-filename=" + folder.resolve("temporal.db"));
         command.addAll(TUNING);
+        command.addAll(flags);
 
         Path log = folder.resolve("temporal.log");
         ProcessBuilder builder =

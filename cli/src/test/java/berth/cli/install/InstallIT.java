@@ -20,13 +20,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
-/** Follows docs/install.md from the archive: separate processes, tokens, HTTPS, and Temporal behind TLS. */
+/** Follows docs/install.md from the archive, without systemd: tokens, HTTPS, and a Temporal of the user's own. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class InstallIT {
     private static final String API_KEY = "a-key-for-this-test";
     private static final String AS_OPS = """
             export BERTH_API=https://berth.example.com:7070 BERTH_CA_CERT=/etc/berth/ca.crt
-            export BERTH_CLUSTER=prod BERTH_TOKEN=$(cat ~/ops.token)
+            export BERTH_CLUSTER=prod BERTH_TOKEN=$(cat /etc/berth/admin.token)
             """;
 
     private final ScratchHost host = new ScratchHost();
@@ -37,14 +37,20 @@ class InstallIT {
 
     @BeforeAll
     void install() throws IOException {
-        ProjectFolder.tool("openssl");
         ProjectFolder.tool("curl");
-        Path archive = ProjectFolder.archive();
+        Path archive = ProjectFolder.artifact("berth-%s.tar.gz");
         Files.createSymbolicLink(host.root.resolve(archive.getFileName()), archive);
-        host.run(ScratchHost.step(1)).succeeded();
-        host.run(ScratchHost.step(3)).succeeded();
-        host.run(ScratchHost.step(4)).succeeded();
-        Folders.write(host.etc("temporal.api-key"), API_KEY + "\n");
+        host.run(documented("tar -xzf")).succeeded();
+        // The first setup's authority also stands for that of the Temporal to which the second one moves.
+        host.run("berth setup control --address localhost --cluster prod --node n1 --root .")
+                .succeeded();
+        Folders.write(host.root.resolve("temporal.api-key"), API_KEY + "\n");
+        host.run("""
+                cp /etc/berth/ca.crt temporal-ca.crt
+                cp /etc/berth/temporal-client.crt client.crt
+                cp /etc/berth/temporal-client.key client.key
+                """ + documented("--temporal-api-key-file").strip() + " --root .\n" + documented("token create"))
+                .succeeded();
         for (String file : List.of("api.yaml", "cluster.yaml", "node.yaml", "local.yaml")) {
             Folders.write(host.etc(file), host.translate(Folders.read(host.etc(file))));
         }
@@ -67,7 +73,11 @@ class InstallIT {
             return plugin.at("/nodes/healthy").asInt() == 1
                     && plugin.at("/controller/healthy").asBoolean();
         });
-        host.run(ScratchHost.step(7)).succeeded();
+        host.run(AS_OPS + "BERTH_TOKEN=$(cat deploy.token)\n" + documented("greeting")).succeeded();
+    }
+
+    private static String documented(String text) {
+        return ProjectFolder.codeBlock("docs/install.md", text);
     }
 
     private void startTemporal() throws IOException {
@@ -111,7 +121,7 @@ class InstallIT {
 
     @Test
     void doctorPassesEachConfiguration() {
-        assertThat(host.run(ScratchHost.step(5)).succeeded())
+        assertThat(host.run(documented("berth doctor")).succeeded())
                 .contains("OK    Temporal", "OK    Heartbeats", "OK    Clock", "OK    Plugin local", "OK    Secret key")
                 .contains("Mount propagation", "Fix: temporal operator namespace update --namespace berth");
         assertThat(host.run("berth doctor --config /etc/berth/cluster.yaml").succeeded())
@@ -126,7 +136,7 @@ class InstallIT {
         assertThat(wrongKey.out()).contains("UNAUTHENTICATED", "Fix: Check --temporal-api-key-file");
 
         ProgramResult noCertificate =
-                host.run("grep -v temporal-client /etc/berth/api.yaml > bare; berth doctor --config bare");
+                host.run("grep -v -e temporal-tls-cert -e temporal-tls-key /etc/berth/api.yaml > bare; berth doctor --config bare");
         assertThat(noCertificate.exit()).isEqualTo(1);
         assertThat(noCertificate.out()).contains("FAIL  Temporal", "the client certificate");
     }

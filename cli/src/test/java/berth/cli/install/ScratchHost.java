@@ -41,24 +41,16 @@ final class ScratchHost implements AutoCloseable {
                 .replaceAll("\\w+\\.example\\.com", "localhost");
     }
 
-    /** The first shell block of a numbered step on the installation page. */
-    static String step(int number) {
-        Matcher block = Pattern.compile("(?s)\n### " + number + "\\. .*?```sh\n(.*?)```")
-                .matcher(ProjectFolder.read("docs/install.md"));
-        assertThat(block.find()).as("step %d has commands", number).isTrue();
-        return block.group(1);
-    }
-
     ProgramResult run(String script) {
         return ProgramResult.of(
                 Map.of("HOME", root.toString(), "PATH", root + "/usr/local/bin:" + System.getenv("PATH")),
                 List.of("bash", "-euc", "cd\n" + translate(script)));
     }
 
-    /** Runs the command line of a unit from the archive. */
+    /** Runs the command line of a unit that setup wrote. */
     Daemon startUnit(String name) {
         Matcher exec = Pattern.compile("(?m)^ExecStart=(.*)$")
-                .matcher(Folders.read(root.resolve("opt/berth/systemd/" + name + ".service")));
+                .matcher(Folders.read(root.resolve("etc/systemd/system/" + name + ".service")));
         assertThat(exec.find()).isTrue();
         return start(name, List.of(translate(exec.group(1)).split(" ")));
     }

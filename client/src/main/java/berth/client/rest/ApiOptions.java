@@ -4,6 +4,7 @@ import berth.model.text.InvalidInputException;
 import berth.model.text.Names;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,7 +15,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A picocli mixin: where the API is, and who asks. A flag wins over its variable; an empty variable is unset. */
+/**
+ * A picocli mixin: where the API is, and who asks. A flag wins over its variable, and that over the host's defaults; an
+ * empty variable is unset.
+ */
 public final class ApiOptions {
     public static final String HOW_TO_GIVE_A_TOKEN =
             "Give a token with --token-file, BERTH_TOKEN_FILE, BERTH_TOKEN or --token.";
@@ -55,13 +59,15 @@ public final class ApiOptions {
     private @Nullable String caCert;
 
     private final Map<String, String> environment;
+    private final Path hostDefaults;
 
     public ApiOptions() {
-        this(System.getenv());
+        this(System.getenv(), HostDefaults.FILE);
     }
 
-    ApiOptions(Map<String, String> environment) {
+    ApiOptions(Map<String, String> environment, Path hostDefaults) {
         this.environment = environment;
+        this.hostDefaults = hostDefaults;
     }
 
     /** Opens no connection yet. Throws {@link InvalidInputException} if a setting is malformed. */
@@ -80,6 +86,15 @@ public final class ApiOptions {
                 trusted == null || !address.startsWith("https")
                         ? null
                         : TrustedCertificates.trusting(Path.of(trusted)));
+    }
+
+    /** This host's node: {@code given}, or else {@code BERTH_NODE} or the host's default. */
+    public String node(@Nullable String given) {
+        String node = setting(given, "BERTH_NODE");
+        if (node == null) {
+            throw new InvalidInputException("Name this host's node with --node or BERTH_NODE.");
+        }
+        return Names.require(node, "--node");
     }
 
     /** The flags that a suggested command needs to reach the same cluster. Never the token. */
@@ -121,6 +136,10 @@ public final class ApiOptions {
             throw new InvalidInputException("Give --token or --token-file, not both.");
         }
         String file = tokenFileInUse();
+        if (file != null && file.equals(hostDefault(TOKEN_FILE)) && !Files.isReadable(Path.of(file))) {
+            throw new InvalidInputException(
+                    "This user cannot read the host's token, " + file + ", which is for root. " + HOW_TO_GIVE_A_TOKEN);
+        }
         return file == null ? setting(token, TOKEN) : BearerTokenFile.read(file);
     }
 
@@ -129,7 +148,20 @@ public final class ApiOptions {
     }
 
     private @Nullable String setting(@Nullable String flag, String variable) {
-        String value = flag != null ? flag : environment.get(variable);
+        String value = stripped(flag != null ? flag : environment.get(variable));
+        return value == null && flag == null ? hostDefault(variable) : value;
+    }
+
+    /** The host's token is for the host's API alone, and yields to any token of the user's. */
+    private @Nullable String hostDefault(String variable) {
+        boolean ownApi = api != null || stripped(environment.get("BERTH_API")) != null;
+        boolean ownToken = token != null || stripped(environment.get(TOKEN)) != null;
+        return ownApi || (ownToken && variable.equals(TOKEN_FILE))
+                ? null
+                : stripped(HostDefaults.read(hostDefaults).getProperty(variable));
+    }
+
+    private static @Nullable String stripped(@Nullable String value) {
         return value == null || value.isBlank() ? null : value.strip();
     }
 

@@ -6,7 +6,6 @@ import berth.client.rest.ApiException;
 import berth.client.rest.ApiOptions;
 import berth.model.text.Durations;
 import berth.model.text.InvalidInputException;
-import berth.model.text.Names;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -59,7 +58,6 @@ public final class RunCommand implements Callable<Integer> {
             names = "--node",
             paramLabel = "NODE",
             order = 2,
-            defaultValue = "${env:BERTH_NODE}",
             description = "This host's node (BERTH_NODE).")
     private @Nullable String node;
 
@@ -209,9 +207,7 @@ public final class RunCommand implements Callable<Integer> {
     }
 
     private OwnedVolumes.Request request() {
-        if (node == null || node.isEmpty()) {
-            throw new InvalidInputException("Name this host's node with --node or BERTH_NODE.");
-        }
+        String here = connection.node(node);
         Duration term = lease == null ? DEFAULT_LEASE : Durations.parse(lease, "--lease");
         if (term.compareTo(SHORTEST_LEASE) < 0 || term.compareTo(LONGEST_LEASE) > 0) {
             throw new InvalidInputException("--lease must be from 5s to 24h.");
@@ -221,7 +217,7 @@ public final class RunCommand implements Callable<Integer> {
         }
         return new OwnedVolumes.Request(
                 VolumeArgument.parseAll(volumes),
-                Names.require(node, "--node"),
+                here,
                 keepRunning ? null : term,
                 queue,
                 StopPolicy.parse(stopSignal, stopTimeout));

@@ -110,15 +110,43 @@ class ApiOptionsTest {
     void theTokenFlagWinsOverTheFilesVariableAndClashesWithItsFlag() {
         String absent = folder.resolve("absent").toString();
         ApiOptions options =
-                CommandLine.populateCommand(new ApiOptions(Map.of("BERTH_TOKEN_FILE", absent)), "--token", "t0k");
+                CommandLine.populateCommand(new ApiOptions(Map.of("BERTH_TOKEN_FILE", absent), hostDefaults()), "--token", "t0k");
 
         assertThat(options.asVariables()).isEqualTo(Map.of("BERTH_TOKEN", "t0k"));
         assertThatThrownBy(() -> connect(Map.of(), "--token", "t0k", "--token-file", absent))
                 .hasMessageContaining("not both");
     }
 
-    private static ApiClient connect(Map<String, String> environment, String... flags) {
-        return CommandLine.populateCommand(new ApiOptions(environment), flags).connect();
+    @Test
+    void theHostsDefaultsHoldUntilAnotherApiIsNamed() throws Exception {
+        Path token = Files.writeString(folder.resolve("token"), "hosts");
+        Files.writeString(
+                hostDefaults(),
+                "\uFEFFBERTH_API=https://c:7070\r\nBERTH_CLUSTER = prod\r\nBERTH_NODE=n1\r\nBERTH_TOKEN_FILE=" + token);
+
+        assertThat(options(Map.of()).node(null)).isEqualTo("n1");
+        assertThat(options(Map.of("BERTH_CLUSTER", "eu")).asVariables())
+                .isEqualTo(Map.of(
+                        "BERTH_API", "https://c:7070", "BERTH_CLUSTER", "eu", "BERTH_TOKEN_FILE", token.toString()));
+        assertThat(options(Map.of("BERTH_TOKEN", "mine")).asVariables())
+                .isEqualTo(Map.of("BERTH_API", "https://c:7070", "BERTH_CLUSTER", "prod", "BERTH_TOKEN", "mine"));
+        assertThat(options(Map.of("BERTH_API", "other")).asVariables()).isEqualTo(Map.of("BERTH_API", "other"));
+        assertThat(options(Map.of(), "--api", "other").asVariables()).isEqualTo(Map.of("BERTH_API", "other"));
+
+        Files.delete(token);
+        assertThatThrownBy(() -> connect(Map.of())).hasMessageContaining("cannot read the host's token, " + token);
+    }
+
+    private Path hostDefaults() {
+        return folder.resolve("cli.env");
+    }
+
+    private ApiOptions options(Map<String, String> environment, String... flags) {
+        return CommandLine.populateCommand(new ApiOptions(environment, hostDefaults()), flags);
+    }
+
+    private ApiClient connect(Map<String, String> environment, String... flags) {
+        return options(environment, flags).connect();
     }
 
     private KeyStore selfSignedFor(String address) throws Exception {
