@@ -1,7 +1,5 @@
 package berth.client;
 
-import berth.client.volume.ClassCommands;
-
 import berth.client.attachment.AttachCommand;
 import berth.client.attachment.AttachmentCommands;
 import berth.client.attachment.DetachCommand;
@@ -15,6 +13,7 @@ import berth.client.owner.OwnerCommands;
 import berth.client.plugin.PluginCommands;
 import berth.client.secrets.SecretsCommands;
 import berth.client.snapshot.SnapshotCommands;
+import berth.client.volume.ClassCommands;
 import berth.client.volume.VolumeCommands;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -30,7 +29,7 @@ public final class ClientCommands {
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("volume", () -> new VolumeCommands());
         commands.put("class", () -> new ClassCommands());
- commands.put("attach", () -> new AttachCommand());
+        commands.put("attach", () -> new AttachCommand());
         commands.put("detach", () -> new DetachCommand());
         commands.put("attachment", () -> new AttachmentCommands());
         commands.put("explain", () -> new ExplainCommand());

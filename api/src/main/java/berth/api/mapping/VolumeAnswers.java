@@ -1,15 +1,4 @@
 package berth.api.mapping;
-import com.google.common.collect.Maps;
-
-import berth.model.csi.Capability;
-import berth.model.csi.Capacity;
-import berth.model.rest.volume.ClassJson;
-import berth.model.secret.Credentials;
-import berth.model.rest.volume.OwnershipJson;
-import berth.workflows.ledger.SavedClass;
-import berth.model.spec.TopDirectory;
-import berth.model.rest.volume.VolumeBody;
-import berth.model.spec.VolumeFields;
 
 import static berth.api.mapping.OptionalFields.error;
 import static berth.api.mapping.OptionalFields.ifPresent;
@@ -17,33 +6,42 @@ import static berth.api.mapping.OptionalFields.text;
 import static berth.api.mapping.OptionalFields.unlessEmpty;
 import static berth.api.mapping.OptionalFields.unlessZero;
 
+import berth.model.csi.Capability;
+import berth.model.csi.Capacity;
 import berth.model.csi.Segments;
 import berth.model.csi.TopologyRequest;
 import berth.model.report.TimelineEntry;
 import berth.model.report.VolumeStats;
 import berth.model.rest.volume.AttachmentJson;
 import berth.model.rest.volume.CapabilityJson;
+import berth.model.rest.volume.ClassJson;
 import berth.model.rest.volume.ConditionJson;
 import berth.model.rest.volume.EventJson;
+import berth.model.rest.volume.OwnershipJson;
 import berth.model.rest.volume.SnapshotJson;
 import berth.model.rest.volume.SourceJson;
 import berth.model.rest.volume.StatsJson;
 import berth.model.rest.volume.TopologyJson;
+import berth.model.rest.volume.VolumeBody;
 import berth.model.rest.volume.VolumeJson;
+import berth.model.secret.Credentials;
 import berth.model.spec.AttachmentSpec;
 import berth.model.spec.Source;
+import berth.model.spec.TopDirectory;
+import berth.model.spec.VolumeFields;
 import berth.model.spec.VolumeSpec;
 import berth.model.text.Durations;
 import berth.model.text.Kebab;
 import berth.model.text.MountFlags;
+import berth.workflows.ledger.SavedClass;
 import berth.workflows.progress.Progress;
 import berth.workflows.snapshot.rules.SnapshotView;
 import berth.workflows.volume.view.AttachmentView;
 import berth.workflows.volume.view.MountCondition;
 import berth.workflows.volume.view.VolumeView;
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The answers about volumes, attachments, snapshots and classes. */
@@ -53,11 +51,12 @@ public final class VolumeAnswers {
     public static VolumeJson volume(VolumeView volume, String traceUrl) {
         VolumeSpec spec = volume.spec();
         Progress progress = volume.progress();
-        
+
         return new VolumeJson(
                 volume.id().value(),
                 volume.uid(),
-                spec.plugin().value(), text(spec.className()),
+                spec.plugin().value(),
+                text(spec.className()),
                 text(volume.externalId()),
                 volume.name(),
                 Kebab.of(volume.state()),
@@ -75,7 +74,11 @@ public final class VolumeAnswers {
                 ifPresent(spec.source(), source -> source(source.asGiven())),
                 topology(spec.topology()),
                 segments(volume.accessibleTopology()),
-                ifPresent(spec.locality(), made -> made.node().value()), ownership(spec.ownership()), spec.credentials().ref(), unlessEmpty(spec.credentials().refs()), masked(spec.credentials()),
+                ifPresent(spec.locality(), made -> made.node().value()),
+                ownership(spec.ownership()),
+                spec.credentials().ref(),
+                unlessEmpty(spec.credentials().refs()),
+                masked(spec.credentials()),
                 spec.labels(),
                 volume.isProtected(),
                 condition(volume.condition().orElse(null)),
@@ -105,7 +108,9 @@ public final class VolumeAnswers {
                 unlessEmpty(fields.mount().fsType()),
                 fields.mount().flags().isEmpty() ? null : fields.mount().shownFlags(),
                 unlessEmpty(fields.mount().group()),
-                capacity.equals(Capacity.ANY) ? null : new VolumeBody.Range(unlessZero(capacity.min()), unlessZero(capacity.max())),
+                capacity.equals(Capacity.ANY)
+                        ? null
+                        : new VolumeBody.Range(unlessZero(capacity.min()), unlessZero(capacity.max())),
                 topology(fields.topology()),
                 text(fields.node()),
                 ownership(fields.ownership()),
@@ -150,7 +155,8 @@ public final class VolumeAnswers {
         return new SnapshotJson(
                 snapshot.name().value(),
                 snapshot.volume().value(),
-                snapshot.plugin().value(), text(snapshot.home()),
+                snapshot.plugin().value(),
+                text(snapshot.home()),
                 text(snapshot.externalId()),
                 Kebab.of(snapshot.state()),
                 unlessZero(snapshot.sizeBytes()),
@@ -207,13 +213,14 @@ public final class VolumeAnswers {
         return progress.step() == null ? null : progress.attempts();
     }
 
-
     private static List<CapabilityJson> capabilities(List<Capability> capabilities) {
-        return capabilities.stream().map(each -> new CapabilityJson(Kebab.of(each.accessMode()), Kebab.of(each.accessType()))).toList();
+        return capabilities.stream()
+                .map(each -> new CapabilityJson(Kebab.of(each.accessMode()), Kebab.of(each.accessType())))
+                .toList();
     }
 
     private static Map<String, String> masked(Credentials credentials) {
-        return Maps.transformValues(credentials.inline(), sealed -> MountFlags.MASK);
+        return Maps.transformValues(credentials.inline(), value -> MountFlags.MASK);
     }
 
     private static @Nullable OwnershipJson ownership(@Nullable TopDirectory top) {

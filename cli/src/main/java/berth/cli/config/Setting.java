@@ -1,10 +1,8 @@
 package berth.cli.config;
 
 import berth.model.text.Booleans;
-
 import berth.model.text.InvalidInputException;
 import java.util.List;
-import java.util.Locale;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.OptionSpec;
 

@@ -102,7 +102,9 @@ final class DevStack {
         ClusterWorker.Settings clusterSettings = new ClusterWorker.Settings(
                 cluster,
                 Map.of(plugin, folder.socketOf(NODES.get(0))),
-                Set.of(), null, ServerDefaults.RPC_TIMEOUT,
+                Set.of(),
+                null,
+                ServerDefaults.RPC_TIMEOUT,
                 null,
                 List.of(),
                 false,
@@ -117,7 +119,9 @@ final class DevStack {
                     new NodeId(node),
                     folder.dataOf(node),
                     Map.of(plugin, folder.socketOf(node)),
-                    Set.of(), null, ServerDefaults.BOOT_ID_FILE,
+                    Set.of(),
+                    null,
+                    ServerDefaults.BOOT_ID_FILE,
                     ServerDefaults.PROBE_INTERVAL,
                     folder.secrets(),
                     keys);

@@ -80,7 +80,9 @@ final class ClusterWorkerCommand implements Callable<Integer> {
         ClusterWorker.Settings settings = new ClusterWorker.Settings(
                 worker.cluster(),
                 WorkerOptions.sockets(controllers, "--controller"),
-                WorkerOptions.among(controllers, "--controller", serialControllers, "--serial-controller"), worker.pluginsDir(), rpcTimeout,
+                WorkerOptions.among(controllers, "--controller", serialControllers, "--serial-controller"),
+                worker.pluginsDir(),
+                rpcTimeout,
                 fenceAfter,
                 fenceCommand == null ? List.of() : Parsers.words(fenceCommand, "--fence-command"),
                 afterRestore,

@@ -75,7 +75,9 @@ final class NodeWorkerCommand implements Callable<Integer> {
                 new NodeId(node),
                 dataDir.toAbsolutePath().normalize(),
                 WorkerOptions.sockets(plugins, "--plugin"),
-                WorkerOptions.among(plugins, "--plugin", nodeOnly, "--node-only"), worker.pluginsDir(), bootIdFile,
+                WorkerOptions.among(plugins, "--plugin", nodeOnly, "--node-only"),
+                worker.pluginsDir(),
+                bootIdFile,
                 worker.probeInterval(),
                 worker.secretsDir(),
                 temporal.secretKeys());

@@ -50,7 +50,8 @@ final class WorkerOptions {
     @Option(
             names = "--plugins-dir",
             paramLabel = "FOLDER",
-            description = "Where plugins are found as they come: NAME/csi.sock, or NAME/node.sock and NAME/controller.sock.")
+            description =
+                    "Where plugins are found as they come: NAME/csi.sock, or NAME/node.sock and NAME/controller.sock.")
     private @Nullable Path pluginsDir;
 
     @Option(

@@ -27,8 +27,8 @@ public record ClusterAccess(String cluster, String address, Map<String, String> 
             "temporal-api-key-file");
 
     /** As TLS clients take it: no underscore, and a last label that is no number. */
-    private static final Pattern HOST_NAME = Pattern.compile(
-            "(?i)(?=.{1,253}$)([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\\.)*[a-z]([a-z0-9-]{0,61}[a-z0-9])?");
+    private static final Pattern HOST_NAME =
+            Pattern.compile("(?i)(?=.{1,253}$)([a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?\\.)*[a-z]([a-z0-9-]{0,61}[a-z0-9])?");
 
     public ClusterAccess {
         Names.require(cluster, "--cluster");
@@ -52,7 +52,8 @@ public record ClusterAccess(String cluster, String address, Map<String, String> 
                         "temporal", new Address(control, ServerDefaults.TEMPORAL_PORT).toString(),
                         "namespace", "berth",
                         "temporal-tls-ca", HostFiles.etc("ca.crt").toString(),
-                        "temporal-tls-cert", HostFiles.etc("temporal-client.crt").toString(),
+                        "temporal-tls-cert",
+                                HostFiles.etc("temporal-client.crt").toString(),
                         "temporal-tls-key", HostFiles.etc("temporal-client.key").toString())
                 : temporal;
     }

@@ -59,7 +59,8 @@ final class ControlSetupCommand extends HostSetupCommand {
 
         planSecretKey(files);
         HostCertificates certificates = new HostCertificates(files, Instant.now());
-        List<String> hosts = Stream.of(access.address(), "localhost", "127.0.0.1").distinct().toList();
+        List<String> hosts =
+                Stream.of(access.address(), "localhost", "127.0.0.1").distinct().toList();
         certificates.authority();
         certificates.certificate("api", hosts);
         if (access.hasOwnTemporal()) {
@@ -108,7 +109,8 @@ final class ControlSetupCommand extends HostSetupCommand {
                 .filter(key -> isGiven("--" + key) && !isGiven("--temporal"))
                 .findFirst()
                 .ifPresent(key -> {
-                    throw new InvalidInputException("--" + key + " is for a Temporal of your own. Give --temporal too.");
+                    throw new InvalidInputException(
+                            "--" + key + " is for a Temporal of your own. Give --temporal too.");
                 });
         return new ClusterAccess(
                 Optional.ofNullable(cluster)
@@ -127,7 +129,8 @@ final class ControlSetupCommand extends HostSetupCommand {
     /** A new key is made only while no server or other host can have used one. */
     private void planSecretKey(HostFiles files) {
         Path given = temporal.secretKeyFile();
-        boolean inUse = Stream.of("secret.key", JoinFile.FILE, "api.yaml").anyMatch(name -> files.read(name).isPresent());
+        boolean inUse = Stream.of("secret.key", JoinFile.FILE, "api.yaml")
+                .anyMatch(name -> files.read(name).isPresent());
         if (given != null && files.read("secret.key").isEmpty()) {
             SecretKeys.load(given);
             files.put("secret.key", HostFiles.text(given), FileAccess.API);

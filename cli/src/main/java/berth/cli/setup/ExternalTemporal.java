@@ -32,7 +32,9 @@ final class ExternalTemporal {
             keys.put("temporal-tls", "true");
             keys.compute("temporal-tls-server-name", (key, none) -> tls.serverName());
         }
-        credentials(settings).keySet().forEach(key -> keys.put(key, HostFiles.etc(fileName(key)).toString()));
+        credentials(settings)
+                .keySet()
+                .forEach(key -> keys.put(key, HostFiles.etc(fileName(key)).toString()));
         return keys;
     }
 

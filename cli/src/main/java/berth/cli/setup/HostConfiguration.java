@@ -78,7 +78,8 @@ record HostConfiguration(SetupRecord setup, Distribution distribution, HostFiles
     private void variables(String name, String token, String more) {
         String first = "BERTH_CA_CERT=%s\nBERTH_TOKEN_FILE=%s\n%s"
                 .formatted(HostFiles.etc("ca.crt"), HostFiles.etc(token), more);
-        List<String> lines = new ArrayList<>(files.read(name).orElse(first).lines().toList());
+        List<String> lines =
+                new ArrayList<>(files.read(name).orElse(first).lines().toList());
         set(lines, "BERTH_API", apiUrl(setup));
         set(lines, "BERTH_CLUSTER", setup.access().cluster());
         set(lines, "BERTH_NODE", setup.node());

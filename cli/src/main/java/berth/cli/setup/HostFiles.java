@@ -64,7 +64,8 @@ final class HostFiles {
         try {
             return TextFiles.read(file, LARGEST_FILE);
         } catch (IOException e) {
-            throw new StartupException("Cannot read " + file + " (" + e + "). Check the path, and run this as root.", e);
+            throw new StartupException(
+                    "Cannot read " + file + " (" + e + "). Check the path, and run this as root.", e);
         }
     }
 

@@ -28,7 +28,8 @@ final class HostServices {
         if (!Files.isDirectory(Path.of("/run/systemd/system"))) {
             throw new StartupException("This host does not run systemd, which berth setup needs." + instead);
         }
-        if (distribution.isCheckout() || Stream.of("/home", "/root", "/tmp").anyMatch(distribution.home()::startsWith)) {
+        if (distribution.isCheckout()
+                || Stream.of("/home", "/root", "/tmp").anyMatch(distribution.home()::startsWith)) {
             throw new StartupException("The units cannot run berth from " + distribution.home()
                     + ". Install the package, or unpack the archive in /opt/berth." + instead);
         }

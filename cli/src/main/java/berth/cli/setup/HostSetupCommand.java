@@ -66,8 +66,8 @@ abstract class HostSetupCommand implements Callable<Integer> {
             if (podman) {
                 configuration.planPodman();
             }
-            List<List<String>> commands =
-                    UnitCommands.of(setup, optionalUnits(podman), files.changes().keySet());
+            List<List<String>> commands = UnitCommands.of(
+                    setup, optionalUnits(podman), files.changes().keySet());
             if (dryRun) {
                 show(files, root == null ? commands : List.of());
                 return 0;
@@ -113,14 +113,16 @@ abstract class HostSetupCommand implements Callable<Integer> {
         return units;
     }
 
-    private void start(SetupRecord setup, HostFiles files, List<List<String>> commands) throws IOException, InterruptedException {
+    private void start(SetupRecord setup, HostFiles files, List<List<String>> commands)
+            throws IOException, InterruptedException {
         for (List<String> command : commands) {
             say(String.join(" ", command));
             HostServices.run(command);
         }
         NodeJson reported = new ClusterProbe(setup, files).awaitNode(withLocal);
         reported.warnings().forEach(warning -> spec.commandLine().getErr().println("berth: warning: " + warning));
-        say("Node %s of cluster %s is %s.".formatted(setup.node(), setup.access().cluster(), reported.state()));
+        say("Node %s of cluster %s is %s."
+                .formatted(setup.node(), setup.access().cluster(), reported.state()));
         nextSteps(setup).forEach(this::say);
     }
 

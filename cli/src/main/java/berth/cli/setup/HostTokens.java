@@ -21,11 +21,14 @@ final class HostTokens {
         files.keep(HASHES, FileAccess.API);
     }
 
-    private static void token(String file, String name, String role, List<String> clusters, boolean anew, HostFiles files)
+    private static void token(
+            String file, String name, String role, List<String> clusters, boolean anew, HostFiles files)
             throws IOException {
         if (anew || files.read(file).isEmpty()) {
             // In a copy, since nothing may be written yet. It holds only hashes.
-            Path hashes = Files.writeString(Files.createTempFile("berth-", ".tokens"), files.read(HASHES).orElse(""));
+            Path hashes = Files.writeString(
+                    Files.createTempFile("berth-", ".tokens"),
+                    files.read(HASHES).orElse(""));
             try {
                 String token = TokensFile.add(hashes, name, Role.parse(role), clusters);
                 files.put(HASHES, HostFiles.text(hashes), FileAccess.API);

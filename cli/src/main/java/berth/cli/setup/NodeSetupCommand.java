@@ -28,8 +28,8 @@ final class NodeSetupCommand extends HostSetupCommand {
         JoinFile join = joinFile != null
                 ? JoinFile.read(joinFile)
                 : earlier.map(before -> JoinFile.of(before.access(), files))
-                        .orElseThrow(() -> new InvalidInputException(
-                                "Name the join file: a copy of the control host's " + HostFiles.etc(JoinFile.FILE) + "."));
+                        .orElseThrow(() -> new InvalidInputException("Name the join file: a copy of the control host's "
+                                + HostFiles.etc(JoinFile.FILE) + "."));
         SetupRecord setup = record(false, join.access(), earlier, files);
         join.copyTo(files);
         return setup;

@@ -25,8 +25,7 @@ public final class TemporalProcess implements AutoCloseable {
 
     // With its default settings, the server needs 300 ms for three activities in a row.
     private static final List<String> TUNING = List.of(
-            "--sqlite-pragma=journal_mode=WAL",
-            "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000");
+            "--sqlite-pragma=journal_mode=WAL", "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000");
 
     private final Process process;
     private final int port;

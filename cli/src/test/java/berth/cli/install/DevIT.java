@@ -30,7 +30,12 @@ class DevIT {
     @Test
     void theDemoRunsFromTheArchiveWithoutRootAndLeavesNothing() {
         Programs.run(
-                "tar", "-xzf", ProjectFolder.archive().toString(), "-C", host.root.toString(), "--strip-components=1");
+                "tar",
+                "-xzf",
+                ProjectFolder.artifact("berth-%s.tar.gz").toString(),
+                "-C",
+                host.root.toString(),
+                "--strip-components=1");
         Path scratch = Folders.create(host.root.resolve("tmp"));
         String temporal = TemporalBinary.find().toString();
         List<String> command = new ArrayList<>(withoutRoot(temporal));

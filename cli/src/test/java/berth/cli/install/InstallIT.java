@@ -73,7 +73,8 @@ class InstallIT {
             return plugin.at("/nodes/healthy").asInt() == 1
                     && plugin.at("/controller/healthy").asBoolean();
         });
-        host.run(AS_OPS + "BERTH_TOKEN=$(cat deploy.token)\n" + documented("greeting")).succeeded();
+        host.run(AS_OPS + "BERTH_TOKEN=$(cat deploy.token)\n" + documented("greeting"))
+                .succeeded();
     }
 
     private static String documented(String text) {
@@ -135,8 +136,8 @@ class InstallIT {
         assertThat(wrongKey.exit()).isEqualTo(1);
         assertThat(wrongKey.out()).contains("UNAUTHENTICATED", "Fix: Check --temporal-api-key-file");
 
-        ProgramResult noCertificate =
-                host.run("grep -v -e temporal-tls-cert -e temporal-tls-key /etc/berth/api.yaml > bare; berth doctor --config bare");
+        ProgramResult noCertificate = host.run(
+                "grep -v -e temporal-tls-cert -e temporal-tls-key /etc/berth/api.yaml > bare; berth doctor --config bare");
         assertThat(noCertificate.exit()).isEqualTo(1);
         assertThat(noCertificate.out()).contains("FAIL  Temporal", "the client certificate");
     }

@@ -39,11 +39,16 @@ final class InstalledHosts implements AutoCloseable {
     InstalledHosts() throws IOException {
         Path deb = ProjectFolder.artifact("berth_%s_all.deb");
         Map<String, Path> shared = new HashMap<>(Map.of(
-                jdk.toString(), jdk,
-                "/root/" + deb.getFileName(), deb,
-                "/usr/local/bin/temporal", TemporalBinary.find(),
-                "/srv/test", exchange,
-                "/var/lib/berth-local", storage));
+                jdk.toString(),
+                jdk,
+                "/root/" + deb.getFileName(),
+                deb,
+                "/usr/local/bin/temporal",
+                TemporalBinary.find(),
+                "/srv/test",
+                exchange,
+                "/var/lib/berth-local",
+                storage));
         // Debian's JDK links to its settings there.
         try (var settings = Files.newDirectoryStream(Path.of("/etc"), "java-*")) {
             settings.forEach(folder -> shared.put(folder.toString(), folder));

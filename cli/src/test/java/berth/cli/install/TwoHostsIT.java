@@ -202,7 +202,8 @@ class TwoHostsIT {
         n1.run("systemctl disable --now standby; systemctl start berth-backup; apt-get purge --yes berth");
 
         assertThat(n1.run("ss --no-header --listening --tcp")).isEmpty();
-        assertThat(n1.succeeds("test -e /opt/berth || test -L /usr/local/bin/berth")).isFalse();
+        assertThat(n1.succeeds("test -e /opt/berth || test -L /usr/local/bin/berth"))
+                .isFalse();
         assertThat(n1.run("ls /etc/berth /var/lib/berth-temporal; cat /var/lib/berth-backup/latest.jsonl"))
                 .contains("secret.key", "temporal.db", "\"scratch\"");
     }
@@ -231,6 +232,7 @@ class TwoHostsIT {
     private boolean publishedTo(String node) {
         return Folders.walk(hosts.storage).stream()
                 .filter(file -> file.toString().endsWith(".json"))
-                .anyMatch(file -> RawRestClient.parse(Folders.read(file)).path("nodes").has("local-" + node));
+                .anyMatch(file ->
+                        RawRestClient.parse(Folders.read(file)).path("nodes").has("local-" + node));
     }
 }

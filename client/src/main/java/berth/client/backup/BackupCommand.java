@@ -17,7 +17,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "backup",
-        description = "Write the cluster's volumes, snapshots, classes and plugin settings to a file, with their secrets sealed.",
+        description =
+                "Write the cluster's volumes, snapshots, classes and plugin settings to a file, with their secrets sealed.",
         footer = "  berth backup /var/backups/berth/prod.jsonl")
 public final class BackupCommand extends ClientCommand {
     @Parameters(paramLabel = "FILE", description = "It is replaced only by a backup that is complete.")
@@ -57,9 +58,13 @@ public final class BackupCommand extends ClientCommand {
                 file,
                 count.applyAsInt(BackupRecordJson.VOLUME),
                 count.applyAsInt(BackupRecordJson.SNAPSHOT),
-                count.applyAsInt(BackupRecordJson.CLASS), count.applyAsInt(BackupRecordJson.PLUGIN), count.applyAsInt(BackupRecordJson.SKIPPED));
+                count.applyAsInt(BackupRecordJson.CLASS),
+                count.applyAsInt(BackupRecordJson.PLUGIN),
+                count.applyAsInt(BackupRecordJson.SKIPPED));
         return print(
                 summary,
-                () -> say("Wrote %s. Volumes: %d. Snapshots: %d. Classes: %d. Plugins with settings: %d.".formatted(file, summary.volumes(), summary.snapshots(), summary.classes(), summary.plugins())));
+                () -> say("Wrote %s. Volumes: %d. Snapshots: %d. Classes: %d. Plugins with settings: %d."
+                        .formatted(
+                                file, summary.volumes(), summary.snapshots(), summary.classes(), summary.plugins())));
     }
 }

@@ -22,8 +22,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "restore",
-        description =
-                "Put back the records of a backup that the cluster lacks. Adding a volume freezes it.",
+        description = "Put back the records of a backup that the cluster lacks. Adding a volume freezes it.",
         footer = {"  berth restore prod.jsonl --dry-run", "  berth restore prod.jsonl"})
 public final class RestoreCommand extends ClientCommand {
     private static final int RECORDS_PER_REQUEST = 100;

@@ -25,7 +25,8 @@ import picocli.CommandLine.Parameters;
         subcommands = {
             PluginCommands.ListAll.class,
             PluginCommands.Status.class,
-            SettingsCommand.class, PluginCommands.Capacity.class,
+            SettingsCommand.class,
+            PluginCommands.Capacity.class,
             PluginCommands.Volumes.class,
             InstallCommand.class,
             UninstallCommand.class,

@@ -1,28 +1,28 @@
 package berth.client.plugin;
 
+import static java.util.Objects.requireNonNullElse;
+
+import berth.client.command.ClientCommand;
+import berth.client.command.KeyValueOptions;
+import berth.client.output.CellFormat;
+import berth.client.output.Table;
 import berth.client.rest.ApiAnswer;
 import berth.client.rest.ApiRoute;
-import java.util.ArrayList;
+import berth.client.rest.RawJson;
+import berth.model.rest.cluster.PluginSettingsJson;
 import berth.model.text.Booleans;
-import berth.client.output.CellFormat;
-import berth.client.command.ClientCommand;
 import berth.model.text.InvalidInputException;
-import berth.client.command.KeyValueOptions;
+import berth.model.text.Suggestions;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import berth.model.rest.cluster.PluginSettingsJson;
-import berth.client.rest.RawJson;
-import berth.model.text.Suggestions;
-import berth.client.output.Table;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Mixin;
 
 @Command(
         name = "settings",
@@ -45,10 +45,15 @@ final class SettingsCommand extends ClientCommand {
             names = "--set",
             paramLabel = "KEY=VALUE",
             order = 1,
-            description = "KEY is timeouts.default, timeouts.RPC, volumeName, validate, serial, checkAnswers, detachFences or nodeLocal. Repeatable.")
+            description =
+                    "KEY is timeouts.default, timeouts.RPC, volumeName, validate, serial, checkAnswers, detachFences or nodeLocal. Repeatable.")
     private List<String> set = new ArrayList<>();
 
-    @Option(names = "--unset", paramLabel = "KEY", order = 2, description = "Return a setting to its default. Repeatable.")
+    @Option(
+            names = "--unset",
+            paramLabel = "KEY",
+            order = 2,
+            description = "Return a setting to its default. Repeatable.")
     private List<String> unset = new ArrayList<>();
 
     @Override
@@ -64,7 +69,9 @@ final class SettingsCommand extends ClientCommand {
             changes.put(key, isTimeout(key) || key.equals(NAME_PATTERN) ? text : Booleans.parse(text, key));
         });
         RawJson body = changed(api().getAnswer(route), changes);
-        return finish(watch(name, null, time -> api().put(route, body, time)), saved -> "Plugin " + name + " has its new settings.");
+        return finish(
+                watch(name, null, time -> api().put(route, body, time)),
+                saved -> "Plugin " + name + " has its new settings.");
     }
 
     /** Starts from the answer as it came, so that the settings of a newer API keep their values. */
@@ -94,12 +101,14 @@ final class SettingsCommand extends ClientCommand {
                 : KEYS.stream()
                         .filter(key::equalsIgnoreCase)
                         .findFirst()
-                        .orElseThrow(() -> new InvalidInputException("There is no setting " + InvalidInputException.quote(key) + ". " + Suggestions.hint(key, KEYS)));
+                        .orElseThrow(() -> new InvalidInputException("There is no setting "
+                                + InvalidInputException.quote(key) + ". " + Suggestions.hint(key, KEYS)));
     }
 
     private void describe(PluginSettingsJson settings) {
         Table table = new Table().row("SETTING", "VALUE");
-        requireNonNullElse(settings.timeouts(), Map.<String, String>of()).forEach((rpc, timeout) -> table.row(TIMEOUTS + "." + rpc, timeout));
+        requireNonNullElse(settings.timeouts(), Map.<String, String>of())
+                .forEach((rpc, timeout) -> table.row(TIMEOUTS + "." + rpc, timeout));
         table.row(NAME_PATTERN, settings.volumeName())
                 .row("validate", CellFormat.text(settings.validate()))
                 .row("serial", CellFormat.text(settings.serial()))

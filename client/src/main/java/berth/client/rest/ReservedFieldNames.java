@@ -1,10 +1,6 @@
 package berth.client.rest;
 
 import berth.model.rest.volume.ClassJson;
-import java.util.HashMap;
-import java.util.Map;
-import java.lang.reflect.RecordComponent;
-
 import berth.model.rest.volume.VolumeBody;
 import berth.model.rest.volume.VolumeJson;
 import com.fasterxml.jackson.jr.ob.api.ReaderWriterModifier;
@@ -12,9 +8,10 @@ import com.fasterxml.jackson.jr.ob.impl.BeanPropertyIntrospector;
 import com.fasterxml.jackson.jr.ob.impl.JSONReader;
 import com.fasterxml.jackson.jr.ob.impl.JSONWriter;
 import com.fasterxml.jackson.jr.ob.impl.POJODefinition;
-import java.lang.reflect.Method;
-import java.util.Arrays;
+import java.lang.reflect.RecordComponent;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the fields whose names Java reserves. jackson-jr reads no annotations. */
@@ -45,9 +42,14 @@ final class ReservedFieldNames extends ReaderWriterModifier {
             String inJava = component.getName();
             if (IN_JSON.containsKey(inJava)) {
                 // jackson-jr takes isProtected for a bean's is-getter, and so does not link it to the component.
-                named.put(inJava, new POJODefinition.Prop(IN_JSON.get(inJava), inJava, null, null, component.getAccessor(), null, List.of()));
+                named.put(
+                        inJava,
+                        new POJODefinition.Prop(
+                                IN_JSON.get(inJava), inJava, null, null, component.getAccessor(), null, List.of()));
             }
         }
-        return record.withProperties(record.getProperties().stream().map(each -> named.getOrDefault(each.name, each)).toList());
+        return record.withProperties(record.getProperties().stream()
+                .map(each -> named.getOrDefault(each.name, each))
+                .toList());
     }
 }

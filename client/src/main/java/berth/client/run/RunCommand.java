@@ -54,11 +54,7 @@ public final class RunCommand implements Callable<Integer> {
             description = "A volume, whose path the command finds in BERTH_VOLUME_<ID>. Repeatable.")
     private List<String> volumes = new ArrayList<>();
 
-    @Option(
-            names = "--node",
-            paramLabel = "NODE",
-            order = 2,
-            description = "This host's node (BERTH_NODE).")
+    @Option(names = "--node", paramLabel = "NODE", order = 2, description = "This host's node (BERTH_NODE).")
     private @Nullable String node;
 
     @Option(names = "--queue", order = 3, description = "Be a standby: start when the volumes' holder leaves.")

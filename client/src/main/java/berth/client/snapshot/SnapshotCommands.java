@@ -92,7 +92,8 @@ public final class SnapshotCommands extends CommandGroup {
                         .field("State", snapshot.state())
                         .field("Volume", snapshot.volume())
                         .field("Plugin", snapshot.plugin())
-                        .field("Node", snapshot.node()).field("External ID", snapshot.externalId())
+                        .field("Node", snapshot.node())
+                        .field("External ID", snapshot.externalId())
                         .field("Size", CellFormat.capacity(snapshot.sizeBytes()))
                         .field("Created", CellFormat.time(snapshot.createdAt()));
                 CommonTables.withProgressAndTrace(table, snapshot).print(out(), "");

@@ -31,9 +31,7 @@ final class ChangeCommands {
         final int save(RawJson current, VolumeBodyBuilder changes) {
             // The API ignores attachments here, and many of them would pass its limit on a request's size.
             // Protection is kept when omitted; sent back, it would undo a change made since the read.
-            RawJson body = current.without("attachments")
-                    .without("protected")
-                    .patchedWith(changes.build(null));
+            RawJson body = current.without("attachments").without("protected").patchedWith(changes.build(null));
             return finish(put(id, ApiRoute.volume(id), body), saved -> VolumeCommands.readiness(id, saved));
         }
     }
@@ -74,7 +72,11 @@ final class ChangeCommands {
         @Mixin
         private final MutableVolumeOptions settings = new MutableVolumeOptions();
 
-        @Option(names = "--node", paramLabel = "NAME", order = 49, description = "The node that has its data, if it has none yet and its plugin has turned node-local.")
+        @Option(
+                names = "--node",
+                paramLabel = "NAME",
+                order = 49,
+                description = "The node that has its data, if it has none yet and its plugin has turned node-local.")
         private @Nullable String node;
 
         @Override

@@ -1,29 +1,38 @@
 package berth.client.volume;
 
-import berth.client.rest.ApiRoute;
-import berth.client.output.CellFormat;
-import berth.model.rest.volume.ClassJson;
+import static java.util.Objects.requireNonNullElse;
+
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import berth.model.rest.volume.OwnershipJson;
+import berth.client.output.CellFormat;
 import berth.client.output.Table;
+import berth.client.rest.ApiRoute;
+import berth.model.rest.volume.ClassJson;
+import berth.model.rest.volume.OwnershipJson;
 import berth.model.rest.volume.TopologyJson;
 import berth.model.rest.volume.VolumeBody;
-import static java.util.Objects.requireNonNullElse;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "class",
         description = "Define defaults for new volumes.",
-        subcommands = {ClassCommands.Create.class, ClassCommands.ListAll.class, ClassCommands.Status.class, ClassCommands.Delete.class})
+        subcommands = {
+            ClassCommands.Create.class,
+            ClassCommands.ListAll.class,
+            ClassCommands.Status.class,
+            ClassCommands.Delete.class
+        })
 public final class ClassCommands extends CommandGroup {
     static String ownership(@Nullable OwnershipJson top) {
-        return top == null ? "" : (CellFormat.text(top.uid()) + (top.gid() == null ? "" : ":" + top.gid()) + " " + CellFormat.text(top.mode())).strip();
+        return top == null
+                ? ""
+                : (CellFormat.text(top.uid()) + (top.gid() == null ? "" : ":" + top.gid()) + " "
+                                + CellFormat.text(top.mode()))
+                        .strip();
     }
 
     @Command(
@@ -44,7 +53,8 @@ public final class ClassCommands extends CommandGroup {
         protected int run() {
             ApiRoute<ClassJson> route = ApiRoute.volumeClass(name);
             ClassJson body = ClassJson.of(null, options.toBody(more -> {}, this::warn));
-            return finish(watch(name, null, time -> api().put(route, body, time)), saved -> "Class " + name + " is defined.");
+            return finish(
+                    watch(name, null, time -> api().put(route, body, time)), saved -> "Class " + name + " is defined.");
         }
     }
 
@@ -54,7 +64,11 @@ public final class ClassCommands extends CommandGroup {
         protected int run() {
             return list(ApiRoute.classes(), clusterHasNo("classes."), classes -> {
                 Table table = new Table().row("NAME", "PLUGIN", "SIZE", "PARAMETERS");
-                classes.forEach(each -> table.row(each.name(), each.plugin(), CellFormat.capacity(range(each).min()), CellFormat.pairs(each.parameters())));
+                classes.forEach(each -> table.row(
+                        each.name(),
+                        each.plugin(),
+                        CellFormat.capacity(range(each).min()),
+                        CellFormat.pairs(each.parameters())));
                 return table;
             });
         }
@@ -95,7 +109,10 @@ public final class ClassCommands extends CommandGroup {
         }
     }
 
-    @Command(name = "delete", description = "Delete a class. Its volumes stay as they are.", footer = "  berth class delete fast")
+    @Command(
+            name = "delete",
+            description = "Delete a class. Its volumes stay as they are.",
+            footer = "  berth class delete fast")
     static final class Delete extends ClientCommand {
         @Parameters(paramLabel = "NAME", description = "The class.")
         private String name = "";

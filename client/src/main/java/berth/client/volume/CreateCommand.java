@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
         description = "Create a volume: empty, restored from a snapshot, or cloned.",
         footer = {
             "  berth volume create db --plugin local --size 10GiB",
-"  berth volume create db --class fast --node n1 --chown 999:999",
+            "  berth volume create db --class fast --node n1 --chown 999:999",
             "  berth volume create db-copy --plugin ebs --from-snapshot nightly --topology zone=a",
             "  berth volume create share --plugin ceph --access-mode multi-node-multi-writer \\",
             "      --parameter pool=fast --secret-file userKey=ceph.key"

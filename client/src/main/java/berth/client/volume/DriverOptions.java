@@ -48,8 +48,11 @@ public final class DriverOptions {
 
     @Option(
             names = "--secrets-ref",
-            paramLabel = "[OPERATION=]NAME", order = 44, description = "A folder of secrets under each worker's --secrets-dir: for all calls, or for one operation such as provisioner or nodeStage. Repeatable.")
- private List<String> secretsRefs = new ArrayList<>();
+            paramLabel = "[OPERATION=]NAME",
+            order = 44,
+            description =
+                    "A folder of secrets under each worker's --secrets-dir: for all calls, or for one operation such as provisioner or nodeStage. Repeatable.")
+    private List<String> secretsRefs = new ArrayList<>();
 
     private final InputFiles inputs = new InputFiles();
 
@@ -63,7 +66,6 @@ public final class DriverOptions {
 
     public void writeTo(VolumeBodyBuilder body, Consumer<String> warnings) {
         body.mutableParameters(KeyValueOptions.parse(mutableParameters, "--mutable-parameter"))
-                
                 .mountFlags(mountFlags);
         if (mountFlags.stream().anyMatch(MountFlags::carriesCredential)) {
             warnings.accept("Other users can see a credential in --mount-flag. Use --mount-flags-file.");
@@ -80,12 +82,15 @@ public final class DriverOptions {
             String secret = read(file, "the file of secret " + InvalidInputException.quote(key));
             body.secrets(Map.of(key, secret.replaceFirst("\r?\n\\z", "")));
         });
-        List<String> general = secretsRefs.stream().filter(ref -> !ref.contains("=")).toList();
+        List<String> general =
+                secretsRefs.stream().filter(ref -> !ref.contains("=")).toList();
         if (general.size() > 1) {
-            throw new InvalidInputException("--secrets-ref names two folders for all calls. Keep one, or write OPERATION=NAME.");
+            throw new InvalidInputException(
+                    "--secrets-ref names two folders for all calls. Keep one, or write OPERATION=NAME.");
         }
         general.forEach(ref -> body.secretsRef(Names.require(ref, "--secrets-ref")));
-        body.secretsRefs(KeyValueOptions.parse(secretsRefs.stream().filter(ref -> ref.contains("=")).toList(), "--secrets-ref"));
+        body.secretsRefs(KeyValueOptions.parse(
+                secretsRefs.stream().filter(ref -> ref.contains("=")).toList(), "--secrets-ref"));
     }
 
     private String read(String file, String what) {

@@ -1,19 +1,17 @@
 package berth.client.volume;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import berth.model.text.InvalidInputException;
 import berth.client.command.KeyValueOptions;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import berth.model.rest.volume.OwnershipJson;
-import java.util.regex.Pattern;
 import berth.model.rest.volume.VolumeBodyBuilder;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import berth.model.text.InvalidInputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** The options that a volume takes both when it is made and later. */
 final class MutableVolumeOptions {
@@ -41,10 +39,15 @@ final class MutableVolumeOptions {
             names = "--chown",
             paramLabel = "UID[:GID]",
             order = 47,
-            description = "Who owns its top directory from the next attach on. \"none\" leaves owner and mode alone again.")
+            description =
+                    "Who owns its top directory from the next attach on. \"none\" leaves owner and mode alone again.")
     private @Nullable String owner;
 
-    @Option(names = "--chmod", paramLabel = "MODE", order = 48, description = "The mode of its top directory, such as 0770.")
+    @Option(
+            names = "--chmod",
+            paramLabel = "MODE",
+            order = 48,
+            description = "The mode of its top directory, such as 0770.")
     private @Nullable String mode;
 
     boolean isEmpty() {
@@ -60,7 +63,8 @@ final class MutableVolumeOptions {
         if (owner != null || mode != null) {
             Matcher ids = OWNER.matcher(owner == null || dropsOwnership() ? "" : owner);
             if (!ids.matches() || "".equals(owner)) {
-                throw new InvalidInputException("--chown takes numbers, since names differ between hosts. Write it like 999 or 999:999.");
+                throw new InvalidInputException(
+                        "--chown takes numbers, since names differ between hosts. Write it like 999 or 999:999.");
             }
             body.ownership(new OwnershipJson(number(ids.group(1)), number(ids.group(2)), mode));
         }

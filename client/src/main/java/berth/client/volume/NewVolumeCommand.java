@@ -1,17 +1,16 @@
 package berth.client.volume;
 
-import berth.client.rest.ApiRoute;
 import berth.client.command.ClientCommand;
-import berth.model.text.InvalidInputException;
-import berth.model.text.Names;
-import org.jspecify.annotations.Nullable;
+import berth.client.rest.ApiRoute;
 import berth.model.rest.volume.VolumeBody;
 import berth.model.rest.volume.VolumeBodyBuilder;
 import berth.model.rest.volume.VolumeJson;
-import picocli.CommandLine.Command;
+import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Mixin;
 
 /** What {@code volume create} and {@code volume register} share. */
 abstract class NewVolumeCommand extends ClientCommand {

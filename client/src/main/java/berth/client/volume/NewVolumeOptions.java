@@ -1,27 +1,29 @@
 package berth.client.volume;
 
-import java.util.ArrayList;
-import berth.model.rest.volume.CapabilityJson;
-import java.util.function.Consumer;
 import berth.client.command.KeyValueOptions;
-import java.util.List;
-import java.util.Map;
-import berth.model.text.Names;
-import org.jspecify.annotations.Nullable;
-import berth.model.text.Sizes;
+import berth.model.rest.volume.CapabilityJson;
 import berth.model.rest.volume.VolumeBody;
 import berth.model.rest.volume.VolumeBodyBuilder;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import berth.model.text.Names;
+import berth.model.text.Sizes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** The options of a new volume that a class takes too. */
 final class NewVolumeOptions {
     @Option(names = "--plugin", paramLabel = "NAME", order = 1, description = "The CSI plugin.")
     private @Nullable String plugin;
 
-    @Option(names = "--node", paramLabel = "NAME", order = 9, description = "Make it where this node can reach it. A node-local plugin needs one.")
+    @Option(
+            names = "--node",
+            paramLabel = "NAME",
+            order = 9,
+            description = "Make it where this node can reach it. A node-local plugin needs one.")
     private @Nullable String node;
 
     @Option(names = "--size", paramLabel = "SIZE", order = 10, description = "The least size, such as 10GiB.")

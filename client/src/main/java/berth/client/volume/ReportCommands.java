@@ -79,7 +79,9 @@ final class ReportCommands {
                     .field("Condition", CellFormat.condition(volume.condition()))
                     .field("Protected", volume.isProtected() ? "yes" : "")
                     .field("Plugin", volume.plugin())
-                    .field("Class", volume.className()).field("Node", volume.node()).field("External ID", volume.externalId())
+                    .field("Class", volume.className())
+                    .field("Node", volume.node())
+                    .field("External ID", volume.externalId())
                     .field("Name", volume.name())
                     .field("Size", CellFormat.capacity(volume.capacityBytes()))
                     .field("Least size", CellFormat.capacity(volume.capacity().min()))
@@ -90,7 +92,8 @@ final class ReportCommands {
                     .field("File system", volume.fsType())
                     .field("Mount flags", String.join(" ", volume.mountFlags()))
                     .field("Mount group", volume.mountGroup())
-                    .field("Ownership", ClassCommands.ownership(volume.ownership())).field("Source", source(volume.source()))
+                    .field("Ownership", ClassCommands.ownership(volume.ownership()))
+                    .field("Source", source(volume.source()))
                     .field("Topology", CellFormat.topologies(topology.required()))
                     .field("Preferred topology", CellFormat.topologies(topology.preferred()))
                     .field("Reachable from", CellFormat.topologies(volume.accessibleTopology()))
@@ -99,7 +102,8 @@ final class ReportCommands {
                     .field("Mutable parameters", CellFormat.pairs(volume.mutableParameters()))
                     .field("Context", CellFormat.pairs(volume.context()))
                     .field("Secrets", CellFormat.pairs(volume.secrets()))
-                    .field("Secrets folder", volume.secretsRef()).field("Secrets folders", CellFormat.pairs(volume.secretsRefs()));
+                    .field("Secrets folder", volume.secretsRef())
+                    .field("Secrets folders", CellFormat.pairs(volume.secretsRefs()));
             CommonTables.withProgressAndTrace(table, volume).print(out(), "");
             if (!volume.attachments().isEmpty()) {
                 section("Attachments", CommonTables.attachments(volume.attachments()));

@@ -109,8 +109,8 @@ class ApiOptionsTest {
     @Test
     void theTokenFlagWinsOverTheFilesVariableAndClashesWithItsFlag() {
         String absent = folder.resolve("absent").toString();
-        ApiOptions options =
-                CommandLine.populateCommand(new ApiOptions(Map.of("BERTH_TOKEN_FILE", absent), hostDefaults()), "--token", "t0k");
+        ApiOptions options = CommandLine.populateCommand(
+                new ApiOptions(Map.of("BERTH_TOKEN_FILE", absent), hostDefaults()), "--token", "t0k");
 
         assertThat(options.asVariables()).isEqualTo(Map.of("BERTH_TOKEN", "t0k"));
         assertThatThrownBy(() -> connect(Map.of(), "--token", "t0k", "--token-file", absent))

@@ -59,10 +59,12 @@ public final class TestHost {
         HostCgroups cgroups = HostCgroups.create();
         List<String> command = new ArrayList<>(List.of("unshare", "--mount", "sh", "-euc", BOOT, "boot"));
         command.addAll(List.of(disk.folder().toString(), disk.tree().toString()));
-        command.add(String.join(" ", cgroups.folders().stream().map(Path::toString).toList()));
+        command.add(
+                String.join(" ", cgroups.folders().stream().map(Path::toString).toList()));
         command.addAll(List.of("--machine=" + name, "--network-bridge=" + TestHosts.BRIDGE));
         shared.forEach((inside, outside) -> command.add("--bind=" + outside + ":" + inside));
-        Daemon nspawn = new Daemon(name, network.onSwitch(command), disk.folder().resolve("console.log")).start();
+        Daemon nspawn =
+                new Daemon(name, network.onSwitch(command), disk.folder().resolve("console.log")).start();
         boot = new Boot(nspawn, cgroups);
         Await.that(name + " to boot").until(() -> {
             nspawn.requireAlive();

@@ -58,7 +58,10 @@ final class DriverSourceOptions {
             description = "Only the node or the controller (those that this host has a worker for).")
     private @Nullable Part part;
 
-    @Option(names = "--node-only", order = 11, description = "Use the driver without the controller that it advertises.")
+    @Option(
+            names = "--node-only",
+            order = 11,
+            description = "Use the driver without the controller that it advertises.")
     private boolean nodeOnly;
 
     @Option(
@@ -129,9 +132,7 @@ final class DriverSourceOptions {
         process = process.filled(known.with(RecipeVariables.SOCKET, layout.socket(process.role()))
                 .with(RecipeVariables.ENDPOINT, "unix://" + layout.socket(process.role()))::fill);
         check(process);
-        DriverRuntime runtime = program == null || helper
-                ? ContainerEngine.choose(engine)
-                : HostProgram.named(program);
+        DriverRuntime runtime = program == null || helper ? ContainerEngine.choose(engine) : HostProgram.named(program);
         return new DriverUnit(process, runtime, nodeOnly);
     }
 

@@ -36,7 +36,8 @@ record HostWorkers(InstallHost host, String nodeName, boolean node, boolean clus
         ProcessRole asked = part == Part.CONTROLLER ? ProcessRole.CONTROLLER : ProcessRole.NODE;
         List<DriverProcess> processes = recipe.processes().stream()
                 .map(each -> each.role() == ProcessRole.PLUGIN && part != null ? each.as(asked) : each)
-                .filter(each -> each.role() == ProcessRole.PLUGIN || (each.role().mountsVolumes() ? node : cluster))
+                .filter(each ->
+                        each.role() == ProcessRole.PLUGIN || (each.role().mountsVolumes() ? node : cluster))
                 .toList();
         if (processes.isEmpty()) {
             throw new InvalidInputException("The recipe has no %s. Install it on a host with the other worker."

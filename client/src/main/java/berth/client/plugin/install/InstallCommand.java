@@ -83,9 +83,16 @@ public final class InstallCommand extends ClientCommand {
     private final InstallHost host;
 
     private record RecipeRow(
-            String name, @Nullable String evidence, @Nullable String source, String description) {}
+            String name,
+            @Nullable String evidence,
+            @Nullable String source,
+            String description) {}
 
-    private record Outcome(String plugin, List<String> units, boolean ready, @Nullable String reason) {}
+    private record Outcome(
+            String plugin,
+            List<String> units,
+            boolean ready,
+            @Nullable String reason) {}
 
     public InstallCommand() {
         this(InstallHost.local());
@@ -152,7 +159,8 @@ public final class InstallCommand extends ClientCommand {
         result.put("settings", settings);
         plan.exampleClass().ifPresent(example -> result.put("class", example));
         print(result, () -> {
-            units.forEach((file, text) -> ("# " + file + "\n" + text + "\n").lines().forEach(this::say));
+            units.forEach(
+                    (file, text) -> ("# " + file + "\n" + text + "\n").lines().forEach(this::say));
             Map<String, String> set = RecipeDefaults.flatten(settings);
             if (!set.isEmpty()) {
                 note("Settings: " + RecipeDefaults.pairs(set, ""));
@@ -184,8 +192,8 @@ public final class InstallCommand extends ClientCommand {
                 .run(poller, force, this::note)
                 .or(() -> new PluginRegistration(api(), plan, workers, this::note, this::warn).run(poller));
         plan.notes().forEach(this::note);
-        waiting.ifPresent(reason -> note("Plugin %s is not ready yet. %s Repeat this command to go on."
-                .formatted(layout.name(), reason)));
+        waiting.ifPresent(reason ->
+                note("Plugin %s is not ready yet. %s Repeat this command to go on.".formatted(layout.name(), reason)));
         print(new Outcome(layout.name(), units, waiting.isEmpty(), waiting.orElse(null)), () -> {
             if (waiting.isEmpty()) {
                 say("Plugin %s is ready on this host, as %s.".formatted(layout.name(), String.join(" and ", units)));

@@ -35,7 +35,8 @@ record RecipeDefaults(ApiClient api, InstallPlan plan, Consumer<String> say, Con
         flatten(stored).forEach((key, own) -> {
             String advised = wanted.remove(key);
             if (advised != null && !isSame(key, advised, own)) {
-                warn.accept("Plugin %s keeps its setting %s=%s. The recipe has %s.".formatted(name(), key, own, advised));
+                warn.accept(
+                        "Plugin %s keeps its setting %s=%s. The recipe has %s.".formatted(name(), key, own, advised));
             }
         });
         if (wanted.isEmpty()) {
@@ -64,7 +65,10 @@ record RecipeDefaults(ApiClient api, InstallPlan plan, Consumer<String> say, Con
             Optional<ClassJson> stored = api.find(ApiRoute.volumeClass(name()));
             Optional<String> missing = plan.missingForClass();
             if (stored.isPresent()) {
-                if (missing.isEmpty() && !flatten(stored.get()).entrySet().containsAll(flatten(example).entrySet())) {
+                if (missing.isEmpty()
+                        && !flatten(stored.get())
+                                .entrySet()
+                                .containsAll(flatten(example).entrySet())) {
                     warn.accept("Class %s differs from the recipe's, and is kept. See `berth class status %1$s`."
                             .formatted(name()));
                 }

@@ -92,9 +92,9 @@ public final class UninstallCommand extends LocalCommand {
 
     private void refuseIf(Optional<String> volumes) {
         if (volumes.isPresent()) {
-            throw new CommandFailure("Plugin %s stays, since volumes are mounted on this host: %s."
-                            .formatted(name, volumes.get())
-                    + " Detach them, or drain the node with `berth node drain`.");
+            throw new CommandFailure(
+                    "Plugin %s stays, since volumes are mounted on this host: %s.".formatted(name, volumes.get())
+                            + " Detach them, or drain the node with `berth node drain`.");
         }
     }
 }

@@ -51,7 +51,8 @@ final class RecipeReader {
     static Recipe read(String file, InputStream in) throws IOException {
         List<SyntaxNode> documents = DocumentParser.read(file, in, new WarningLog(warning -> {}));
         if (documents.size() != 1) {
-            throw new SourceLine(file, 1).error("A recipe is one YAML document, and this has " + documents.size() + ".");
+            throw new SourceLine(file, 1)
+                    .error("A recipe is one YAML document, and this has " + documents.size() + ".");
         }
         return new RecipeReader(Mapping.of(documents.get(0), "the recipe").allowOnly(KEYS, List.of())).recipe();
     }
@@ -144,7 +145,10 @@ final class RecipeReader {
                 keys.map("parameters"),
                 keys.texts("mountFlags"),
                 keys.text("fsType").orElse(null),
-                keys.block("capacity").allowOnly("min").parsed("min", Sizes::parse).orElse(null),
+                keys.block("capacity")
+                        .allowOnly("min")
+                        .parsed("min", Sizes::parse)
+                        .orElse(null),
                 keys.text("secretsRef").orElse(null),
                 keys.map("secretsRefs"));
         requireKnownVariables(keys, example.texts());

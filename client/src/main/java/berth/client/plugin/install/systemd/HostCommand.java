@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 public record HostCommand(List<String> words, int exit, String output) {
     public static HostCommand run(List<String> words) {
         try {
-            Process process = new ProcessBuilder(words).redirectErrorStream(true).start();
+            Process process =
+                    new ProcessBuilder(words).redirectErrorStream(true).start();
             process.getOutputStream().close();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8);
             return new HostCommand(words, process.onExit().join().exitValue(), output.strip());
@@ -28,7 +29,8 @@ public record HostCommand(List<String> words, int exit, String output) {
     public static Optional<Path> find(String program) {
         Stream<Path> candidates = program.contains("/")
                 ? Stream.of(Path.of(program))
-                : Stream.of(Objects.requireNonNullElse(System.getenv("PATH"), "").split(":"))
+                : Stream.of(Objects.requireNonNullElse(System.getenv("PATH"), "")
+                                .split(":"))
                         .map(folder -> Path.of(folder, program));
         return candidates
                 .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))

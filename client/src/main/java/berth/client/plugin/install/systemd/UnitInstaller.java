@@ -54,9 +54,9 @@ public final class UnitInstaller {
                         ? layout.unitFile(role).toString()
                         : systemctl.state(layout.unitName(role)).file();
                 if (!file.isEmpty()) {
-                    throw new CommandFailure("%s exists, and `berth plugin install %s` did not write it."
-                                    .formatted(file, layout.name())
-                            + " Remove it, or give the plugin another name.");
+                    throw new CommandFailure(
+                            "%s exists, and `berth plugin install %s` did not write it.".formatted(file, layout.name())
+                                    + " Remove it, or give the plugin another name.");
                 }
             }
         }
