@@ -26,6 +26,8 @@ public final class PluginFolder {
     private static final int MOST_PLUGINS = 64;
 
     private static final String SHARED_SOCKET = "csi.sock";
+    private static final String NODE_SOCKET = "node.sock";
+    private static final String CONTROLLER_SOCKET = "controller.sock";
     private static final String NODE_ONLY = "node-only";
 
     /** {@code nodeOnly} means that it is used without the controller that it advertises. */
@@ -60,6 +62,16 @@ public final class PluginFolder {
         return found;
     }
 
+    /** The plugins that are installed, and have no socket for either side. */
+    public List<String> withoutSockets() {
+        return Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]))
+                .filter(name -> Names.isValid(name) && Files.isDirectory(folder.resolve(name)))
+                .filter(name -> Stream.of(NODE_SOCKET, CONTROLLER_SOCKET, SHARED_SOCKET)
+                        .noneMatch(socket -> Files.exists(folder.resolve(name).resolve(socket))))
+                .sorted()
+                .toList();
+    }
+
     /** Whether it is installed. Its socket comes and goes as it restarts. */
     boolean has(PluginName plugin) {
         return Files.isDirectory(folder.resolve(plugin.value()));
@@ -68,7 +80,7 @@ public final class PluginFolder {
     private Optional<Entry> entry(Path plugin) {
         boolean nodeOnly = Files.exists(plugin.resolve(NODE_ONLY));
         boolean onNode = side == StepKind.Side.NODE;
-        return Stream.of(onNode ? "node.sock" : "controller.sock", SHARED_SOCKET)
+        return Stream.of(onNode ? NODE_SOCKET : CONTROLLER_SOCKET, SHARED_SOCKET)
                 .map(plugin::resolve)
                 .filter(socket -> (onNode || !nodeOnly) && Files.exists(socket))
                 .findFirst()

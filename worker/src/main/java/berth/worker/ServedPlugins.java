@@ -1,5 +1,7 @@
 package berth.worker;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.activities.plugin.PluginConnection;
 import berth.model.id.PluginName;
 import berth.temporal.Threads;
@@ -28,7 +30,7 @@ final class ServedPlugins {
 
     ServedPlugins(Map<PluginName, Path> sockets, Set<PluginName> nodeOnly, @Nullable Path folder, StepKind.Side side) {
         this.named = Maps.transformEntries(
-                sockets, (name, socket) -> new PluginFolder.Entry(socket, nodeOnly.contains(name)));
+                sockets, (name, socket) -> new PluginFolder.Entry(requireNonNull(socket), nodeOnly.contains(name)));
         this.folder = folder == null ? null : new PluginFolder(folder, side);
     }
 

@@ -153,6 +153,11 @@ public final class CsiNodeActivities implements NodeActivities {
         NodePublishVolumeRequest request = NodeRequests.publish(call, paths, resolved, attempt.driver());
         paths.makeTargetParent();
         attempt.node().nodePublishVolume(request);
+        if (call.readOnly() && call.capability().accessType() != AccessType.BLOCK) {
+            paths.targetMount(paths.mounts(), call.target())
+                    .filter(made -> !made.readOnly())
+                    .ifPresent(ReadOnlyRemount::propagate);
+        }
         NavigableMap<String, MountEntry> mounts = paths.mounts();
         MountEntry mount = paths.targetMount(mounts, call.target()).orElse(null);
         if (mount == null && !VolumePaths.isLinkOrDevice(target)) {

@@ -1,5 +1,7 @@
 package berth.activities.node;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.activities.call.AnswerChecks;
 import berth.model.spec.TopDirectory;
 import berth.model.text.Durations;
@@ -28,17 +30,17 @@ final class OwnershipSetter {
     static void set(Path directory, TopDirectory wanted, Duration limit) {
         Optional<String> refusal;
         try {
-            refusal = Uninterruptibles.getUninterruptibly(
+            refusal = requireNonNull(Uninterruptibles.getUninterruptibly(
                     CompletableFuture.supplyAsync(
                             () -> apply(directory, wanted), task -> Threads.start("ownership", task)),
-                    limit);
+                    limit));
         } catch (ExecutionException | TimeoutException e) {
             throw AnswerChecks.contradicted(
                     "its file system did not answer the change of ownership within " + Durations.format(limit));
         }
         refusal.ifPresent(why -> {
             throw AnswerChecks.fellShort(
-                    "its file system refuses the ownership (%s): %s. Set it with the driver's mount flags or parameters instead,  and give the volume an empty ownership"
+                    "its file system refuses the ownership (%s): %s. Set it with the driver's mount flags or parameters instead, and give the volume an empty ownership"
                             .formatted(wanted, why));
         });
     }

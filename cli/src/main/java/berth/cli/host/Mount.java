@@ -9,12 +9,11 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A line of the kernel's mount table. {@code propagates} says that mounts made under it elsewhere show here. */
-public record Mount(Path point, boolean propagates) {
+/** A line of the kernel's mount table.  */
+public record Mount(Path point) {
     private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3})");
     private static final Charset NATIVE = Charset.forName(System.getProperty("native.encoding", "UTF-8"));
     private static final int POINT_FIELD = 4;
-    private static final int FIRST_TAG_FIELD = 6;
 
     public static List<Mount> table() throws IOException {
         return parse(new String(Files.readAllBytes(Path.of("/proc/self/mountinfo")), StandardCharsets.UTF_8));
@@ -28,9 +27,8 @@ public record Mount(Path point, boolean propagates) {
         List<String> fields = List.of(line.split(" "));
         String point = ESCAPE.matcher(fields.get(POINT_FIELD))
                 .replaceAll(octal -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(octal.group(1), 8))));
-        boolean propagates = fields.subList(FIRST_TAG_FIELD, fields.indexOf("-")).stream()
-                .anyMatch(tag -> tag.startsWith("shared:") || tag.startsWith("master:"));
+
         // Path.of throws on characters that the locale cannot encode, so those are replaced first.
-        return new Mount(Path.of(new String(point.getBytes(NATIVE), NATIVE)), propagates);
+        return new Mount(Path.of(new String(point.getBytes(NATIVE), NATIVE)));
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.cli.config.PluginEndpoint;
 import berth.cli.doctor.CheckResult.Verdict;
 import berth.cli.doctor.PluginCheck.Service;
-import berth.cli.host.Mount;
 import berth.localcsi.LocalPlugin;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,13 +17,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ChecksTest {
-    private static final List<Mount> MOUNTS = Mount.parse("""
-            20 1 8:1 / / rw shared:1 - ext4 /dev/sda1 rw
-            21 20 8:2 / /var rw - ext4 /dev/sda2 rw
-            22 21 8:3 / /var/lib/berth rw master:4 - ext4 /dev/sda3 rw
-            23 20 8:4 / /my\\040data rw shared:5 - ext4 /dev/sda4 rw
-            24 23 8:5 / /my\\040data rw - ext4 /dev/sda5 rw
-            """);
 
     @ParameterizedTest
     @CsvSource({
@@ -42,25 +34,11 @@ class ChecksTest {
         assertThat(finding.detail()).startsWith(detail);
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "/srv/berth,       OK,   show here",
-        "/var/lib/berth/x, OK,   show here",
-        "/var/lib/berth2,  WARN, make-rshared /var\"",
-        "/my data/berth,   WARN, make-rshared /my data\""
-    })
-    void propagationIsThatOfTheTopmostInnermostMount(Path folder, Verdict verdict, String text) {
-        CheckResult finding = FolderCheck.propagation(folder, folder, MOUNTS);
-
-        assertThat(finding.verdict()).isEqualTo(verdict);
-        assertThat(finding.render()).contains(text);
-    }
-
     @Test
     void aDataFolderUnderAFileFails(@TempDir Path folder) throws IOException {
         Path file = Files.createFile(folder.resolve("file"));
 
-        assertThat(FolderCheck.run(file.resolve("data")))
+        assertThat(FolderCheck.run(file.resolve("data"), List.of()))
                 .extracting(CheckResult::verdict)
                 .containsExactly(Verdict.FAIL);
     }

@@ -134,4 +134,9 @@ class EndToEndIT {
     @Order(20)
     @Execution(ExecutionMode.CONCURRENT)
     class Versions extends VersionScenarios {}
+
+    @Nested
+    @Order(21)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Settings extends SettingsScenarios {}
 }

@@ -2,13 +2,18 @@ package berth.cli.e2e;
 
 import berth.testkit.driver.StorageHost;
 import berth.testkit.driver.StrictDriver;
+import berth.testkit.os.Folders;
+import berth.testkit.os.Programs;
 import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.PluginSocket;
 import berth.testkit.stack.Stack;
 import berth.testkit.stack.TestCluster;
 import berth.testkit.stack.TestNode;
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The stack that most scenarios share: the cluster {@code main}, its nodes {@code n1} and {@code n2}, and a plugin of
@@ -55,10 +60,14 @@ final class SharedStack {
         zoned.node(new StorageHost("n1", Map.of("zone", "a"), 0));
         zoned.node(new StorageHost("n2", Map.of("zone", "b"), 1));
         headless.controller().stop();
-        cluster.startWorker(List.of(disk, plain, offline, zoned, flaky), Stacks.FAST_PROBES, Stacks.SHORT_CALLS);
+        cluster.startWorker(
+                List.of(disk, plain, offline, zoned, flaky),
+                Stacks.FAST_PROBES,
+                Stacks.SHORT_CALLS,
+                pluginsDir("cluster"));
         for (String node : List.of("n1", "n2")) {
             List<StrictDriver> plugins = List.of(disk, plain, offline, zoned, flaky, nodeOnly, headless);
-            cluster.startNode(node, plugins, Stacks.FAST_PROBES, "--node-only=headless");
+            cluster.startNode(node, plugins, Stacks.FAST_PROBES, "--node-only=headless", pluginsDir(node));
         }
         cluster.awaitReady();
     }
@@ -68,5 +77,28 @@ final class SharedStack {
         synchronized (Stacks.STARTING) {
             return cluster.startNode(name, List.of(disk), Stacks.FAST_PROBES).awaitReady();
         }
+    }
+
+    /** A further plugin, which the running workers find in their folders. Its settings reach no other scenario. */
+    StrictDriver install(String name, Set<DriverFeature> features) {
+        StrictDriver driver = stack.driver(name, features);
+        link("cluster", name, driver.controller());
+        List.of("n1", "n2").forEach(node -> link(node, name, driver.node(node)));
+        cluster.api()
+                .await(
+                        "/plugins/" + name,
+                        "plugin " + name,
+                        plugin -> plugin.at("controller/healthy").asBoolean()
+                                && plugin.at("nodes/healthy").asInt() == 2);
+        return driver;
+    }
+
+    private String pluginsDir(String worker) {
+        return "--plugins-dir=" + stack.folder().resolve("plugins-" + worker);
+    }
+
+    private void link(String worker, String plugin, PluginSocket socket) {
+        Path folder = Folders.create(stack.folder().resolve("plugins-" + worker).resolve(plugin));
+        Programs.run("ln", "-s", socket.path().toString(), folder + "/csi.sock");
     }
 }

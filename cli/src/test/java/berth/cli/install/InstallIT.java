@@ -127,6 +127,9 @@ class InstallIT {
                 .contains("Mount propagation", "Fix: temporal operator namespace update --namespace berth");
         assertThat(host.run("berth doctor --config /etc/berth/cluster.yaml").succeeded())
                 .contains("OK    Controller local");
+        assertThat(host.run("berth doctor --config /etc/berth/local.yaml").succeeded())
+                .contains("OK    Plugin local")
+                .doesNotContain("Temporal");
     }
 
     @Test

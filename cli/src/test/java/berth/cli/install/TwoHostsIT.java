@@ -131,6 +131,32 @@ class TwoHostsIT {
 
     @Test
     @Order(4)
+    void aDriverIsInstalledTestedAndRemovedWithNoRestartOfAWorker() {
+        String workers = "systemctl show --property=MainPID berth-node berth-cluster";
+        String before = n1.run(workers);
+        // Its mount namespace is its own, as in a container.
+        String install =
+                "berth plugin install own --exec unshare -- --mount --propagation %s berth plugin local --endpoint {endpoint} --root /srv/own --node-id {node}";
+
+        n1.run(install.formatted("slave"));
+        assertThat(n1.run("berth doctor --config /etc/berth/node.yaml || true"))
+                .contains("OK    Mount propagation", "OK    Mounts of local", "FAIL  Mounts of own");
+
+        assertThat(n1.run(install.formatted("unchanged"))).contains("Plugin own is ready");
+        assertThat(n1.run("berth doctor --config /etc/berth/node.yaml")).contains("OK    Mounts of own");
+        assertThat(n1.run("berth plugin test own --size 8MiB"))
+                .containsPattern("read-only +passed")
+                .containsPattern("clone +passed");
+
+        n1.run("berth volume create kept --plugin own; berth attach kept --node n1");
+        assertThat(n1.run("berth plugin uninstall own || true")).contains("volumes are mounted", "kept");
+        n1.run("berth detach kept; berth volume delete kept --destroy; berth plugin uninstall own");
+        assertThat(n1.succeeds("systemctl cat berth-plugin-own")).isFalse();
+        assertThat(n1.run(workers)).isEqualTo(before);
+    }
+
+    @Test
+    @Order(5)
     void aCleanShutdownLeavesNothingAttachedAndTheServiceComesBack() {
         Folders.write(log, "");
         String boot = n2.run("cat /proc/sys/kernel/random/boot_id");
@@ -149,7 +175,7 @@ class TwoHostsIT {
     }
 
     @Test
-    @Order(5)
+    @Order(6)
     void aServiceComesBackAfterAPowerCut() {
         Folders.write(log, "");
 
@@ -161,7 +187,7 @@ class TwoHostsIT {
     }
 
     @Test
-    @Order(6)
+    @Order(7)
     void aHostThatIsCutOffIsPoweredOffBeforeItsStandbyStarts() {
         Folders.write(log, "");
         Programs.run("mkfifo", hosts.exchange + "/bmc");
@@ -183,7 +209,7 @@ class TwoHostsIT {
     }
 
     @Test
-    @Order(7)
+    @Order(8)
     void theControlHostDetachesAtShutdownAndItsServiceComesBack() {
         Folders.write(log, "");
         assertThat(publishedTo("n1")).isTrue();
@@ -197,7 +223,7 @@ class TwoHostsIT {
     }
 
     @Test
-    @Order(8)
+    @Order(9)
     void removingThePackageStopsTheServersAndKeepsKeysAndData() {
         n1.run("systemctl disable --now standby; systemctl start berth-backup; apt-get purge --yes berth");
 

@@ -12,9 +12,9 @@ import berth.model.rest.volume.VolumeJson;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +108,7 @@ final class VolumeCalls {
         return statusOf(volume.get());
     }
 
-    SortedSet<String> list() {
+    NavigableSet<String> list() {
         try {
             names.refresh();
         } catch (ApiException e) {
@@ -118,7 +118,7 @@ final class VolumeCalls {
             // After a List that fails, `podman volume reload` forgets every volume of the plugin.
             log.accept("A List has the names that were last seen. " + e.getMessage());
         }
-        SortedSet<String> listed = names.all();
+        NavigableSet<String> listed = names.all();
         listed.removeIf(name -> hideOthers && names.isHidden(name));
         return listed;
     }

@@ -7,8 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 final class NameFolder {
     private final Path folder;
     private final Consumer<String> log;
-    private final SortedSet<String> names = new TreeSet<>();
+    private final NavigableSet<String> names = new TreeSet<>();
     private final Set<String> unsaved = new HashSet<>();
     private boolean failing;
 
@@ -41,7 +41,7 @@ final class NameFolder {
         return names.contains(name);
     }
 
-    synchronized SortedSet<String> all() {
+    synchronized NavigableSet<String> all() {
         return new TreeSet<>(names);
     }
 

@@ -10,9 +10,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
@@ -104,7 +104,7 @@ public final class VolumeNames {
         return known.contains(name);
     }
 
-    public SortedSet<String> all() {
+    public NavigableSet<String> all() {
         return known.all();
     }
 

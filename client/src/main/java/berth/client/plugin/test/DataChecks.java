@@ -82,7 +82,7 @@ final class DataChecks {
                 return access.get();
             } catch (IOException e) {
                 throw CheckFailure.of(
-                        CommandFailure.cannot(action, e).getMessage(),
+                        String.valueOf(CommandFailure.cannot(action, e).getMessage()),
                         e instanceof AccessDeniedException ? OWNERSHIP : BROKEN_MOUNT);
             }
         });

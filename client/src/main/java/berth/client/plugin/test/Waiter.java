@@ -37,10 +37,11 @@ final class Waiter {
     <T> Optional<T> await(Duration limit, Supplier<T> work) {
         CompletableFuture<Optional<T>> result =
                 CompletableFuture.supplyAsync(() -> Optional.of(work.get()), Waiter::startDaemon);
-        result.completeOnTimeout(Optional.empty(), limit.toMillis(), TimeUnit.MILLISECONDS);
-        stop.thenRun(() -> result.completeOnTimeout(Optional.empty(), GRACE.toMillis(), TimeUnit.MILLISECONDS));
+        var unused = stop.thenCompose(
+                interrupted -> result.completeOnTimeout(Optional.empty(), GRACE.toMillis(), TimeUnit.MILLISECONDS));
         try {
-            return result.join();
+            return result.completeOnTimeout(Optional.empty(), limit.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
