@@ -85,7 +85,7 @@ class PackagingTest {
                     .results()
                     .map(match -> match.group(1).replaceAll("%[a-zA-Z]|\\$\\{\\w+}", "word"))
                     .toList();
-            assertThat(lines).as("berth commands in %s", unit).isNotEmpty();
+            assertThat(!lines.isEmpty() || unit.endsWith("berth-shutdown.service")).as("berth commands in %s", unit).isTrue();
             for (String line : lines) {
                 parse(Stream.of(line.split(" +"))
                         .map(word -> word.replace("/etc/berth/", ProjectFolder.ROOT + "/packaging/config/"))

@@ -1,4 +1,5 @@
 package berth.activities.cluster;
+import berth.workflows.info.Announcement;
 
 import berth.activities.call.ActivityHeartbeat;
 import berth.model.csi.Feature;
@@ -71,7 +72,7 @@ public final class TemporalClusterActivities implements ClusterActivities {
     }
 
     @Override
-    public Reply.Done announce(Call.Announcement call) {
+    public Reply.Done announce(Announcement call) {
         ClusterId cluster = call.cluster();
         return ActivityHeartbeat.during(() -> {
             call.nodes().stream()

@@ -1,4 +1,8 @@
 package berth.api.json;
+import berth.model.rest.volume.VolumeBody;
+import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
+import com.fasterxml.jackson.databind.BeanProperty;
+import com.fasterxml.jackson.databind.deser.std.NumberDeserializers;
 
 import berth.model.text.InvalidInputException;
 import berth.model.text.Sizes;
@@ -53,8 +57,12 @@ public final class BodyBinder {
         return tree.isNull() || (tree.isObject() && tree.isEmpty());
     }
 
-    /** The only numbers in a body are sizes, which may also be text such as {@code 10GiB}. */
-    private static final class SizeDeserializer extends JsonDeserializer<Long> {
+    /** A size may also be text such as {@code 10GiB}. Any other number is read as Jackson reads it. */
+ private static final class SizeDeserializer extends JsonDeserializer<Long> implements ContextualDeserializer {
+ @Override public JsonDeserializer<?> createContextual(DeserializationContext context, BeanProperty field) {
+   return field.getMember().getDeclaringClass() == VolumeBody.Range.class ? this : new NumberDeserializers.LongDeserializer(Long.class, null);
+ }
+
         @Override
         public Long deserialize(JsonParser parser, DeserializationContext context) throws IOException {
             String field = parser.getParsingContext()

@@ -1,4 +1,5 @@
 package berth.api.pages;
+import berth.model.rest.volume.VolumeBody;
 
 import berth.api.jersey.ResourceRoute;
 import berth.model.rest.ProblemJson;
@@ -110,11 +111,14 @@ final class OpenApiDocument {
                 .forEach(limit -> limit.schema(new IntegerSchema()));
     }
 
-    /** The example has only the required fields, since one with all fields would contradict itself. */
+    /** The example has only the fields that are needed, since one with all fields would contradict itself. */
     private static void completeBody(RequestBody body, Class<?> type) {
         Map<String, String> example = new TreeMap<>();
         WireModelResolver.requiredFields(type).forEach(field -> example.put(field, "NAME"));
-        MediaType json = Objects.requireNonNull(body.getContent().get("*/*")).example(example);
+        if (type == VolumeBody.class) {
+ example.put("plugin", "NAME"); // Optional only beside a class.
+}
+MediaType json = Objects.requireNonNull(body.getContent().get("*/*")).example(example);
         body.required(!example.isEmpty()).content(new Content().addMediaType("application/json", json));
     }
 }

@@ -57,6 +57,7 @@ class VolumeBodyTest {
             'secretsRefs': {'nodeStage': '../a'}   | secretsRefs.nodeStage "../a" is not a valid name
             'ownership': {'mode': '0780'}          | ownership.mode "0780" is no mode
             'ownership': {'uid': -1}               | ownership.uid is out of range
+            'ownership': {'uid': '1KiB'}           | ownership.uid is text. Make it a whole number
             'ownership': {'gid': 4294967295}       | ownership.gid is out of range
             'class': 'a/b'                         | class "a/b" is not a valid name
             'capacity': {'min': 2, 'max': 1}       | capacity.min must be

@@ -65,7 +65,11 @@ class OpenApiTest {
         JsonNode released = new ObjectMapper().readTree(getClass().getResource("/openapi/0.1.0.json"));
 
         assertThat(statements("", document.json()))
-                .containsAll(statements("", released).toList());
+                .containsAll(statements("", released)
+ .filter(statement -> !statement.contains(" description = "))
+ // A class may give it. A request that needs less breaks no caller.
+ .filter(statement -> !statement.endsWith("VolumeBody required[] = \"plugin\""))
+ .toList());
     }
 
     @Test

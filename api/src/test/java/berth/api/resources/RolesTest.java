@@ -42,6 +42,9 @@ class RolesTest {
             GET ~
             GET ~/recovery
             GET ~/attachments
+            GET ~/classes
+            GET ~/classes/{class}
+            GET ~/plugins/{plugin}/settings
             GET ~/nodes
             GET ~/nodes/{node}
             GET ~/owners
@@ -69,6 +72,9 @@ class RolesTest {
             """,
             ADMIN, """
             GET ~/backup
+            PUT ~/classes/{class}
+            DELETE ~/classes/{class}
+            PUT ~/plugins/{plugin}/settings
             PUT ~/freeze
             DELETE ~/freeze
             POST ~/restore

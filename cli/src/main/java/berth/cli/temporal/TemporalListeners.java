@@ -76,7 +76,7 @@ public final class TemporalListeners implements AutoCloseable {
 
     @Override
     public void close() {
-        network.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+        var unused = network.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 
     private ServerBootstrap server(ChannelFactory<ServerChannel> socket, Consumer<Channel> accept) {

@@ -20,7 +20,7 @@ abstract class RealDriverScenarios {
 
         central.applySettingOf("attach");
 
-        PluginTestRun.of("local --node n2 --node n1").expect(0, "move skipped", "grow unverified");
+        PluginTestRun.of("local --node n2 --node n1").expect(0, "move skipped", "grow unverified", "delete unverified");
         assertThat(Folders.walk(shared.storage("local", "n2"))).noneMatch(file -> file.endsWith("berth-plugin-test"));
     }
 

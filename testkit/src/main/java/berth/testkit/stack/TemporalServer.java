@@ -134,11 +134,11 @@ public final class TemporalServer {
     /** Terminates a workflow and removes its run, as the end of Temporal's retention would. */
     public void erase(String workflowId) {
         String id = "--workflow-id=" + workflowId;
-        terminate(workflowId);
-        cli("workflow", "delete", id);
-        Await.that(workflowId + " to be deleted").until(() -> {
-            try {
-                cli("workflow", "describe", id);
+        // A worker may start the workflow again at once.
+ String run = "--run-id=" + json("workflow", "describe", id).at("/workflowExecutionInfo/execution/runId").asText();
+ terminate(workflowId);
+ cli("workflow", "delete", id, run);
+ Await.that(workflowId + " to be deleted").until(() -> { try { cli("workflow", "describe", id, run);
                 return false;
             } catch (IllegalStateException e) {
                 return String.valueOf(e.getMessage()).contains("not found");

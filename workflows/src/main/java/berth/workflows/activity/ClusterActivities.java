@@ -1,4 +1,5 @@
 package berth.workflows.activity;
+import berth.workflows.info.Announcement;
 
 import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
@@ -49,5 +50,5 @@ public interface ClusterActivities {
     Reply.Frozen checkFreeze(Call.AboutCluster call);
 
     @ActivityMethod(name = "AnnounceSettings")
-    Reply.Done announce(Call.Announcement call);
+    Reply.Done announce(Announcement call);
 }

@@ -14,14 +14,14 @@ import berth.model.secret.Credentials;
 import berth.model.spec.MountOptions;
 import berth.model.spec.TopDirectory;
 import berth.model.spec.VolumeSpec;
-import berth.workflows.info.ControllerInfo;
+
 import berth.workflows.ledger.Holding;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The input of an activity. Each carries all that its CSI calls need, so a worker looks nothing up. */
-public sealed interface Call {
+public interface Call {
     SendWindow window();
 
     /** Takes or gives up a volume's sole right to an external ID. */
@@ -124,8 +124,5 @@ public sealed interface Call {
 
     record AboutCluster(SendWindow window, ClusterId cluster) implements Call {}
 
-    /** For the volumes of a plugin that claim these nodes. */
-    record Announcement(
-            SendWindow window, ClusterId cluster, PluginName plugin, List<NodeId> nodes, ControllerInfo info)
-            implements Call {}
+    
 }

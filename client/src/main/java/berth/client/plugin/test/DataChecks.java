@@ -33,20 +33,20 @@ final class DataChecks {
     }
 
     /** Empty if the attachment is on another host. */
-    Optional<MountedVolume> reach(AttachmentJson attachment) {
+    Optional<AttachedPath> reach(AttachmentJson attachment) {
         Path path = Path.of(Objects.toString(attachment.path(), ""));
         return access("look for", path, () -> AttachmentPaths.isPublishedHere(path))
-                ? Optional.of(new MountedVolume(path, "block".equals(attachment.accessType())))
+                ? Optional.of(new AttachedPath(path, "block".equals(attachment.accessType())))
                 : Optional.empty();
     }
 
-    boolean isEmpty(MountedVolume volume) {
+    boolean isEmpty(AttachedPath volume) {
         return access("read", volume.path(), volume::isEmpty);
     }
 
     /** Writes and syncs new random bytes, and returns them. */
-    byte[] writeSample(MountedVolume volume) {
-        byte[] sample = new byte[MountedVolume.SAMPLE_BYTES];
+    byte[] writeSample(AttachedPath volume) {
+        byte[] sample = new byte[AttachedPath.SAMPLE_BYTES];
         ThreadLocalRandom.current().nextBytes(sample);
         access("write to", volume.path(), () -> {
             volume.write(sample);
@@ -55,12 +55,12 @@ final class DataChecks {
         return sample;
     }
 
-    boolean holds(MountedVolume volume, byte[] sample) {
+    boolean holds(AttachedPath volume, byte[] sample) {
         return Arrays.equals(access("read", volume.path(), volume::read), sample);
     }
 
     /** Tries to write the sample over itself, which does no harm if it works. */
-    boolean takesWrites(MountedVolume volume, byte[] sample) {
+    boolean takesWrites(AttachedPath volume, byte[] sample) {
         return access("write to", volume.path(), () -> {
             try {
                 volume.write(sample);
@@ -71,11 +71,13 @@ final class DataChecks {
         });
     }
 
-    long totalBytes(MountedVolume volume) {
+    long totalBytes(AttachedPath volume) {
         return access("measure", volume.path(), volume::totalBytes);
     }
 
-    private <T> T access(String verb, Path path, Access<T> access) {
+    boolean isOnDevice(AttachedPath volume) { return access("measure", volume.path(), volume::isOnDevice); }
+
+private <T> T access(String verb, Path path, Access<T> access) {
         String action = verb + " " + path;
         Optional<T> result = waiter.await(limit, () -> {
             try {

@@ -59,13 +59,13 @@ final class VolumeChecks {
 
     Verdict write() {
         AttachmentJson attachment = requireNonNull(first);
-        Optional<MountedVolume> mounted = data.reach(attachment);
+        Optional<AttachedPath> mounted = data.reach(attachment);
         if (mounted.isEmpty()) {
             return Verdict.skipped("The path on " + home + " is not on this host.")
                     .with(new Advice(
                             "To check data, run the test as root on a node, and give that node first with --node."));
         }
-        MountedVolume volume = mounted.get();
+        AttachedPath volume = mounted.get();
         if (!data.isEmpty(volume)) {
             scratch.keepData();
             throw CheckFailure.endingRun(
@@ -90,7 +90,7 @@ final class VolumeChecks {
     }
 
     Verdict readOnly() {
-        Optional<MountedVolume> volume = data.reach(scratch.attach(scratch.id(), home, true));
+        Optional<AttachedPath> volume = data.reach(scratch.attach(scratch.id(), home, true));
         if (volume.isEmpty() || sample == null) {
             return Verdict.unverified("Attached. No write was tried.");
         }
@@ -128,7 +128,7 @@ final class VolumeChecks {
         if (sample == null) {
             return Verdict.unverified("Attached on " + node + ". " + UNREAD);
         }
-        Optional<MountedVolume> volume = data.reach(there);
+        Optional<AttachedPath> volume = data.reach(there);
         if (volume.isEmpty()) {
             requireSample(attachAtHome(scratch.id()), sample, "after a move to " + node + " and back", LOST_DATA);
             return Verdict.unverified("To " + node + " and back, with the data. It was not read on that other host.");
@@ -154,7 +154,7 @@ final class VolumeChecks {
         }
         String grown = Sizes.format(old) + " to " + Sizes.format(bytes) + when;
         // An attach does the node's half of a growth that is still owed.
-        Optional<MountedVolume> volume = data.reach(scratch.attach(scratch.id(), home, false));
+        Optional<AttachedPath> volume = data.reach(scratch.attach(scratch.id(), home, false));
         if (volume.isEmpty() || sample == null) {
             return Verdict.unverified(grown + ". The size was not measured.");
         }
@@ -163,7 +163,9 @@ final class VolumeChecks {
             return Verdict.unverified(grown + ". The mount does not show the volume's own size.");
         }
         if (data.totalBytes(volume.get()) <= before) {
-            throw CheckFailure.of(
+ // A share shows the size of its export, which may happen to be near that of the volume.
+ if (!data.isOnDevice(volume.get())) { return Verdict.unverified(grown + ". The mount does not show the volume's own size."); }
+ throw CheckFailure.of(
                     "The driver answered OK, and the node still sees " + Sizes.format(before) + ".",
                     new Advice("Check that the node plugin has the program that grows this file system."));
         }
@@ -186,7 +188,7 @@ final class VolumeChecks {
         byte[] atSnapshot = sample;
         if (atSnapshot != null) {
             // Without a later write, a driver could pass by copying the volume and not its snapshot.
-            MountedVolume source = attachAtHome(scratch.id());
+            AttachedPath source = attachAtHome(scratch.id());
             sample = null;
             sample = data.writeSample(source);
         }
@@ -224,14 +226,14 @@ final class VolumeChecks {
         maxBytes = max == null || max == 0 ? null : max;
     }
 
-    private MountedVolume attachAtHome(String id) {
+    private AttachedPath attachAtHome(String id) {
         return data.reach(scratch.attach(id, home, false))
                 .orElseThrow(() -> CheckFailure.of(
                         "The first attachment on " + home + " was on this host, and a later one is not.",
                         new Advice("Run `berth doctor` there, and look in the driver's log.")));
     }
 
-    private void requireSample(MountedVolume volume, byte[] expected, String when, Advice advice) {
+    private void requireSample(AttachedPath volume, byte[] expected, String when, Advice advice) {
         if (!data.holds(volume, expected)) {
             throw CheckFailure.of("The data is not there " + when + ".", advice);
         }

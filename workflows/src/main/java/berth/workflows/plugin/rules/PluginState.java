@@ -1,4 +1,5 @@
 package berth.workflows.plugin.rules;
+import berth.workflows.info.Announcement;
 
 import berth.model.csi.CsiRpc;
 import berth.model.csi.Feature;
@@ -48,7 +49,7 @@ import org.jspecify.annotations.Nullable;
 public final class PluginState extends EntityState implements Entity {
     private static final int MOST_CONTROLLERS = 16;
 
-    private static final ActivityLink<?, Call.Announcement, ?> ANNOUNCE =
+    private static final ActivityLink<?, Announcement, ?> ANNOUNCE =
             ActivityLink.inCluster(StepKind.ANNOUNCE_SETTINGS, cluster -> cluster::announce);
 
     /** One worker's view of its controller socket. That is a node's worker if the plugin is node-local. */
@@ -188,7 +189,7 @@ public final class PluginState extends EntityState implements Entity {
         return announcement.begin(
                 now,
                 (window, retry) -> ANNOUNCE.step(
-                        new Call.Announcement(window, cluster, name, List.copyOf(nodes.keySet()), info),
+                        new Announcement(window, cluster, name, List.copyOf(nodes.keySet()), info),
                         name,
                         null,
                         retry));
@@ -198,7 +199,7 @@ public final class PluginState extends EntityState implements Entity {
     public void succeeded(Step step, Reply reply, Instant now) {
         announcement.succeeded();
         announcement.owe(
-                !Objects.equals(((Call.Announcement) step.call()).info().settings(), info.settings()));
+                !Objects.equals(((Announcement) step.call()).info().settings(), info.settings()));
         changed();
     }
 

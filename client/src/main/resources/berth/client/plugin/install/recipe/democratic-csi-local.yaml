@@ -1,6 +1,6 @@
 description: Folders on each host's own disk
 source: democratic-csi/democratic-csi v1.9.4
-evidence: read
+evidence: run
 image: docker.io/democraticcsi/democratic-csi:v1.9.4
 files:
   - name: driver.yaml

@@ -1,6 +1,6 @@
 description: Folders of an NFS export
 source: kubernetes-csi/csi-driver-nfs v4.13.4
-evidence: read
+evidence: run
 image: registry.k8s.io/sig-storage/nfsplugin:v4.13.4
 variables:
   - {name: server, description: the NFS server's name or address}

@@ -21,3 +21,4 @@ class:
 notes:
   - Each worker needs the files accessKeyID, secretAccessKey and endpoint in the folder {name} of its secrets-dir.
   - Its mounts are FUSE, and die when the driver restarts.
+  - It ignores readOnly, so berth refuses a read-only attach.

@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /** An attachment on this host. The sample goes in a file of its own, or at the start of a block device. */
-record MountedVolume(Path path, boolean block) {
+record AttachedPath(Path path, boolean block) {
     static final int SAMPLE_BYTES = 1 << 20;
     private static final String SAMPLE_FILE = "berth-plugin-test";
 
@@ -58,7 +58,9 @@ record MountedVolume(Path path, boolean block) {
         }
     }
 
-    private Path sampleFile() {
+    boolean isOnDevice() throws IOException { return block || Files.getFileStore(path).name().startsWith("/dev/"); }
+
+private Path sampleFile() {
         return block ? path : path.resolve(SAMPLE_FILE);
     }
 }
