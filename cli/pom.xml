@@ -192,6 +192,7 @@
                   <artifact>org.bouncycastle:bcprov-jdk18on</artifact>
                   <includes>
                     <include>org/bouncycastle/asn1/**</include>
+                    <include>org/bouncycastle/crypto/*</include>
                     <include>org/bouncycastle/internal/asn1/**</include>
                     <include>org/bouncycastle/util/**</include>
                   </includes>

@@ -43,7 +43,8 @@ class HelpTest {
     @ParameterizedTest
     @MethodSource("commands")
     void theReferenceNamesTheCommandAndEachOption(String command) throws Exception {
-        String reference = Files.readString(Path.of("../docs/cli.md")) + Files.readString(Path.of("../docs/plugins.md"));
+        String reference =
+                Files.readString(Path.of("../docs/cli.md")) + Files.readString(Path.of("../docs/plugins.md"));
         String[] words = command.split(" ");
         CommandLine top = top(words[0]);
         CommandSpec spec = (words.length == 1 ? top : top.getSubcommands().get(words[1])).getCommandSpec();

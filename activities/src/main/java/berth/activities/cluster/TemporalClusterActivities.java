@@ -1,5 +1,4 @@
 package berth.activities.cluster;
-import berth.workflows.info.Announcement;
 
 import berth.activities.call.ActivityHeartbeat;
 import berth.model.csi.Feature;
@@ -14,6 +13,7 @@ import berth.temporal.Threads;
 import berth.workflows.activity.ClusterActivities;
 import berth.workflows.activity.PluginRef;
 import berth.workflows.activity.StorageActivities;
+import berth.workflows.info.Announcement;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.message.FoundClaims;
 import berth.workflows.message.WorkflowIds;

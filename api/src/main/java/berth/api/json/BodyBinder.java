@@ -73,7 +73,7 @@ public final class BodyBinder {
             return switch (parser.currentToken()) {
                 case VALUE_STRING -> Sizes.parse(parser.getText(), field);
                 case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> bytes(parser.getDecimalValue(), field);
-                default -> (Long) context.handleUnexpectedToken(Long.class, parser);
+                default -> throw BindingErrors.wrongType(field, context.readTree(parser), context.constructType(String.class));
             };
         }
 

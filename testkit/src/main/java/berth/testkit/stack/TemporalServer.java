@@ -135,10 +135,15 @@ public final class TemporalServer {
     public void erase(String workflowId) {
         String id = "--workflow-id=" + workflowId;
         // A worker may start the workflow again at once.
- String run = "--run-id=" + json("workflow", "describe", id).at("/workflowExecutionInfo/execution/runId").asText();
- terminate(workflowId);
- cli("workflow", "delete", id, run);
- Await.that(workflowId + " to be deleted").until(() -> { try { cli("workflow", "describe", id, run);
+        String run = "--run-id="
+                + json("workflow", "describe", id)
+                        .at("/workflowExecutionInfo/execution/runId")
+                        .asText();
+        terminate(workflowId);
+        cli("workflow", "delete", id, run);
+        Await.that(workflowId + " to be deleted").until(() -> {
+            try {
+                cli("workflow", "describe", id, run);
                 return false;
             } catch (IllegalStateException e) {
                 return String.valueOf(e.getMessage()).contains("not found");

@@ -1,9 +1,9 @@
 package berth.workflows.activity;
-import berth.workflows.info.Announcement;
 
 import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
 import berth.model.report.AuditReport;
+import berth.workflows.info.Announcement;
 import berth.workflows.message.FoundClaims;
 import berth.workflows.step.Call;
 import berth.workflows.step.Reply;

@@ -1,10 +1,13 @@
 package berth.workflows.info;
-import berth.workflows.step.SendWindow;
+
+import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
-import berth.model.id.ClusterId;
 import berth.workflows.step.Call;
+import berth.workflows.step.SendWindow;
 import java.util.List;
 
 /** A controller's new facts, for the volumes of its plugin that claim these nodes. */
-public record Announcement(SendWindow window, ClusterId cluster, PluginName plugin, List<NodeId> nodes, ControllerInfo info) implements Call {}
+public record Announcement(
+        SendWindow window, ClusterId cluster, PluginName plugin, List<NodeId> nodes, ControllerInfo info)
+        implements Call {}

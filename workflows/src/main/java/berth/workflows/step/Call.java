@@ -14,9 +14,7 @@ import berth.model.secret.Credentials;
 import berth.model.spec.MountOptions;
 import berth.model.spec.TopDirectory;
 import berth.model.spec.VolumeSpec;
-
 import berth.workflows.ledger.Holding;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -123,6 +121,4 @@ public interface Call {
     record AboutNode(SendWindow window, ClusterId cluster, NodeId node) implements Call {}
 
     record AboutCluster(SendWindow window, ClusterId cluster) implements Call {}
-
-    
 }

@@ -58,9 +58,11 @@ record AttachedPath(Path path, boolean block) {
         }
     }
 
-    boolean isOnDevice() throws IOException { return block || Files.getFileStore(path).name().startsWith("/dev/"); }
+    boolean isOnDevice() throws IOException {
+        return block || Files.getFileStore(path).name().startsWith("/dev/");
+    }
 
-private Path sampleFile() {
+    private Path sampleFile() {
         return block ? path : path.resolve(SAMPLE_FILE);
     }
 }

@@ -75,9 +75,11 @@ final class DataChecks {
         return access("measure", volume.path(), volume::totalBytes);
     }
 
-    boolean isOnDevice(AttachedPath volume) { return access("measure", volume.path(), volume::isOnDevice); }
+    boolean isOnDevice(AttachedPath volume) {
+        return access("measure", volume.path(), volume::isOnDevice);
+    }
 
-private <T> T access(String verb, Path path, Access<T> access) {
+    private <T> T access(String verb, Path path, Access<T> access) {
         String action = verb + " " + path;
         Optional<T> result = waiter.await(limit, () -> {
             try {

@@ -163,9 +163,11 @@ final class VolumeChecks {
             return Verdict.unverified(grown + ". The mount does not show the volume's own size.");
         }
         if (data.totalBytes(volume.get()) <= before) {
- // A share shows the size of its export, which may happen to be near that of the volume.
- if (!data.isOnDevice(volume.get())) { return Verdict.unverified(grown + ". The mount does not show the volume's own size."); }
- throw CheckFailure.of(
+            // A share shows the size of its export, which may happen to be near that of the volume.
+            if (!data.isOnDevice(volume.get())) {
+                return Verdict.unverified(grown + ". The mount does not show the volume's own size.");
+            }
+            throw CheckFailure.of(
                     "The driver answered OK, and the node still sees " + Sizes.format(before) + ".",
                     new Advice("Check that the node plugin has the program that grows this file system."));
         }

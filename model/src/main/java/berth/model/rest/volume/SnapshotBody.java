@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** The body of a PUT of a snapshot. The answer's other fields are ignored, so an answer can be sent back. */
 @JsonIgnoreProperties({
     "name",
-    "plugin", "node",
+    "plugin",
+    "node",
     "externalId",
     "state",
     "sizeBytes",

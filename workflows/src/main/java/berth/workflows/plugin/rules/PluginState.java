@@ -1,5 +1,4 @@
 package berth.workflows.plugin.rules;
-import berth.workflows.info.Announcement;
 
 import berth.model.csi.CsiRpc;
 import berth.model.csi.Feature;
@@ -17,13 +16,13 @@ import berth.workflows.entity.Change;
 import berth.workflows.entity.Chore;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
+import berth.workflows.info.Announcement;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.info.PluginHealth;
 import berth.workflows.message.Message;
 import berth.workflows.message.RecentRequests;
 import berth.workflows.message.Stamp;
-import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
@@ -189,17 +188,13 @@ public final class PluginState extends EntityState implements Entity {
         return announcement.begin(
                 now,
                 (window, retry) -> ANNOUNCE.step(
-                        new Announcement(window, cluster, name, List.copyOf(nodes.keySet()), info),
-                        name,
-                        null,
-                        retry));
+                        new Announcement(window, cluster, name, List.copyOf(nodes.keySet()), info), name, null, retry));
     }
 
     @Override
     public void succeeded(Step step, Reply reply, Instant now) {
         announcement.succeeded();
-        announcement.owe(
-                !Objects.equals(((Announcement) step.call()).info().settings(), info.settings()));
+        announcement.owe(!Objects.equals(((Announcement) step.call()).info().settings(), info.settings()));
         changed();
     }
 
