@@ -152,6 +152,10 @@ services:
     <<: *berth
     command: [worker, node, --node, node-1, --plugin, local=/run/berth/local.sock, --metrics-listen, "0.0.0.0:7071"]
     user: root
+    # It looks among the host's processes for those that use a volume, and makes a read-only mount so on the host.
+    pid: host
+    cap_add: [SYS_PTRACE, SYS_ADMIN]
+    security_opt: ["apparmor=unconfined"]
     depends_on:
       temporal-namespace: {condition: service_completed_successfully}
     volumes:
