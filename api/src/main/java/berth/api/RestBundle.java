@@ -12,6 +12,7 @@ import berth.api.jersey.ResourceRoute;
 import berth.api.jersey.RouteFeature;
 import berth.api.server.ApiServerFactory;
 import berth.api.server.GracefulStop;
+import berth.temporal.SharedReads;
 import io.dropwizard.auth.AuthDynamicFeature;
 import io.dropwizard.auth.AuthValueFactoryProvider;
 import io.dropwizard.core.ConfiguredBundle;
@@ -60,6 +61,7 @@ public final class RestBundle implements ConfiguredBundle<ApiConfiguration> {
             protected void configure() {
                 bind(new AsyncContextDelegateProviderImpl()).to(AsyncContextDelegateProvider.class);
                 bind(pending).to(PendingAnswers.class);
+                bind(new SharedReads()).to(SharedReads.class);
                 resources.forEach(resource -> bind(resource).to(resource.getClass()));
             }
         });

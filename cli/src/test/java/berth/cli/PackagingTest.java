@@ -85,7 +85,9 @@ class PackagingTest {
                     .results()
                     .map(match -> match.group(1).replaceAll("%[a-zA-Z]|\\$\\{\\w+}", "word"))
                     .toList();
-            assertThat(!lines.isEmpty() || unit.endsWith("berth-shutdown.service")).as("berth commands in %s", unit).isTrue();
+            assertThat(!lines.isEmpty() || unit.endsWith("berth-shutdown.service"))
+                    .as("berth commands in %s", unit)
+                    .isTrue();
             for (String line : lines) {
                 parse(Stream.of(line.split(" +"))
                         .map(word -> word.replace("/etc/berth/", ProjectFolder.ROOT + "/packaging/config/"))

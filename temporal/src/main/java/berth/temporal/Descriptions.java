@@ -3,7 +3,6 @@ package berth.temporal;
 import berth.model.problem.ProblemCode;
 import berth.workflows.progress.Observation;
 import berth.workflows.progress.PendingActivity;
-import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Payloads;
 import berth.workflows.protocol.StepReports;
 import berth.workflows.step.StepFailure;
@@ -15,6 +14,7 @@ import com.google.protobuf.Timestamp;
 import io.temporal.api.common.v1.Payload;
 import io.temporal.api.enums.v1.PendingActivityState;
 import io.temporal.api.enums.v1.PendingWorkflowTaskState;
+import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.enums.v1.WorkflowTaskFailedCause;
 import io.temporal.api.failure.v1.Failure;
 import io.temporal.api.history.v1.HistoryEvent;
@@ -27,10 +27,18 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Temporal's descriptions of a workflow. One that has no memo yet is nothing to users. */
 final class Descriptions {
+    /** The ways in which a run ends that its own code did not choose. */
+    static final Set<WorkflowExecutionStatus> TERMINATED = Set.of(
+            WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TERMINATED,
+            WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_FAILED,
+            WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CANCELED,
+            WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_TIMED_OUT);
+
     private static final int LONGEST_MESSAGE = 300;
     private static final Set<WorkflowTaskFailedCause> WORKER_FAULTS = EnumSet.of(
             WorkflowTaskFailedCause.WORKFLOW_TASK_FAILED_CAUSE_NON_DETERMINISTIC_ERROR,
@@ -38,8 +46,7 @@ final class Descriptions {
 
     private Descriptions() {}
 
-    static <T> Optional<StoredEntity<T>> of(
-            DescribeWorkflowExecutionResponse described, Class<T> type, @Nullable String taskFailure) {
+    static Observation observe(DescribeWorkflowExecutionResponse described, @Nullable String taskFailure) {
         List<PendingActivity> pending = described.getPendingActivitiesList().stream()
                 .flatMap(activity -> pending(activity).stream())
                 .toList();
@@ -47,36 +54,29 @@ final class Descriptions {
                         == PendingWorkflowTaskState.PENDING_WORKFLOW_TASK_STATE_SCHEDULED
                 ? instant(described.getPendingWorkflowTask().getScheduledTime())
                 : null;
-        return of(
-                described.getWorkflowExecutionInfo(),
-                type,
-                new Observation(Instant.now(), pending, unattendedSince, taskFailure));
+        return new Observation(Instant.now(), pending, unattendedSince, taskFailure);
     }
 
-    static <T> Optional<StoredEntity<T>> of(WorkflowExecutionInfo info, Class<T> type, Observation seen) {
-        Payload memo = info.getMemo().getFieldsMap().get(Attributes.MEMO);
-        if (memo == null) {
+    static <T> Optional<StoredEntity<T>> of(
+            WorkflowExecutionInfo info, @Nullable Payload state, Class<T> type, Observation seen) {
+        if (state == null) {
             return Optional.empty();
         }
         String id = info.getExecution().getWorkflowId();
-        T state = decode(id, memo, type);
-        String runId = info.getExecution().getRunId();
-        return Optional.of(
-                switch (info.getStatus()) {
-                    case WORKFLOW_EXECUTION_STATUS_COMPLETED ->
-                        new StoredEntity<>(id, runId, state, false, null, seen, memo);
-                    case WORKFLOW_EXECUTION_STATUS_TERMINATED,
-                            WORKFLOW_EXECUTION_STATUS_FAILED,
-                            WORKFLOW_EXECUTION_STATUS_CANCELED,
-                            WORKFLOW_EXECUTION_STATUS_TIMED_OUT ->
-                        new StoredEntity<>(id, runId, state, false, instant(info.getCloseTime()), seen, memo);
-                    default -> new StoredEntity<>(id, runId, state, true, null, seen, memo);
-                });
+        boolean terminated = TERMINATED.contains(info.getStatus());
+        return Optional.of(new StoredEntity<>(
+                id,
+                info.getExecution().getRunId(),
+                decode(id, state, type),
+                !terminated && info.getStatus() != WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_COMPLETED,
+                terminated ? instant(info.getCloseTime()) : null,
+                seen,
+                state));
     }
 
     /** Why a worker failed the workflow's last task, given the newest events first. Absent if none did. */
-    static Optional<String> taskFailure(List<HistoryEvent> newestFirst) {
-        return newestFirst.stream()
+    static Optional<String> taskFailure(Stream<HistoryEvent> newestFirst) {
+        return newestFirst
                 .filter(event ->
                         event.hasWorkflowTaskCompletedEventAttributes() || event.hasWorkflowTaskFailedEventAttributes())
                 .findFirst()

@@ -14,21 +14,22 @@ import berth.workflows.node.rules.NodeState;
 import berth.workflows.progress.Observation;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Start;
+import berth.workflows.protocol.StateRecords;
 import berth.workflows.step.TaskQueues;
-import berth.workflows.volume.VolumeWorkflow;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Streams;
 import com.google.protobuf.ByteString;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.temporal.api.common.v1.Payload;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.CountWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
-import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryReverseRequest;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsResponse;
 import io.temporal.client.UpdateOptions;
@@ -41,12 +42,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and addresses berth's workflows from outside. Reads need no worker. Failures are those of {@link TemporalCalls}. */
@@ -56,12 +59,14 @@ public final class EntityClient {
 
     private static final int SCAN_PAGE = 500;
     private static final int RECENT_EVENTS = 50;
+    private static final int READS_AT_ONCE = 128;
 
     /** Temporal sets this search attribute once a workflow's task has failed several times in a row. */
     private static final String FAILING_TASKS = "TemporalReportedProblems";
 
     private final WorkflowClient client;
     private final Freezes freezes = new Freezes(this);
+    private final SharedReads shared = new SharedReads();
     /** Making a stub reflects over its whole interface, which would cost each request a millisecond. */
     private final Cache<String, Object> stubs =
             CacheBuilder.newBuilder().maximumSize(256).build();
@@ -72,13 +77,31 @@ public final class EntityClient {
 
     /** The latest run. It shows every request that a worker has processed. */
     public <T> Optional<StoredEntity<T>> read(String workflowId, Class<T> type) {
-        DescribeWorkflowExecutionRequest request = DescribeWorkflowExecutionRequest.newBuilder()
-                .setNamespace(client.getOptions().getNamespace())
-                .setExecution(WorkflowExecution.newBuilder().setWorkflowId(workflowId))
-                .build();
-        return TemporalCalls.ifFound(
-                        () -> client.getWorkflowServiceStubs().blockingStub().describeWorkflowExecution(request))
-                .flatMap(described -> Descriptions.of(described, type, taskFailure(described)));
+        return describe(workflowId).flatMap(described -> entityOf(described, type, mayLag(described)));
+    }
+
+    /** Reads a page of a list again, in one round trip, for the pending calls that a list lacks. */
+    public <T> List<StoredEntity<T>> withPendingCalls(
+            List<StoredEntity<T>> listed, Class<T> type, Predicate<StoredEntity<T>> busy) {
+        Map<String, StoredEntity<T>> again = new HashMap<>();
+        Parallel.map(
+                        listed.stream().filter(busy).limit(READS_AT_ONCE).toList(),
+                        READS_AT_ONCE,
+                        each -> describe(each.workflowId())
+                                .flatMap(described -> entityOf(
+                                        described,
+                                        type,
+                                        StateRecords.omitsState(described
+                                                .getWorkflowExecutionInfo()
+                                                .getMemo()))))
+                .forEach(read -> read.ifPresent(found -> again.put(found.workflowId(), found)));
+        return listed.stream()
+                .map(each -> again.getOrDefault(each.workflowId(), each))
+                .toList();
+    }
+
+    public Liveness liveness(ClusterId cluster) {
+        return shared.read(cluster, () -> Liveness.of(client, cluster, Liveness.SILENCE));
     }
 
     public <T> Optional<StoredEntity<T>> living(String workflowId, Class<T> type) {
@@ -95,15 +118,31 @@ public final class EntityClient {
     public <T> Page<StoredEntity<T>> list(String query, Class<T> type, int limit, @Nullable String after) {
         Observation seen = Observation.at(Instant.now());
         Set<String> listed = new HashSet<>();
-        return runs(query, limit, after)
-                .map(page -> page.stream()
-                        .flatMap(info -> (info.getSearchAttributes().containsIndexedFields(FAILING_TASKS)
-                                        ? read(info.getExecution().getWorkflowId(), type)
-                                        : Descriptions.of(info, type, seen))
-                                .stream())
-                        .filter(each -> !each.terminated() || isLatest(each, type))
-                        .filter(each -> listed.add(each.workflowId()))
-                        .toList());
+        return runs(query, limit, after).map(page -> {
+            Map<WorkflowExecution, Optional<StoredEntity<T>>> direct = new HashMap<>();
+            Parallel.map(
+                            page.stream()
+                                    .filter(EntityClient::needsRead)
+                                    .map(WorkflowExecutionInfo::getExecution)
+                                    .toList(),
+                            READS_AT_ONCE,
+                            run -> Map.entry(
+                                    run,
+                                    read(run.getWorkflowId(), type)
+                                            .filter(latest -> latest.living()
+                                                    && (latest.running()
+                                                            || latest.runId().equals(run.getRunId())))))
+                    .forEach(read -> direct.put(read.getKey(), read.getValue()));
+            return page.stream()
+                    .flatMap(info -> needsRead(info)
+                            ? direct
+                                    .getOrDefault(info.getExecution(), Optional.empty())
+                                    .filter(latest -> !isTerminated(info) || latest.terminated())
+                                    .stream()
+                            : Descriptions.of(info, memoOf(info), type, seen).stream())
+                    .filter(each -> listed.add(each.workflowId()))
+                    .toList();
+        });
     }
 
     Page<WorkflowExecutionInfo> runs(String query, int limit, @Nullable String after) {
@@ -181,8 +220,7 @@ public final class EntityClient {
         if (stored.terminated()) {
             UnreadSignals unread = new UnreadSignals(client, stored);
             JsonNode memo = Descriptions.decode(stored.workflowId(), stored.memo(), JsonNode.class);
-            // A volume's memo is one field of its entity. Every other entity is its own memo.
-            Object entity = type.equals(VolumeWorkflow.TYPE) ? Map.of("state", memo) : memo;
+            Object entity = StateRecords.entityOf(type, memo);
             start(
                     type,
                     options(stored.state().cluster(), stored.workflowId(), plugin),
@@ -238,26 +276,56 @@ public final class EntityClient {
                 .build();
     }
 
-    /** Only a task that is being retried can have failed, so most reads cost no second call. */
-    private @Nullable String taskFailure(DescribeWorkflowExecutionResponse described) {
-        if (described.getPendingWorkflowTask().getAttempt() <= 1) {
-            return null;
-        }
-        GetWorkflowExecutionHistoryReverseRequest request = GetWorkflowExecutionHistoryReverseRequest.newBuilder()
+    private Optional<DescribeWorkflowExecutionResponse> describe(String workflowId) {
+        DescribeWorkflowExecutionRequest request = DescribeWorkflowExecutionRequest.newBuilder()
                 .setNamespace(client.getOptions().getNamespace())
-                .setExecution(described.getWorkflowExecutionInfo().getExecution())
-                .setMaximumPageSize(RECENT_EVENTS)
+                .setExecution(WorkflowExecution.newBuilder().setWorkflowId(workflowId))
                 .build();
-        return TemporalCalls.ifFound(() ->
-                        client.getWorkflowServiceStubs().blockingStub().getWorkflowExecutionHistoryReverse(request))
-                .flatMap(recent -> Descriptions.taskFailure(recent.getHistory().getEventsList()))
-                .orElse(null);
+        return TemporalCalls.ifFound(
+                () -> client.getWorkflowServiceStubs().blockingStub().describeWorkflowExecution(request));
     }
 
-    private <T> boolean isLatest(StoredEntity<T> listed, Class<T> type) {
-        return read(listed.workflowId(), type)
-                .filter(latest -> latest.runId().equals(listed.runId()))
-                .isPresent();
+    private <T> Optional<StoredEntity<T>> entityOf(
+            DescribeWorkflowExecutionResponse described, Class<T> type, boolean fromHistory) {
+        WorkflowExecutionInfo info = described.getWorkflowExecutionInfo();
+        Payload state = fromHistory
+                ? StateRecords.newest(new ReverseHistory(client, info.getExecution()))
+                        .orElse(null)
+                : memoOf(info);
+        return Descriptions.of(info, state, type, Descriptions.observe(described, taskFailure(described)));
+    }
+
+    /** A step is running for as long as its activity is pending, or the task that will hear of its end. */
+    private static boolean mayLag(DescribeWorkflowExecutionResponse described) {
+        WorkflowExecutionInfo info = described.getWorkflowExecutionInfo();
+        return StateRecords.mayLag(
+                info.getMemo(),
+                described.getPendingActivitiesCount() > 0 || described.hasPendingWorkflowTask() || isTerminated(info));
+    }
+
+    private static @Nullable Payload memoOf(WorkflowExecutionInfo info) {
+        return info.getMemo().getFieldsMap().get(Attributes.MEMO);
+    }
+
+    private static boolean needsRead(WorkflowExecutionInfo listed) {
+        return isTerminated(listed)
+                || StateRecords.omitsState(listed.getMemo())
+                || listed.getSearchAttributes().containsIndexedFields(FAILING_TASKS);
+    }
+
+    private static boolean isTerminated(WorkflowExecutionInfo info) {
+        return Descriptions.TERMINATED.contains(info.getStatus());
+    }
+
+    /** Only a task that is being retried can have failed, so most reads cost no second call. */
+    private @Nullable String taskFailure(DescribeWorkflowExecutionResponse described) {
+        return described.getPendingWorkflowTask().getAttempt() <= 1
+                ? null
+                : Descriptions.taskFailure(Streams.stream(new ReverseHistory(
+                                        client,
+                                        described.getWorkflowExecutionInfo().getExecution()))
+                                .limit(RECENT_EVENTS))
+                        .orElse(null);
     }
 
     private static ByteString token(String after) {

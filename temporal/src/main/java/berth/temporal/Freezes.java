@@ -6,14 +6,13 @@ import berth.workflows.freeze.FreezeWorkflow;
 import berth.workflows.freeze.rules.FreezeState;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.protocol.Attributes;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import io.temporal.api.enums.v1.WorkflowIdConflictPolicy;
 import io.temporal.client.WorkflowOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 
 /** Reads and starts clusters' freezes. Neither needs a worker. */
@@ -22,8 +21,7 @@ public final class Freezes {
     public static final Duration NOTICE = Duration.ofSeconds(2);
 
     private final EntityClient entities;
-    private final Cache<ClusterId, Boolean> ready =
-            CacheBuilder.newBuilder().maximumSize(1000).expireAfterWrite(NOTICE).build();
+    private final RecentReads<ClusterId, Optional<FreezeState>> recent = new RecentReads<>(NOTICE);
 
     Freezes(EntityClient entities) {
         this.entities = entities;
@@ -37,21 +35,20 @@ public final class Freezes {
     public Optional<FreezeState> current(ClusterId cluster) {
         Optional<FreezeState> freeze = last(cluster).flatMap(Freezes::inForce);
         if (freeze.isPresent()) {
-            ready.invalidate(cluster);
+            recent.put(cluster, freeze);
         }
         return freeze;
     }
 
     /** Like {@link #current}, but may miss a freeze that is younger than {@link #NOTICE}. */
     public Optional<FreezeState> recent(ClusterId cluster) {
-        if (ready.getIfPresent(cluster) != null) {
-            return Optional.empty();
-        }
-        Optional<FreezeState> freeze = current(cluster);
-        if (freeze.isEmpty()) {
-            ready.put(cluster, true);
-        }
-        return freeze;
+        // A freeze is read again, so that a thaw is seen at once.
+        return Parallel.await(beginRecent(cluster)).flatMap(seen -> current(cluster));
+    }
+
+    /** Starts the read for {@link #recent}, so that it runs beside others. */
+    public CompletableFuture<Optional<FreezeState>> beginRecent(ClusterId cluster) {
+        return recent.begin(cluster, () -> last(cluster).flatMap(Freezes::inForce));
     }
 
     /** {@code what} continues "so no", as in "volume is destroyed". */

@@ -2,13 +2,15 @@ package berth.temporal;
 
 import berth.model.id.ClusterId;
 import berth.workflows.step.TaskQueues;
-import com.google.protobuf.ByteString;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import com.google.protobuf.Timestamp;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.WorkerStatus;
 import io.temporal.api.worker.v1.WorkerHeartbeat;
 import io.temporal.api.worker.v1.WorkerInfo;
+import io.temporal.api.workflowservice.v1.DescribeWorkerRequest;
 import io.temporal.api.workflowservice.v1.ListWorkersRequest;
 import io.temporal.api.workflowservice.v1.ListWorkersResponse;
 import io.temporal.api.workflowservice.v1.RecordWorkerHeartbeatRequest;
@@ -19,6 +21,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -35,11 +38,14 @@ public final class Liveness {
     private static final Set<Status.Code> UNSUPPORTED =
             EnumSet.of(Status.Code.UNIMPLEMENTED, Status.Code.PERMISSION_DENIED);
 
-    /** Task queue, then identity. Absent where the server keeps no heartbeats, and everyone counts as alive. */
-    private final @Nullable Map<String, Map<String, Instant>> beats;
+    /** For a server that keeps no heartbeats. Everyone counts as alive. */
+    public static final Liveness UNKNOWN = new Liveness(null);
 
-    private Liveness(@Nullable Map<String, Map<String, Instant>> beats) {
-        this.beats = beats;
+    /** The identities of the live workers, by task queue. */
+    private final @Nullable SetMultimap<String, String> live;
+
+    private Liveness(@Nullable SetMultimap<String, String> live) {
+        this.live = live;
     }
 
     /** Returns once Temporal has answered. */
@@ -49,7 +55,7 @@ public final class Liveness {
                 .setNamespace(client.getOptions().getNamespace())
                 .setIdentity(identity);
         queues.forEach(queue -> request.addWorkerHeartbeat(WorkerHeartbeat.newBuilder()
-                .setWorkerInstanceKey(queue + "@" + identity)
+                .setWorkerInstanceKey(instanceKey(queue, identity))
                 .setWorkerIdentity(identity)
                 .setTaskQueue(queue)
                 .setSdkName("temporal-java")
@@ -62,46 +68,78 @@ public final class Liveness {
                         () -> client.getWorkflowServiceStubs().blockingStub().recordWorkerHeartbeat(request.build())));
     }
 
-    @SuppressWarnings("deprecation") // The list that replaces workers_info has no heartbeat time.
-    public static Liveness of(WorkflowClient client, ClusterId cluster) {
-        ListWorkersRequest.Builder request = ListWorkersRequest.newBuilder()
-                .setNamespace(client.getOptions().getNamespace())
-                .setQuery("TaskQueue STARTS_WITH '" + TaskQueues.cluster(cluster) + "/'");
-        Map<String, Map<String, Instant>> beats = new HashMap<>();
-        do {
-            Optional<ListWorkersResponse> page = TemporalCalls.call(() -> ifSupported(
-                    () -> client.getWorkflowServiceStubs().blockingStub().listWorkers(request.build())));
-            if (page.isEmpty()) {
-                return new Liveness(null);
-            }
-            page.get().getWorkersInfoList().stream()
-                    .map(WorkerInfo::getWorkerHeartbeat)
-                    .forEach(beat -> beats.computeIfAbsent(beat.getTaskQueue(), queue -> new HashMap<>())
-                            .put(beat.getWorkerIdentity(), Descriptions.instant(beat.getHeartbeatTime())));
-            request.setNextPageToken(page.get().getNextPageToken());
-        } while (!request.getNextPageToken().equals(ByteString.EMPTY));
-        return new Liveness(beats);
+    /** Those that have been silent for less than that. */
+    public static Liveness of(WorkflowClient client, ClusterId cluster, Duration silence) {
+        String queue = TaskQueues.cluster(cluster);
+        return list(
+                client,
+                "(TaskQueue = '%s' OR TaskQueue STARTS_WITH '%s/') AND HeartbeatTime >= '%s'"
+                        .formatted(queue, queue, Instant.now().minus(silence)));
+    }
+
+    /** By the identity of each of a queue's workers, and by its own clock. */
+    public static Map<String, Instant> lastBeats(WorkflowClient client, String queue) {
+        SetMultimap<String, String> known = list(client, "TaskQueue = '" + queue + "'").live;
+        Map<String, Instant> beats = new HashMap<>();
+        for (String identity : known == null ? Set.<String>of() : known.get(queue)) {
+            DescribeWorkerRequest request = DescribeWorkerRequest.newBuilder()
+                    .setNamespace(client.getOptions().getNamespace())
+                    .setWorkerInstanceKey(instanceKey(queue, identity))
+                    .build();
+            TemporalCalls.ifFound(() ->
+                            client.getWorkflowServiceStubs().blockingStub().describeWorker(request))
+                    .ifPresent(worker -> beats.put(
+                            identity,
+                            Descriptions.instant(
+                                    worker.getWorkerInfo().getWorkerHeartbeat().getHeartbeatTime())));
+        }
+        return beats;
     }
 
     public boolean alive(String queue) {
-        return beats == null
-                || beats.getOrDefault(queue, Map.of()).keySet().stream().anyMatch(identity -> alive(queue, identity));
+        return live == null || live.containsKey(queue);
     }
 
     public boolean alive(String queue, String identity) {
-        return beats == null
-                || lastBeat(queue, identity)
-                        .filter(at -> at.plus(SILENCE).isAfter(Instant.now()))
-                        .isPresent();
+        return live == null || live.containsEntry(queue, identity);
     }
 
-    /** By each worker's identity. */
-    public Map<String, Instant> lastBeats(String queue) {
-        return beats == null ? Map.of() : beats.getOrDefault(queue, Map.of());
+    public boolean known() {
+        return live != null;
     }
 
-    private Optional<Instant> lastBeat(String queue, String identity) {
-        return Optional.ofNullable(beats).map(all -> all.get(queue)).map(workers -> workers.get(identity));
+    public boolean sameAs(Liveness other) {
+        return Objects.equals(live, other.live);
+    }
+
+    private static Liveness list(WorkflowClient client, String query) {
+        ListWorkersRequest.Builder request = ListWorkersRequest.newBuilder()
+                .setNamespace(client.getOptions().getNamespace())
+                .setQuery(query);
+        SetMultimap<String, String> live = HashMultimap.create();
+        do {
+            ListWorkersResponse page = TemporalCalls.call(() -> ifSupported(() ->
+                            client.getWorkflowServiceStubs().blockingStub().listWorkers(request.build())))
+                    .orElse(null);
+            if (page == null) {
+                return UNKNOWN;
+            }
+            page.getWorkersList().forEach(worker -> live.put(worker.getTaskQueue(), worker.getWorkerIdentity()));
+            addFromOlderServer(page, live);
+            request.setNextPageToken(page.getNextPageToken());
+        } while (!request.getNextPageToken().isEmpty());
+        return new Liveness(live);
+    }
+
+    @SuppressWarnings("deprecation") // An older server has only this list, and all its nodes would look dead.
+    private static void addFromOlderServer(ListWorkersResponse page, SetMultimap<String, String> live) {
+        page.getWorkersInfoList().stream()
+                .map(WorkerInfo::getWorkerHeartbeat)
+                .forEach(beat -> live.put(beat.getTaskQueue(), beat.getWorkerIdentity()));
+    }
+
+    private static String instanceKey(String queue, String identity) {
+        return queue + "@" + identity;
     }
 
     private static <R> Optional<R> ifSupported(Supplier<R> call) {

@@ -11,6 +11,7 @@ import io.temporal.api.operatorservice.v1.OperatorServiceGrpc;
 import io.temporal.api.workflowservice.v1.CountWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -72,6 +73,15 @@ public final class Namespace {
 
     /** Looks before it adds, so that a namespace whose attributes an administrator made needs no further rights. */
     private static boolean prepare(TemporalConnection temporal) {
+        if (hasAttributes(temporal)) {
+            return true;
+        }
+        addAttributes(temporal);
+        return false;
+    }
+
+    /** Throws what Temporal answers, if that does not tell. */
+    public static boolean hasAttributes(TemporalConnection temporal) {
         String namespace = temporal.settings().namespace();
         String usingAll =
                 Attributes.ALL.stream().map(key -> key.getName() + " = 'none'").collect(Collectors.joining(" AND "));
@@ -82,18 +92,54 @@ public final class Namespace {
                             .setNamespace(namespace)
                             .setQuery(usingAll)
                             .build());
+            temporal.wasPrepared().set(true);
             return true;
         } catch (StatusRuntimeException e) {
+            if (e.getStatus().getCode() == Status.Code.RESOURCE_EXHAUSTED
+                    && temporal.wasPrepared().get()) {
+                return true; // Others are listing, which is no reason to stop work.
+            }
             if (e.getStatus().getCode() != Status.Code.INVALID_ARGUMENT) {
                 throw e;
             }
         }
+        return false;
+    }
+
+    /** What an administrator must run where berth may not add the attributes itself. */
+    public static String howToAddAttributes(String namespace) {
+        return "temporal operator search-attribute create --namespace %s%s; or on Temporal Cloud: tcld namespace search-attributes add --namespace %s%s"
+                .formatted(
+                        namespace,
+                        forEachAttribute(" --name %s --type Keyword"),
+                        namespace,
+                        forEachAttribute(" --search-attribute %s=Keyword"));
+    }
+
+    private static String forEachAttribute(String option) {
+        return Attributes.ALL.stream()
+                .map(key -> option.replace("%s", key.getName()))
+                .collect(Collectors.joining());
+    }
+
+    private static void addAttributes(TemporalConnection temporal) {
+        String namespace = temporal.settings().namespace();
         AddSearchAttributesRequest.Builder request =
                 AddSearchAttributesRequest.newBuilder().setNamespace(namespace);
         Attributes.ALL.forEach(
                 key -> request.putSearchAttributes(key.getName(), IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD));
-        OperatorServiceGrpc.newBlockingStub(temporal.service().blockingStub().getChannel())
-                .addSearchAttributes(request.build());
-        return false;
+        try {
+            OperatorServiceGrpc.newBlockingStub(
+                            temporal.service().blockingStub().getChannel())
+                    .addSearchAttributes(request.build());
+        } catch (StatusRuntimeException e) {
+            if (!EnumSet.of(Status.Code.PERMISSION_DENIED, Status.Code.UNIMPLEMENTED)
+                    .contains(e.getStatus().getCode())) {
+                throw e;
+            }
+            throw ProblemCode.UNAVAILABLE.refusal(
+                    "The namespace lacks berth's search attributes, and this process may not add them. Run: %s",
+                    howToAddAttributes(namespace));
+        }
     }
 }

@@ -96,9 +96,8 @@ public final class TemporalCalls {
 
     private static Refusal unavailable(Status status, RuntimeException thrown) {
         return switch (status.getCode()) {
-            case DEADLINE_EXCEEDED, CANCELLED ->
-                ProblemCode.UNAVAILABLE.refusal(
-                        "No answer came in time. Check that Temporal is up and, for a change, that a cluster worker runs (berth worker cluster).");
+            case DEADLINE_EXCEEDED, CANCELLED -> new NoAnswer();
+            case RESOURCE_EXHAUSTED -> ProblemCode.UNAVAILABLE.refusal("%s", TemporalLimits.explain(status));
             case UNAVAILABLE ->
                 ProblemCode.UNAVAILABLE.refusal(
                         "Temporal cannot be reached (%s). Start it, or correct --temporal.",

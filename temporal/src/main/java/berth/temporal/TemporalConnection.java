@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One process's connection to Temporal. Opening it needs no server, and it reconnects by itself. */
@@ -29,9 +30,12 @@ public final class TemporalConnection implements AutoCloseable {
     private final WorkflowServiceStubs service;
     private final WorkflowClient client;
     private final EntityClient entities;
+    private final PatientPolls polls;
+    private final AtomicBoolean wasPrepared = new AtomicBoolean();
 
-    private TemporalConnection(TemporalSettings settings, WorkflowServiceStubs service) {
+    private TemporalConnection(TemporalSettings settings, WorkflowServiceStubs service, PatientPolls polls) {
         this.settings = settings;
+        this.polls = polls;
         this.service = service;
         // Workers send heartbeats of their own: see Liveness.
         this.client = WorkflowClient.newInstance(
@@ -51,6 +55,7 @@ public final class TemporalConnection implements AutoCloseable {
 
     /** The SDK reports its metrics to {@code metrics}, which is closed with the connection. */
     public static TemporalConnection open(TemporalSettings settings, Scope metrics) {
+        PatientPolls polls = new PatientPolls();
         WorkflowServiceStubsOptions.Builder options = WorkflowServiceStubsOptions.newBuilder()
                 .setTarget(settings.address())
                 .setMetricsScope(metrics)
@@ -58,7 +63,7 @@ public final class TemporalConnection implements AutoCloseable {
                 .setConnectionBackoffResetFrequency(Duration.ofMillis(500))
                 .setKeepAliveTime(Duration.ofSeconds(10))
                 .setKeepAliveTimeout(Duration.ofSeconds(10))
-                .setGrpcClientInterceptors(List.of(new PatientPolls()))
+                .setGrpcClientInterceptors(List.of(polls))
                 .setRpcRetryOptions(RpcRetryOptions.newBuilder()
                         .setInitialInterval(Duration.ofMillis(50))
                         .setCongestionInitialInterval(Duration.ofMillis(100))
@@ -74,7 +79,7 @@ public final class TemporalConnection implements AutoCloseable {
         if (apiKeyFile != null) {
             options.addApiKey(new ApiKey(apiKeyFile)::current);
         }
-        return new TemporalConnection(settings, WorkflowServiceStubs.newServiceStubs(options.build()));
+        return new TemporalConnection(settings, WorkflowServiceStubs.newServiceStubs(options.build()), polls);
     }
 
     public TemporalSettings settings() {
@@ -91,6 +96,16 @@ public final class TemporalConnection implements AutoCloseable {
 
     public EntityClient entities() {
         return entities;
+    }
+
+    /** Whether Temporal's limit on long polls keeps this process from taking that queue's tasks. */
+    public boolean pollsRefused(String queue) {
+        return polls.refused(queue);
+    }
+
+    /** Whether the namespace has ever been seen with berth's search attributes. */
+    AtomicBoolean wasPrepared() {
+        return wasPrepared;
     }
 
     @Override

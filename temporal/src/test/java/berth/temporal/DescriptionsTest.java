@@ -3,13 +3,12 @@ package berth.temporal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.workflows.progress.PendingActivity;
-import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Payloads;
 import berth.workflows.step.StepProgress;
 import io.temporal.api.enums.v1.WorkflowTaskFailedCause;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
-import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,21 +19,13 @@ class DescriptionsTest {
     void aPendingActivityShowsTheCallThatItHasReached(String type, Integer heartbeat, int finished) {
         DescribeWorkflowExecutionResponse.Builder described = DescribeWorkflowExecutionResponse.newBuilder();
         described
-                .getWorkflowExecutionInfoBuilder()
-                .getMemoBuilder()
-                .putFields(
-                        Attributes.MEMO, Payloads.CONVERTER.toPayload("state").orElseThrow());
-        described
                 .addPendingActivitiesBuilder()
                 .setHeartbeatDetails(Payloads.CONVERTER
                         .toPayloads(heartbeat == null ? null : new StepProgress(1, heartbeat, 2))
                         .orElseThrow())
                 .getActivityTypeBuilder()
                 .setName(type);
-        assertThat(Descriptions.of(described.build(), String.class, null)
-                        .orElseThrow()
-                        .seen()
-                        .pending())
+        assertThat(Descriptions.observe(described.build(), null).pending())
                 .extracting(PendingActivity::finished)
                 .containsExactly(finished);
     }
@@ -51,9 +42,9 @@ class DescriptionsTest {
         HistoryEvent.Builder completed = HistoryEvent.newBuilder();
         completed.getWorkflowTaskCompletedEventAttributesBuilder();
 
-        assertThat(Descriptions.taskFailure(List.of(failed.build(), completed.build())))
+        assertThat(Descriptions.taskFailure(Stream.of(failed.build(), completed.build())))
                 .hasValue("[TMPRL1100] Event 7 does not match");
-        assertThat(Descriptions.taskFailure(List.of(completed.build(), failed.build())))
+        assertThat(Descriptions.taskFailure(Stream.of(completed.build(), failed.build())))
                 .isEmpty();
     }
 }

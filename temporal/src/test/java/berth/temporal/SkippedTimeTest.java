@@ -227,14 +227,16 @@ class SkippedTimeTest {
     private void attach(OwnerName owner) {
         NodeInfo info = new NodeInfo(
                 N1, 1, NodeInfo.Standing.OPEN, "/data", "boot", Instant.EPOCH, plugin(1), true, List.of(), null, null);
-        volume.attach(new AttachRequest(
-                PG,
-                "uid-1",
-                new AttachmentOptions(N1, null, owner, false, null, null, null),
-                PLUGIN,
-                info,
-                NO_CONTROLLER,
-                stamp()));
+        volume.attach(
+                new AttachRequest(
+                        PG,
+                        "uid-1",
+                        new AttachmentOptions(N1, null, owner, false, null, null, null),
+                        PLUGIN,
+                        info,
+                        NO_CONTROLLER,
+                        stamp()),
+                false);
         await().until(() -> lastEntry().what().endsWith("is attached"));
     }
 

@@ -182,7 +182,10 @@ class FileFormsTest {
         assertThat(refusal("a {".repeat(50_000))).contains("64 levels");
         assertThat(refusal("a " + "\"b\" ".repeat(50_000))).contains("64 levels");
         assertThat(refusal("a: " + "[".repeat(50_000))).contains("64");
-        assertThat(refusal("a: &a [*a]")).contains("64 levels");
+        assertThat(refusal("a: &a [*a]")).contains("undefined alias");
+        assertThat(refusal(
+                        "a: &a " + "[".repeat(40) + "]".repeat(40) + "\nb: " + "[".repeat(40) + "*a" + "]".repeat(40)))
+                .contains("64 levels");
     }
 
     @Test

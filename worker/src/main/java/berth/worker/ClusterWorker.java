@@ -39,6 +39,9 @@ public final class ClusterWorker {
     /** Workflows kept in memory, each with a thread. Any other is replayed from its short history when needed. */
     private static final int CACHED_WORKFLOWS = 600;
 
+    /** Two for each of a queue's four partitions. With fewer, Temporal must forward polls and tasks between them. */
+    private static final int POLLS = 8;
+
     /**
      * The worker's flags.
      *
@@ -96,6 +99,7 @@ public final class ClusterWorker {
                     plugin,
                     runtime.pollers(
                             TaskQueues.controller(cluster, name),
+                            POLLS,
                             new CsiControllerActivities(caller),
                             new CsiStorageActivities(caller, entities)));
         });
@@ -129,13 +133,13 @@ public final class ClusterWorker {
     }
 
     private static WorkerOptions.Builder workflowOptions(WorkerRuntime runtime) {
-        return runtime.options()
+        return runtime.options(POLLS)
                 // How long a dead worker's workflows wait before another takes them.
                 .setStickyQueueScheduleToStartTimeout(Duration.ofSeconds(2))
                 // A task's timeout runs from when it is taken, so a worker takes no more than it can do at once.
                 .setMaxConcurrentWorkflowTaskExecutionSize(
                         Math.max(16, 4 * Runtime.getRuntime().availableProcessors()))
-                .setMaxConcurrentWorkflowTaskPollers(8)
+                .setMaxConcurrentWorkflowTaskPollers(POLLS)
                 // On a busy machine, the first task spends longer than the default second loading classes.
                 .setDefaultDeadlockDetectionTimeout(Duration.ofSeconds(10).toMillis());
     }

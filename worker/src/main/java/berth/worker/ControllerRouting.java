@@ -71,7 +71,7 @@ final class ControllerRouting {
                     .filter(each -> each.getValue() && !each.getKey().equals(identity))
                     .map(Map.Entry::getKey)
                     .toList();
-            Liveness liveness = others.isEmpty() ? null : Liveness.of(entities.client(), cluster);
+            Liveness liveness = others.isEmpty() ? null : entities.liveness(cluster);
             return liveness != null
                     && others.stream().anyMatch(other -> liveness.alive(TaskQueues.controller(cluster, plugin), other));
         } catch (Refusal temporalUnreachable) {

@@ -39,6 +39,8 @@ final class DeadNodeWatch {
     private final Duration fenceAfter;
     private final boolean hasFenceCommand;
     private final FencePolicy policy;
+    private Liveness lastLive = Liveness.UNKNOWN;
+    private List<FencePolicy.NodeStatus> lastSeen = List.of();
 
     DeadNodeWatch(LogScope scope, EntityClient entities, Duration fenceAfter, boolean hasFenceCommand) {
         this.hasFenceCommand = hasFenceCommand;
@@ -73,14 +75,20 @@ final class DeadNodeWatch {
     }
 
     private List<FencePolicy.NodeStatus> observe() {
-        Liveness liveness = Liveness.of(entities.client(), cluster);
-        return entities.nodes(cluster).stream()
+        Liveness liveness = entities.liveness(cluster);
+        // Lists count against a low rate limit, and while the same workers live, no node can have fallen silent.
+        if (liveness.sameAs(lastLive) && lastSeen.stream().noneMatch(FencePolicy.NodeStatus::silent)) {
+            return lastSeen;
+        }
+        lastSeen = entities.nodes(cluster).stream()
                 .filter(node -> node.report().isPresent() && !node.fenced() && !node.fencing())
                 .map(node -> {
                     boolean silent = !liveness.alive(TaskQueues.host(cluster, node.name()));
                     return new FencePolicy.NodeStatus(node.name(), silent, silent && canBeDetached(node.name()));
                 })
                 .toList();
+        lastLive = liveness;
+        return lastSeen;
     }
 
     /** A node that holds nothing needs no fence, and only a fence command cuts one off where no controller does. */

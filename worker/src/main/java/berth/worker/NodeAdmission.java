@@ -72,16 +72,14 @@ final class NodeAdmission {
 
     private boolean anotherIsAlive() {
         String queue = TaskQueues.host(cluster, node);
-        Map<String, Instant> before = Liveness.of(entities.client(), cluster).lastBeats(queue);
+        Map<String, Instant> before = Liveness.lastBeats(entities.client(), queue);
         Instant end = Instant.now().plus(WATCH);
         while (Instant.now().isBefore(end)) {
             if (!Threads.pause(Duration.ofSeconds(1))) {
                 throw ProblemCode.UNAVAILABLE.refusal("The worker is stopping.");
             }
             if (!before.entrySet()
-                    .containsAll(Liveness.of(entities.client(), cluster)
-                            .lastBeats(queue)
-                            .entrySet())) {
+                    .containsAll(Liveness.lastBeats(entities.client(), queue).entrySet())) {
                 return true;
             }
         }

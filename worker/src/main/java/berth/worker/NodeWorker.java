@@ -103,11 +103,12 @@ public final class NodeWorker {
                     controller,
                     runtime.pollers(
                             TaskQueues.nodePlugin(settings.cluster(), settings.node(), name),
+                            // Temporal allows 1,200 long polls for all hosts together.
+                            plugins.byName().isEmpty() ? 2 : 1,
                             new CsiNodeActivities(caller.apply(plugin), host),
                             new CsiControllerActivities(caller.apply(controller))));
         });
-        runtime.serve(
-                hostQueue, runtime.options().setMaxConcurrentActivityTaskPollers(1), new LinuxHostActivities(host));
+        runtime.serve(hostQueue, runtime.options(1), new LinuxHostActivities(host));
 
         MountReporter mounts = new MountReporter(settings.cluster(), settings.node(), entities, host);
         RecordsWatch records =

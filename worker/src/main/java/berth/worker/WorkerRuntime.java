@@ -37,9 +37,6 @@ public final class WorkerRuntime implements AutoCloseable {
     /** Calls that may block in one plugin at once. Each holds a thread; more wait in the task queue. */
     private static final int CALLS_PER_PLUGIN = 512;
 
-    /** Two for each of a queue's four partitions. With fewer, Temporal must forward polls and tasks between them. */
-    private static final int POLLERS_PER_PLUGIN = 8;
-
     /** A little longer than the default deadline of a call. */
     private static final Duration LONGEST_SHUTDOWN = Duration.ofSeconds(135);
 
@@ -56,6 +53,7 @@ public final class WorkerRuntime implements AutoCloseable {
     private final String identity;
     private final List<ServedPlugin> plugins = new CopyOnWriteArrayList<>();
     private final Map<PluginConnection, Gauge> gauges = new ConcurrentHashMap<>();
+    private final Map<WorkerFactory, String> queues = new ConcurrentHashMap<>();
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private final List<Runnable> closeActions = new ArrayList<>();
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
@@ -75,6 +73,8 @@ public final class WorkerRuntime implements AutoCloseable {
                 temporal.settings().address(),
                 () -> {
                     startPollers();
+                    plugins.forEach(each -> each.connection()
+                            .pollsRefused(temporal.pollsRefused(queues.getOrDefault(each.pollers(), ""))));
                     Liveness.beat(temporal.client(), identity, heartbeatQueues.get());
                 },
                 () -> Namespace.requireUsable(temporal),
@@ -91,9 +91,10 @@ public final class WorkerRuntime implements AutoCloseable {
     }
 
     /** The pollers of one plugin's task queue, which {@link #admit} starts. */
-    WorkerFactory pollers(String queue, Object... activities) {
+    WorkerFactory pollers(String queue, int polls, Object... activities) {
         WorkerFactory pollers = WorkerFactory.newInstance(temporal.client());
-        serve(pollers, queue, options(), activities);
+        serve(pollers, queue, options(polls), activities);
+        queues.put(pollers, queue);
         return pollers;
     }
 
@@ -123,17 +124,19 @@ public final class WorkerRuntime implements AutoCloseable {
     /** Lets its calls in flight finish first. */
     void retire(ServedPlugin plugin) {
         plugins.remove(plugin);
+        queues.remove(plugin.pollers());
         registry.remove(requireNonNull(gauges.remove(plugin.connection())));
         heartbeats.wake();
         stop(List.of(plugin.pollers()));
         disconnect(plugin);
     }
 
-    WorkerOptions.Builder options() {
+    /** Each of the {@code polls} is a long poll, which counts against a limit of Temporal's. */
+    WorkerOptions.Builder options(int polls) {
         return WorkerOptions.newBuilder()
                 .setIdentity(identity)
                 .setMaxConcurrentActivityExecutionSize(CALLS_PER_PLUGIN)
-                .setMaxConcurrentActivityTaskPollers(POLLERS_PER_PLUGIN)
+                .setMaxConcurrentActivityTaskPollers(polls)
                 // A cancellation arrives only in the answer to a heartbeat, so send every one.
                 .setMaxHeartbeatThrottleInterval(ActivityHeartbeat.INTERVAL.dividedBy(2))
                 .setAllowActivityHeartbeatDuringShutdown(true)

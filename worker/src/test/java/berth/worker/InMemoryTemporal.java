@@ -26,6 +26,8 @@ import io.temporal.api.enums.v1.IndexedValueType;
 import io.temporal.api.worker.v1.WorkerHeartbeat;
 import io.temporal.api.workflowservice.v1.CreateScheduleRequest;
 import io.temporal.api.workflowservice.v1.CreateScheduleResponse;
+import io.temporal.api.workflowservice.v1.DescribeWorkerRequest;
+import io.temporal.api.workflowservice.v1.DescribeWorkerResponse;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.api.workflowservice.v1.ListOpenWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.ListWorkersRequest;
@@ -62,8 +64,8 @@ final class InMemoryTemporal implements AutoCloseable {
     static final ConditionFactory SOON =
             Awaitility.await().pollInterval(Duration.ofMillis(5)).atMost(Duration.ofSeconds(30));
 
-    private static final Set<String> FAKED =
-            Set.of("ListWorkflowExecutions", "ListWorkers", "RecordWorkerHeartbeat", "CreateSchedule");
+    private static final Set<String> FAKED = Set.of(
+            "ListWorkflowExecutions", "ListWorkers", "DescribeWorker", "RecordWorkerHeartbeat", "CreateSchedule");
 
     private static final DescribeWorkflowExecutionRequest NO_SUCH_WORKFLOW =
             DescribeWorkflowExecutionRequest.newBuilder()
@@ -199,12 +201,22 @@ final class InMemoryTemporal implements AutoCloseable {
         }
 
         @Override
-        @SuppressWarnings("deprecation") // Liveness reads workers_info.
         public void listWorkers(ListWorkersRequest request, StreamObserver<ListWorkersResponse> response) {
             beforeListingWorkers.run();
             ListWorkersResponse.Builder page = ListWorkersResponse.newBuilder();
-            heartbeats.values().forEach(beat -> page.addWorkersInfoBuilder().setWorkerHeartbeat(beat));
+            heartbeats
+                    .values()
+                    .forEach(beat -> page.addWorkersBuilder()
+                            .setTaskQueue(beat.getTaskQueue())
+                            .setWorkerIdentity(beat.getWorkerIdentity()));
             answer(response, page.build());
+        }
+
+        @Override
+        public void describeWorker(DescribeWorkerRequest request, StreamObserver<DescribeWorkerResponse> response) {
+            DescribeWorkerResponse.Builder worker = DescribeWorkerResponse.newBuilder();
+            worker.getWorkerInfoBuilder().setWorkerHeartbeat(heartbeats.get(request.getWorkerInstanceKey()));
+            answer(response, worker.build());
         }
 
         @Override

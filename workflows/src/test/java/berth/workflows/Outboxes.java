@@ -13,8 +13,8 @@ public final class Outboxes {
     public static List<Message> deliverAll(EntityState state) {
         List<Message> sent = new ArrayList<>();
         while (!state.outbox().isEmpty()) {
-            state.outbox().takeDue(Instant.MAX).forEach((workflowId, message) -> {
-                sent.add(message);
+            state.outbox().takeDue(Instant.MAX, state.rules()).forEach((workflowId, batch) -> {
+                sent.addAll(batch);
                 state.outbox().done(workflowId);
             });
         }

@@ -164,6 +164,8 @@ class StoredFieldsTest {
                         "StepKind.FIND_CLAIMS",
                         "StepKind.CHECK_FREEZE",
                         "StepKind.ANNOUNCE_SETTINGS",
+                        "StepKind.CHECK_CLAIMS",
+                        "StepKind.WAKE_WAITERS",
                         "ProblemCode.UNKNOWN_CLASS",
                         "ProblemCode.NODE_REQUIRED",
                         "ProblemCode.CLUSTER_FROZEN",

@@ -9,6 +9,7 @@ import berth.csi.v1.VolumeContentSource;
 import berth.model.csi.Capacity;
 import berth.model.csi.Segments;
 import berth.model.spec.Locality;
+import berth.model.text.Names;
 import berth.model.text.Sizes;
 import berth.workflows.step.SendWindow;
 import io.grpc.Status;
@@ -57,8 +58,9 @@ public final class AnswerChecks {
     /** Throws if there is no new volume to remove. Otherwise returns how it differs from the request, if it does. */
     public static Optional<String> shortfall(CreateVolumeRequest asked, berth.csi.v1.Volume made) {
         VolumeContentSource source = asked.getVolumeContentSource();
-        if (made.getVolumeId().isBlank()) {
-            throw fellShort("it gave no volume ID. It may have a volume named " + asked.getName());
+        if (!isUsable(made.getVolumeId())) {
+            throw fellShort(
+                    "it gave no volume ID, or one that is too long. It may have a volume named " + asked.getName());
         }
         if (made.getVolumeId().equals(source.getVolume().getVolumeId())) {
             throw fellShort(
@@ -91,13 +93,18 @@ public final class AnswerChecks {
     }
 
     public static void requireSnapshotOf(CreateSnapshotRequest asked, Snapshot made) {
-        if (made.getSnapshotId().isBlank()) {
-            throw fellShort("it gave no snapshot ID. It may have a snapshot named " + asked.getName());
+        if (!isUsable(made.getSnapshotId())) {
+            throw fellShort(
+                    "it gave no snapshot ID, or one that is too long. It may have a snapshot named " + asked.getName());
         }
         if (!made.getSourceVolumeId().isEmpty() && !made.getSourceVolumeId().equals(asked.getSourceVolumeId())) {
             throw fellShort("a snapshot of %s was asked for, and %s is one of %s. That snapshot was kept"
                     .formatted(asked.getSourceVolumeId(), made.getSnapshotId(), made.getSourceVolumeId()));
         }
+    }
+
+    public static boolean isUsable(String id) {
+        return !id.isBlank() && id.length() <= Names.LONGEST_OPAQUE_ID;
     }
 
     /** A driver may answer with other keys than it was asked with, such as a region for a zone. Those rule nothing out. */

@@ -220,7 +220,7 @@ public final class StepAttempt {
         Code code = DriverErrors.code(status);
         String text = DriverErrors.text(status);
         String bootId = null;
-        boolean acted = sent && RetryTable.rule(rpc, code).mayHaveActed();
+        boolean acted = sent && (RetryTable.rule(rpc, code).mayHaveActed() || thrown instanceof AnswerLimits.TooLarge);
         if (thrown instanceof CallNotSentException notSent) {
             cause = notSent.reason();
             code = notSent.code();

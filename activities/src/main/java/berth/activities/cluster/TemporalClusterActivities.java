@@ -15,13 +15,17 @@ import berth.workflows.activity.PluginRef;
 import berth.workflows.activity.StorageActivities;
 import berth.workflows.info.Announcement;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.message.ClaimCheck;
 import berth.workflows.message.FoundClaims;
+import berth.workflows.message.OwnerClaim;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.node.rules.NodeState;
 import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.ControllerListener;
 import berth.workflows.protocol.Retriable;
+import berth.workflows.snapshot.SnapshotWorkflow;
 import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
 import berth.workflows.volume.VolumeWorkflow;
@@ -31,7 +35,13 @@ import berth.workflows.volume.view.VolumeViews;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** The activities that need a Temporal client: external ID locks, lists of workflows, and the audit. */
 public final class TemporalClusterActivities implements ClusterActivities {
@@ -84,6 +94,59 @@ public final class TemporalClusterActivities implements ClusterActivities {
                     .forEach(volume -> TemporalCalls.ifRunning(
                             () -> entities.running(VolumeWorkflow.class, volume).controllerChanged(call.info())));
             return new Reply.Done();
+        });
+    }
+
+    /** It lists twice, since the first list can lag. */
+    @Override
+    public Reply.Done wakeWaiters(Announcement call) {
+        Set<String> told = new HashSet<>();
+        Consumer<StoredEntity<?>> tell = waiter -> {
+            if (told.add(waiter.workflowId())) {
+                TemporalCalls.ifRunning(() -> entities.client()
+                        .newUntypedWorkflowStub(waiter.workflowId())
+                        .signal(ControllerListener.SIGNAL, call.info()));
+            }
+        };
+        String ofPlugin = " AND " + Attributes.is(Attributes.PLUGIN, call.plugin());
+        Runnable tellListed = () -> {
+            entities.scan(
+                    Attributes.living(VolumeWorkflow.TYPE, call.cluster()) + ofPlugin,
+                    VolumeState.class,
+                    volume -> Optional.of(volume)
+                            .filter(found -> found.state().awaitsController())
+                            .ifPresent(tell));
+            entities.all(
+                            Attributes.living(SnapshotWorkflow.TYPE, call.cluster()) + ofPlugin + " AND "
+                                    + Attributes.unsettled(),
+                            Object.class)
+                    .forEach(tell);
+        };
+        return ActivityHeartbeat.during(() -> {
+            tellListed.run();
+            Threads.pause(LostWorkflows.LIST_LAG);
+            tellListed.run();
+            return new Reply.Done();
+        });
+    }
+
+    @Override
+    public ClaimCheck.Unheld checkClaims(ClaimCheck call) {
+        Map<VolumeId, List<OwnerClaim>> byVolume =
+                call.claims().stream().collect(Collectors.groupingBy(OwnerClaim::volume));
+        List<String> unheld = new ArrayList<>();
+        return ActivityHeartbeat.during(() -> {
+            byVolume.forEach((id, claims) -> {
+                Optional<VolumeState> volume = entities.living(
+                                WorkflowIds.volume(call.cluster(), id), VolumeState.class)
+                        .map(StoredEntity::state);
+                claims.stream()
+                        .map(OwnerClaim::uid)
+                        .filter(uid ->
+                                volume.flatMap(found -> found.withUid(uid)).isEmpty())
+                        .forEach(unheld::add);
+            });
+            return new ClaimCheck.Unheld(unheld);
         });
     }
 

@@ -3,6 +3,7 @@ package berth.activities.controller;
 import static java.util.Objects.requireNonNull;
 
 import berth.activities.call.AnswerChecks;
+import berth.activities.call.AnswerLimits;
 import berth.activities.call.CsiCaller;
 import berth.activities.call.CsiMessages;
 import berth.activities.plugin.DriverErrors;
@@ -29,6 +30,7 @@ import berth.workflows.step.Reply;
 import berth.workflows.step.StepKind;
 import com.google.protobuf.Timestamp;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** The steps that go to a plugin's controller. Requests carry the driver's IDs, never berth's names. */
@@ -72,6 +74,11 @@ public final class CsiControllerActivities implements ControllerActivities {
                     .or(() -> AnswerChecks.unreachable(call.spec().locality(), made))
                     .map(text -> DriverErrors.shorten(resolved.redact(text)))
                     .orElse(null);
+            Optional<String> excess = AnswerLimits.excess(
+                    "its description, with the context,", made.getSerializedSize(), AnswerLimits.VOLUME_BYTES);
+            if (excess.isPresent()) {
+                return Reply.Created.unusable(new ExternalVolumeId(made.getVolumeId()), excess.get() + ".");
+            }
             return new Reply.Created(
                     new ExternalVolumeId(made.getVolumeId()),
                     Math.max(0, made.getCapacityBytes()),
@@ -79,7 +86,8 @@ public final class CsiControllerActivities implements ControllerActivities {
                     made.getAccessibleTopologyList().stream()
                             .map(place -> new Segments(place.getSegmentsMap()))
                             .toList(),
-                    shortfall);
+                    shortfall,
+                    false);
         });
     }
 
@@ -177,8 +185,11 @@ public final class CsiControllerActivities implements ControllerActivities {
                     .putAllVolumeContext(call.volumeContext())
                     .putAllSecrets(resolved.secrets())
                     .build();
-            return new Reply.Published(
-                    attempt.controller().controllerPublishVolume(request).getPublishContextMap());
+            return new Reply.Published(AnswerLimits.require(
+                            "its publish context",
+                            attempt.controller().controllerPublishVolume(request),
+                            AnswerLimits.PUBLISH_CONTEXT_BYTES)
+                    .getPublishContextMap());
         });
     }
 

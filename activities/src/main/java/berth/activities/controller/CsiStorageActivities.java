@@ -1,9 +1,11 @@
 package berth.activities.controller;
 
 import berth.activities.call.ActivityHeartbeat;
+import berth.activities.call.AnswerChecks;
 import berth.activities.call.CsiCaller;
 import berth.activities.call.CsiMessages;
 import berth.activities.secret.ResolvedSecrets;
+
 import berth.csi.v1.ControllerGrpc;
 import berth.csi.v1.GetCapacityRequest;
 import berth.csi.v1.GetCapacityResponse;
@@ -14,6 +16,7 @@ import berth.csi.v1.Snapshot;
 import berth.model.csi.CsiRpc;
 import berth.model.csi.Feature;
 import berth.model.id.CsiNodeId;
+import berth.model.problem.ProblemCode;
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
 import berth.model.report.StorageInventory;
@@ -24,6 +27,7 @@ import berth.workflows.activity.StorageActivities;
 import berth.workflows.entity.Phase;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.protocol.Attributes;
+import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.state.VolumeUsage;
@@ -64,7 +68,7 @@ public final class CsiStorageActivities implements StorageActivities {
             ListVolumesResponse.Entry entry = listing.entries().get(String.valueOf(volume.externalId()));
             if (entry != null && volume.phase() == Phase.READY) {
                 Set<CsiNodeId> attachedTo = entry.getStatus().getPublishedNodeIdsList().stream()
-                        .filter(id -> !id.isBlank())
+                        .filter(AnswerChecks::isUsable)
                         .map(CsiNodeId::new)
                         .collect(Collectors.toCollection(TreeSet::new));
                 if (!attachedTo.equals(new VolumeUsage(volume).publishedTo())) {
@@ -95,12 +99,19 @@ public final class CsiStorageActivities implements StorageActivities {
                 list(question.subject()).entries();
         forEachKnown(question.subject(), volume -> entries.remove(String.valueOf(volume.externalId())));
         String after = Objects.requireNonNullElse(question.after(), "");
-        return entries.values().stream()
+        List<berth.csi.v1.Volume> page = entries.values().stream()
                 .map(ListVolumesResponse.Entry::getVolume)
-                .filter(volume -> volume.getVolumeId().compareTo(after) > 0)
+                .filter(volume ->
+                        volume.getVolumeId().compareTo(after) > 0 && AnswerChecks.isUsable(volume.getVolumeId()))
                 .limit(question.limit())
-                .map(VolumeListing::foreign)
                 .toList();
+        List<ForeignVolume> fitting = VolumeListing.foreign(page);
+        if (fitting.size() < page.size()) {
+            throw RefusalFailures.toFailure(ProblemCode.MALFORMED.refusal(
+                    "These volumes' contexts are too large for one page. Give a limit of at most %d.",
+                    fitting.size() - 1));
+        }
+        return fitting;
     }
 
     @Override

@@ -1,10 +1,12 @@
 package berth.activities.controller;
 
+import berth.activities.call.AnswerChecks;
 import berth.csi.v1.ListVolumesResponse;
 import berth.csi.v1.Snapshot;
 import berth.model.id.CsiNodeId;
 import berth.model.id.ExternalSnapshotId;
 import berth.model.id.VolumeId;
+import berth.model.report.ForeignVolume;
 import berth.model.report.StorageInventory;
 import berth.temporal.CompleteListing;
 import berth.temporal.EntityClient;
@@ -21,6 +23,7 @@ import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.state.VolumeState;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -65,7 +68,7 @@ final class InventoryTaker {
                 return;
             }
             entry.getStatus().getPublishedNodeIdsList().stream()
-                    .filter(host -> !host.isBlank() && !hosts.contains(host))
+                    .filter(host -> AnswerChecks.isUsable(host) && !hosts.contains(host))
                     .forEach(host -> elsewhere.add(new StorageInventory.UnknownHost(volume.id(), new CsiNodeId(host))));
             if (correctSizes) {
                 correctSize(volume, entry.getVolume().getCapacityBytes());
@@ -73,23 +76,25 @@ final class InventoryTaker {
         });
         return new StorageInventory(
                 subject.plugin(),
-                first(
-                        "unknown volumes",
-                        unknown.values().stream()
-                                .map(ListVolumesResponse.Entry::getVolume)
-                                .filter(each -> !each.getVolumeId().isBlank())
-                                .map(VolumeListing::foreign)
-                                .toList()),
+                unknownVolumes(unknown.values()),
                 first("unknown snapshots", unknownSnapshots(snapshots)),
                 first("missing volumes", List.copyOf(missing)),
                 first("attachments on unknown hosts", List.copyOf(elsewhere)),
                 warnings);
     }
 
+    private List<ForeignVolume> unknownVolumes(Collection<ListVolumesResponse.Entry> entries) {
+        List<berth.csi.v1.Volume> usable = entries.stream()
+                .map(ListVolumesResponse.Entry::getVolume)
+                .filter(each -> AnswerChecks.isUsable(each.getVolumeId()))
+                .toList();
+        return first("unknown volumes", VolumeListing.foreign(usable), usable.size());
+    }
+
     private List<StorageInventory.Snapshot> unknownSnapshots(List<Snapshot> listed) {
         SortedMap<String, Snapshot> unknown = new TreeMap<>();
         listed.stream()
-                .filter(each -> !each.getSnapshotId().isBlank())
+                .filter(each -> AnswerChecks.isUsable(each.getSnapshotId()))
                 .forEach(each -> unknown.put(each.getSnapshotId(), each));
         if (!unknown.isEmpty()) {
             forEach(SnapshotWorkflow.TYPE, SnapshotState.class, snapshot -> {
@@ -133,9 +138,14 @@ final class InventoryTaker {
     }
 
     private <T> List<T> first(String what, List<T> all) {
-        if (all.size() > MOST_LISTED) {
-            warnings.add("Only the first %d of %d %s are shown.".formatted(MOST_LISTED, all.size(), what));
+        return first(what, all, all.size());
+    }
+
+    private <T> List<T> first(String what, List<T> some, int total) {
+        List<T> shown = some.stream().limit(MOST_LISTED).toList();
+        if (shown.size() < total) {
+            warnings.add("Only the first %d of %d %s are shown.".formatted(shown.size(), total, what));
         }
-        return all.stream().limit(MOST_LISTED).toList();
+        return shown;
     }
 }

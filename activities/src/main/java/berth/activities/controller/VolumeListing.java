@@ -1,12 +1,17 @@
 package berth.activities.controller;
 
+import berth.activities.call.AnswerLimits;
 import berth.csi.v1.ListVolumesRequest;
 import berth.csi.v1.ListVolumesResponse;
 import berth.model.id.ExternalVolumeId;
 import berth.model.report.ForeignVolume;
+import berth.model.text.Sizes;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -21,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class VolumeListing {
     private static final int MOST_VOLUMES = 1_000_000;
     private static final int MOST_RESTARTS = 3;
+    private static final long MOST_BYTES = 64 << 20;
 
     /** By the driver's ID. An entry that is listed twice keeps the nodes of both. */
     private final SortedMap<String, ListVolumesResponse.Entry> entries = new TreeMap<>();
@@ -49,9 +55,23 @@ final class VolumeListing {
         }
     }
 
-    static ForeignVolume foreign(berth.csi.v1.Volume volume) {
-        return new ForeignVolume(
-                new ExternalVolumeId(volume.getVolumeId()), volume.getCapacityBytes(), volume.getVolumeContextMap());
+    /** The first of them that fit into a workflow's history together. */
+    static List<ForeignVolume> foreign(List<berth.csi.v1.Volume> volumes) {
+        List<ForeignVolume> fitting = new ArrayList<>();
+        long bytes = 0;
+        for (berth.csi.v1.Volume volume : volumes) {
+            // A context that no volume could have is of no use for registering it.
+            boolean whole = volume.getSerializedSize() <= AnswerLimits.VOLUME_BYTES;
+            bytes += whole ? volume.getSerializedSize() : volume.getVolumeId().length();
+            if (bytes > AnswerLimits.LISTED_BYTES) {
+                break;
+            }
+            fitting.add(new ForeignVolume(
+                    new ExternalVolumeId(volume.getVolumeId()),
+                    volume.getCapacityBytes(),
+                    whole ? volume.getVolumeContextMap() : Map.of()));
+        }
+        return fitting;
     }
 
     SortedMap<String, ListVolumesResponse.Entry> entries() {
@@ -66,6 +86,7 @@ final class VolumeListing {
     private void readPages(Function<ListVolumesRequest, ListVolumesResponse> list) {
         Set<String> seen = new HashSet<>();
         String token = "";
+        long bytes = 0;
         do {
             ListVolumesResponse page = list.apply(
                     ListVolumesRequest.newBuilder().setStartingToken(token).build());
@@ -78,9 +99,14 @@ final class VolumeListing {
                         (one, other) ->
                                 one.toBuilder().mergeStatus(other.getStatus()).build());
             }
+            bytes += page.getSerializedSize();
             token = page.getNextToken();
             if (!token.isEmpty() && (seen.size() == before || seen.size() >= MOST_VOLUMES)) {
                 incompleteBecause = "it gave a token for more pages after one with nothing new";
+                return;
+            }
+            if (!token.isEmpty() && bytes > MOST_BYTES) {
+                incompleteBecause = "berth reads at most " + Sizes.format(MOST_BYTES) + " of it";
                 return;
             }
         } while (!token.isEmpty());

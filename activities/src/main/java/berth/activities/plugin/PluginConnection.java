@@ -68,6 +68,7 @@ public final class PluginConnection implements AutoCloseable {
     private volatile NodePlugin.@Nullable Identity identity;
     private volatile @Nullable Integer processId;
     private volatile boolean yields;
+    private volatile boolean pollsRefused;
     private final UnaryOperator<Runnable> scope;
     private final AtomicBoolean started = new AtomicBoolean();
 
@@ -115,7 +116,18 @@ public final class PluginConnection implements AutoCloseable {
     }
 
     public PluginHealth health() {
-        return health;
+        return pollsRefused && health.healthy() ? health.withPollsRefused() : health;
+    }
+
+    public void pollsRefused(boolean refused) {
+        boolean began = refused && !pollsRefused;
+        pollsRefused = refused;
+        if (began) {
+            LOG.warn(
+                    "Plugin {} gets no calls: {}",
+                    name(),
+                    health.withPollsRefused().message());
+        }
     }
 
     public NodePlugin.@Nullable Identity identity() {

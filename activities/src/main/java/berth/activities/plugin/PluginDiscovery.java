@@ -35,6 +35,9 @@ import java.util.stream.Stream;
 final class PluginDiscovery {
     private static final Duration DEADLINE = Duration.ofSeconds(10);
 
+    /** CSI's own limit. Every volume on the node keeps a copy. */
+    private static final int LARGEST_TOPOLOGY_BYTES = 4 << 10;
+
     private final Channel channel;
 
     /** A failed call, with what the retry table says to do about it. */
@@ -87,6 +90,12 @@ final class PluginDiscovery {
     NodePlugin.Identity nodeInfo() {
         NodeGetInfoResponse info =
                 ask(CsiRpc.NODE_GET_INFO, () -> node().nodeGetInfo(NodeGetInfoRequest.getDefaultInstance()));
+        if (info.getAccessibleTopology().getSerializedSize() > LARGEST_TOPOLOGY_BYTES) {
+            throw new FailedCall(
+                    CsiRpc.NODE_GET_INFO,
+                    Status.OUT_OF_RANGE.withDescription(
+                            "the node's topology is larger than the 4 KiB that berth stores"));
+        }
         try {
             return new NodePlugin.Identity(
                     new CsiNodeId(info.getNodeId()),

@@ -60,7 +60,7 @@ class CsiControllerActivitiesTest extends ActivityFixture {
         VolumeSpec spec = spec(new Capacity(10, 20), snapshot, new TopologyRequest(List.of(ZONE_A), List.of(ZONE_A)));
 
         assertThat(controller.create(new Call.Create(window(), DB, "berth-db", spec)))
-                .isEqualTo(new Reply.Created(VOL_1, 15, Map.of("pool", "p"), List.of(ZONE_A), null));
+                .isEqualTo(new Reply.Created(VOL_1, 15, Map.of("pool", "p"), List.of(ZONE_A), null, false));
         assertThat(driver.requests()).containsExactly(message(CreateVolumeRequest.class, """
                 name: 'berth-db' capacity_range { required_bytes: 10 limit_bytes: 20 } volume_capabilities { %s } %s
                 parameters { key: 'type' value: 'ssd' } modifiable_parameters { key: 'iops' value: '9' }

@@ -67,7 +67,10 @@ public final class BindingErrors {
         } else if (type.isCollectionLikeType()) {
             return "a list in square brackets";
         } else if (type.hasRawClass(Boolean.class)) {
-            return "true or false"; } else if (type.hasRawClass(Long.class) || type.hasRawClass(Integer.class)) { return "a whole number"; }
+            return "true or false";
+        } else if (type.hasRawClass(Long.class) || type.hasRawClass(Integer.class)) {
+            return "a whole number";
+        }
         return type.hasRawClass(Duration.class) ? "text such as \"30s\"" : "text in quotes";
     }
 }

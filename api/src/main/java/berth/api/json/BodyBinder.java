@@ -1,15 +1,13 @@
 package berth.api.json;
-import berth.model.rest.volume.VolumeBody;
-import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
-import com.fasterxml.jackson.databind.BeanProperty;
-import com.fasterxml.jackson.databind.deser.std.NumberDeserializers;
 
+import berth.model.rest.volume.VolumeBody;
 import berth.model.text.InvalidInputException;
 import berth.model.text.Sizes;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
@@ -17,6 +15,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
+import com.fasterxml.jackson.databind.deser.ContextualDeserializer;
+import com.fasterxml.jackson.databind.deser.std.NumberDeserializers;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.io.IOException;
@@ -58,10 +58,13 @@ public final class BodyBinder {
     }
 
     /** A size may also be text such as {@code 10GiB}. Any other number is read as Jackson reads it. */
- private static final class SizeDeserializer extends JsonDeserializer<Long> implements ContextualDeserializer {
- @Override public JsonDeserializer<?> createContextual(DeserializationContext context, BeanProperty field) {
-   return field.getMember().getDeclaringClass() == VolumeBody.Range.class ? this : new NumberDeserializers.LongDeserializer(Long.class, null);
- }
+    private static final class SizeDeserializer extends JsonDeserializer<Long> implements ContextualDeserializer {
+        @Override
+        public JsonDeserializer<?> createContextual(DeserializationContext context, BeanProperty field) {
+            return field.getMember().getDeclaringClass() == VolumeBody.Range.class
+                    ? this
+                    : new NumberDeserializers.LongDeserializer(Long.class, null);
+        }
 
         @Override
         public Long deserialize(JsonParser parser, DeserializationContext context) throws IOException {
@@ -73,7 +76,8 @@ public final class BodyBinder {
             return switch (parser.currentToken()) {
                 case VALUE_STRING -> Sizes.parse(parser.getText(), field);
                 case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> bytes(parser.getDecimalValue(), field);
-                default -> throw BindingErrors.wrongType(field, context.readTree(parser), context.constructType(String.class));
+                default ->
+                    throw BindingErrors.wrongType(field, context.readTree(parser), context.constructType(String.class));
             };
         }
 

@@ -1,8 +1,8 @@
 package berth.api.pages;
-import berth.model.rest.volume.VolumeBody;
 
 import berth.api.jersey.ResourceRoute;
 import berth.model.rest.ProblemJson;
+import berth.model.rest.volume.VolumeBody;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverters;
 import io.swagger.v3.core.converter.ResolvedSchema;
@@ -116,9 +116,9 @@ final class OpenApiDocument {
         Map<String, String> example = new TreeMap<>();
         WireModelResolver.requiredFields(type).forEach(field -> example.put(field, "NAME"));
         if (type == VolumeBody.class) {
- example.put("plugin", "NAME"); // Optional only beside a class.
-}
-MediaType json = Objects.requireNonNull(body.getContent().get("*/*")).example(example);
+            example.put("plugin", "NAME"); // Optional only beside a class.
+        }
+        MediaType json = Objects.requireNonNull(body.getContent().get("*/*")).example(example);
         body.required(!example.isEmpty()).content(new Content().addMediaType("application/json", json));
     }
 }

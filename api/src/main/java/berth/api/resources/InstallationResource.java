@@ -49,7 +49,7 @@ public final class InstallationResource {
         Supplier<List<ClusterId>> usable = () -> services.clusters().list().stream()
                 .filter(each -> caller.mayUse(each.value()))
                 .toList();
-        return page.slice(
+        return page.sliceOwn(
                 usable,
                 cluster -> RecoveryAnswers.listed(cluster, services.freezes().freezeOf(cluster)));
     }

@@ -3,8 +3,12 @@ package berth.api.resources;
 import berth.model.rest.common.ListJson;
 import berth.model.text.InvalidInputException;
 import berth.temporal.Page;
+import berth.temporal.SharedReads;
 import io.swagger.v3.oas.annotations.Parameter;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.UriInfo;
+import java.net.URI;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -26,15 +30,32 @@ public final class PageParams {
     @Parameter(description = "The `next` of the page before.")
     public @Nullable String after;
 
-    /** Answers with the page that {@code list} returns for this limit and token. */
+    private final SharedReads shared;
+    private final URI question;
+
+    public PageParams(@Context SharedReads shared, @Context UriInfo request) {
+        this.shared = shared;
+        this.question = request.getRequestUri();
+    }
+
+    /** Answers with the page that {@code list} returns for this limit and token. All callers share it. */
     public <V, T> ListJson<T> answer(BiFunction<Integer, @Nullable String, Page<V>> list, Function<V, T> toJson) {
+        return page((count, token) -> shared.read(question, () -> list.apply(count, token)), toJson);
+    }
+
+    /** As {@link #slice}, for a list that depends on who asks. */
+    public <V, T> ListJson<T> sliceOwn(Supplier<List<V>> list, Function<V, T> toJson) {
+        return page((count, token) -> slice(list.get(), count, token), toJson);
+    }
+
+    private <V, T> ListJson<T> page(BiFunction<Integer, @Nullable String, Page<V>> list, Function<V, T> toJson) {
         if (limit != null && !COUNT.matcher(limit).matches()) {
             throw new InvalidInputException(
                     "limit " + InvalidInputException.quote(limit) + " is not a count. Give one from 1 to 1000.");
         }
         Page<V> page = list.apply(
-                limit == null ? USUAL_LIMIT : Math.min(LARGEST_LIMIT, Integer.parseInt(limit)),
-                after == null || after.isEmpty() ? null : after);
+                        limit == null ? USUAL_LIMIT : Math.min(LARGEST_LIMIT, Integer.parseInt(limit)),
+                        after == null || after.isEmpty() ? null : after);
         return new ListJson<>(page.items().stream().map(toJson).toList(), page.next());
     }
 

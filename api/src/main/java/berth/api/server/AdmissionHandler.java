@@ -11,6 +11,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.eclipse.jetty.http.HttpFields;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * takes no place among the open requests, and a slow upload holds no thread.
  */
 final class AdmissionHandler extends Handler.Wrapper {
+    private static final Pattern IN_CLUSTER = Pattern.compile("/v1/clusters/([^/]+)(/owners/.*|/nodes/.*)?(?:/.*)?");
+
+    private final UploadBudget budget = new UploadBudget();
     private final RequestAuthenticator authenticator;
     private final Pattern openPaths;
     private final OpenRequestLimit changes;
@@ -66,14 +70,15 @@ final class AdmissionHandler extends Handler.Wrapper {
                     .whenComplete((body, failure) -> ProblemErrorHandler.send(refusal, request, response, callback));
             return true;
         }
-        Upload.receive(request, mostBytes(request, state.caller()), idleTimeout).whenComplete((body, failure) -> {
-            if (failure instanceof ProblemException refusal) {
-                ProblemErrorHandler.send(refusal, request, response, callback);
-            } else {
-                state.received(body, () -> isConnected(request, response));
-                passOn(request, response, callback);
-            }
-        });
+        Upload.receive(request, mostBytes(request, state.caller()), budget.openFor(request), idleTimeout)
+                .whenComplete((body, failure) -> {
+                    if (failure instanceof ProblemException refusal) {
+                        ProblemErrorHandler.send(refusal, request, response, callback);
+                    } else {
+                        state.received(body, () -> isConnected(request, response));
+                        passOn(request, response, callback);
+                    }
+                });
         return true;
     }
 
@@ -97,8 +102,19 @@ final class AdmissionHandler extends Handler.Wrapper {
                             "This token is unknown or revoked. Ask for one made with `berth token create`.")));
         }
         OpenRequestLimit limit = isRead(request) ? reads : changes;
-        limit.enter();
-        Request.addCompletionListener(request, failure -> limit.leave());
+        String group = groupOf(request);
+        limit.enter(group);
+        Request.addCompletionListener(request, failure -> limit.leave(group));
+    }
+
+    /** Each cluster has a share, and another for the renewals, detaches and fences that must not wait for attaches. */
+    private static String groupOf(Request request) {
+        Matcher path = IN_CLUSTER.matcher(String.valueOf(request.getHttpURI().getDecodedPath()));
+        if (!path.matches()) {
+            return "";
+        }
+        boolean urgent = !isRead(request) && (path.group(2) != null || HttpMethod.DELETE.is(request.getMethod()));
+        return path.group(1) + (urgent ? "/urgent" : "");
     }
 
     /** Jetty does not read a connection while it handles a request, so only a read can show that the client has gone. */

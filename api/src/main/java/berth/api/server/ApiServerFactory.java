@@ -32,7 +32,7 @@ public final class ApiServerFactory extends DefaultServerFactory {
         setApplicationConnectors(List.of(ApiConnectors.of(settings, limits)));
         setAdminConnectors(List.of());
         // A read holds its thread while Temporal answers. Threads start as they are needed.
-        setMaxThreads(limits.openReads() + SPARE_THREADS);
+        setMaxThreads(2 * limits.openReads() + SPARE_THREADS);
         setEnableThreadNameFilter(false);
         setRegisterDefaultExceptionMappers(false);
         getGzipFilterFactory().setEnabled(false);

@@ -1,34 +1,45 @@
 package berth.api.server;
 
 import berth.api.problem.ProblemException;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.concurrent.Semaphore;
 
-/** Counts the unanswered requests of one kind, and refuses those past the limit. */
+/**
+ * Counts the unanswered requests of one kind, and refuses those past their share. A group may have as many as are still
+ * free, so one alone gets half, and a newcomer always finds room.
+ */
 final class OpenRequestLimit {
     private final String kind;
     private final int limit;
-    private final Semaphore free;
+    private final Multiset<String> open = HashMultiset.create();
 
-    OpenRequestLimit(String kind, int limit, MeterRegistry metrics) {
+    OpenRequestLimit(String kind, int share, MeterRegistry metrics) {
         this.kind = kind;
-        this.limit = limit;
-        free = new Semaphore(limit);
-        Gauge.builder("berth.http.open.requests", () -> limit - free.availablePermits())
+        this.limit = 2 * share;
+        Gauge.builder("berth.http.open.requests", this::total)
                 .description("Requests not answered yet")
                 .tag("kind", kind)
                 .register(metrics);
     }
 
-    void enter() {
-        if (!free.tryAcquire()) {
+    synchronized void enter(String group) {
+        if (open.count(group) >= limit - open.size()) {
             throw new ProblemException(
-                    429, "too-many", "The API already has " + limit + " " + kind + "s open. Try again in a moment.");
+                    429,
+                    "too-many",
+                    "The API already has " + open.count(group) + " " + kind
+                            + "s like this one open, which is their share. Try again in a moment.");
         }
+        open.add(group);
     }
 
-    void leave() {
-        free.release();
+    synchronized void leave(String group) {
+        open.remove(group);
+    }
+
+    private synchronized int total() {
+        return open.size();
     }
 }

@@ -3,7 +3,7 @@ package berth.api.server;
 import java.time.Duration;
 
 /**
- * Changes and reads are counted apart, so that waiting changes never keep out a read.
+ * Changes and reads are counted apart, so that waiting changes never keep out a read. Each limit is that of one cluster, and all together get twice as many.
  *
  * @param idleTimeout how long a client may stay silent; it does not run while a request waits for its answer
  * @param stopGrace how long open requests may take to finish when the server stops

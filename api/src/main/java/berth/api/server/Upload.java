@@ -4,6 +4,7 @@ import berth.api.problem.ProblemException;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongPredicate;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
@@ -19,24 +20,28 @@ final class Upload implements Runnable {
 
     private final Request request;
     private final int mostKept;
+    private final LongPredicate mayKeep;
     private final Duration idleTimeout;
     private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
     private final CompletableFuture<byte[]> body = new CompletableFuture<>();
     private long received;
+    private boolean noRoom;
 
-    private Upload(Request request, int mostKept, Duration idleTimeout) {
+    private Upload(Request request, int mostKept, LongPredicate mayKeep, Duration idleTimeout) {
+        this.mayKeep = mayKeep;
         this.request = request;
         this.idleTimeout = idleTimeout;
         this.mostKept = mostKept;
     }
 
-    /** Fails with a {@link ProblemException} if the body is too large or breaks off. */
-    static CompletableFuture<byte[]> receive(Request request, int mostBytes, Duration idleTimeout) {
-        return new Upload(request, mostBytes, idleTimeout).start();
+    /** Fails with a {@link ProblemException} if the body is too large, finds no room or breaks off. */
+    static CompletableFuture<byte[]> receive(
+            Request request, int mostBytes, LongPredicate mayKeep, Duration idleTimeout) {
+        return new Upload(request, mostBytes, mayKeep, idleTimeout).start();
     }
 
     static CompletableFuture<?> discard(Request request, Duration idleTimeout) {
-        return new Upload(request, 0, idleTimeout).start();
+        return new Upload(request, 0, size -> true, idleTimeout).start();
     }
 
     private CompletableFuture<byte[]> start() {
@@ -74,12 +79,16 @@ final class Upload implements Runnable {
     private void take(Content.Chunk chunk) {
         boolean last = chunk.isLast();
         received += chunk.remaining();
-        if (received <= mostKept) {
+        noRoom |= received <= mostKept && !noRoom && !mayKeep.test(received);
+        if (received <= mostKept && !noRoom) {
             kept.writeBytes(BufferUtil.toArray(chunk.getByteBuffer()));
         }
         chunk.release();
         if (received > (last ? mostKept : MOST_DISCARDED_BYTES)) {
             refuseAsTooLarge();
+        } else if (last && noRoom) {
+            body.completeExceptionally(new ProblemException(
+                    429, "too-many", "The API has no room for another large body now. Try again in a moment."));
         } else if (last) {
             body.complete(kept.toByteArray());
         }

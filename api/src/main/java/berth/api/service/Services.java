@@ -32,7 +32,7 @@ public final class Services implements AutoCloseable {
     private static final Duration RECHECK = Duration.ofSeconds(10);
 
     private final TemporalConnection temporal;
-    private final ChangeSender sender = new ChangeSender();
+
     private final WorkflowWaiter waiter;
     private final Thread preparation;
     private final VolumeOperations volumes;
@@ -53,6 +53,7 @@ public final class Services implements AutoCloseable {
         this.temporal = temporal;
         EntityClient entities = temporal.entities();
         EntityLookup lookup = new EntityLookup(entities);
+        ChangeSender sender = new ChangeSender(entities);
         waiter = new WorkflowWaiter(entities);
         volumes = new VolumeOperations(entities, lookup, sender, waiter, keys);
         owners = new OwnerOperations(entities, lookup, sender, waiter);
@@ -63,7 +64,7 @@ public final class Services implements AutoCloseable {
         classes = new ClassOperations(entities, lookup, sender, keys);
         clusters = new ClusterOperations(entities, lookup, sender, keys);
         freezes = new FreezeOperations(entities, lookup, sender);
-        backups = new BackupReader(entities, lookup, sender);
+        backups = new BackupReader(entities, lookup);
         restores = new BackupRestorer(entities, lookup, sender, keys, plugins, classes);
         traces = new TraceLinks(temporalUi, temporal.settings().namespace());
         preparation = Threads.start("prepare-namespace", this::keepPrepared);

@@ -66,10 +66,10 @@ class OpenApiTest {
 
         assertThat(statements("", document.json()))
                 .containsAll(statements("", released)
- .filter(statement -> !statement.contains(" description = "))
- // A class may give it. A request that needs less breaks no caller.
- .filter(statement -> !statement.endsWith("VolumeBody required[] = \"plugin\""))
- .toList());
+                        .filter(statement -> !statement.contains(" description = "))
+                        // A class may give it. A request that needs less breaks no caller.
+                        .filter(statement -> !statement.endsWith("VolumeBody required[] = \"plugin\""))
+                        .toList());
     }
 
     @Test

@@ -20,7 +20,11 @@ class UploadTest {
 
     @Test
     void aTimeoutThatRanWhileTheConnectionWasIdleIsNotTheRequestsFault() {
-        assertThat(Upload.receive(interruptedByATimeout(Duration.ZERO), ServerLimits.BODY_BYTES, IDLE_TIMEOUT)
+        assertThat(Upload.receive(
+                                interruptedByATimeout(Duration.ZERO),
+                                ServerLimits.BODY_BYTES,
+                                size -> true,
+                                IDLE_TIMEOUT)
                         .join())
                 .asString()
                 .isEqualTo("{}");
@@ -28,9 +32,8 @@ class UploadTest {
 
     @Test
     void oneThatRanDuringTheRequestIs() {
-        assertThatThrownBy(
-                        Upload.receive(interruptedByATimeout(IDLE_TIMEOUT), ServerLimits.BODY_BYTES, IDLE_TIMEOUT)
-                                ::join)
+        assertThatThrownBy(Upload.receive(
+                        interruptedByATimeout(IDLE_TIMEOUT), ServerLimits.BODY_BYTES, size -> true, IDLE_TIMEOUT)::join)
                 .hasCauseInstanceOf(ProblemException.class);
     }
 

@@ -36,6 +36,8 @@ final class TemporalCheck {
                     SUBJECT, "server " + version + " at " + settings.address() + " has namespace " + namespace + "."));
             results.add(judgeRetention(retention, namespace));
             results.add(heartbeats(service, namespace));
+            results.add(NamespaceChecks.attributes(connection));
+            results.add(NamespaceChecks.polls(connection));
             results.add(ClockCheck.run(service, namespace, Clock.systemUTC()));
         } catch (StatusRuntimeException e) {
             results.add(explain(e.getStatus(), settings));

@@ -130,9 +130,10 @@ class ConfigurationTest {
     void doctorSkipsTheKeysOfOtherCommandsButNotMisspeltOnes() throws IOException {
         CommandSpec doctor = new CommandLine(new DoctorCommand()).getCommandSpec();
         List<String> given = List.of("--config=" + write(CLEAN + "rpc-timeout: 1m\ntokens-file: t\n"));
-        assertThat(Configuration.missingFlags(doctor, given, Map.of())).containsExactly("--plugin=ebs=/run/ebs.sock", "--node=n1");
+        assertThat(Configuration.missingFlags(doctor, given, Map.of()))
+                .containsExactly("--plugin=ebs=/run/ebs.sock", "--node=n1");
 
- write("rpc-timout: 1m");
+        write("rpc-timout: 1m");
         assertThatThrownBy(() -> Configuration.missingFlags(doctor, given, Map.of()))
                 .hasMessageContaining("Did you mean \"rpc-timeout\"?");
     }

@@ -86,7 +86,8 @@ class TwoHostsIT {
                 .containsPattern("n1 +ready")
                 .containsPattern("n2 +ready");
         assertThat(n1.run(asNobody + "berth node list || true")).contains("cannot read the host's token");
-        assertThat(n1.run("cd /; " + asNobody + "find /etc/berth -type f -readable").lines())
+        assertThat(n1.run("cd /; " + asNobody + "find /etc/berth -type f -readable")
+                        .lines())
                 .contains("/etc/berth/ca.crt")
                 .allMatch(file -> file.matches(".*\\.(crt|yaml|env)|.*/setup.json"));
         assertThat(n1.run("ss --no-header --listening --tcp --numeric | awk '{ sub(/.*:/, \"\", $4); print $4 }'")
@@ -258,7 +259,8 @@ class TwoHostsIT {
     private boolean publishedTo(String node) {
         return Folders.walk(hosts.storage).stream()
                 .filter(file -> file.toString().endsWith(".json"))
-                .anyMatch(file ->
-                        RawRestClient.parse(Folders.read(file)).at("/record/nodes").has("local-" + node));
+                .anyMatch(file -> RawRestClient.parse(Folders.read(file))
+                        .at("/record/nodes")
+                        .has("local-" + node));
     }
 }

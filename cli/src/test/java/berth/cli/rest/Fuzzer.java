@@ -66,10 +66,11 @@ final class Fuzzer {
         return new Attempt(operation, path + query, schema.isMissingNode() ? new byte[0] : body(schema));
     }
 
-private static int weightOf(Operation operation) {
- // Few random attaches are accepted, and those are what reaches the driver's paths.
- int attaches = operation.path().contains("/attachments/") ? 3 : 1;
- return operation.description().has("requestBody") ? WEIGHT_OF_A_BODY * attaches : 1; }
+    private static int weightOf(Operation operation) {
+        // Few random attaches are accepted, and those are what reaches the driver's paths.
+        int attaches = operation.path().contains("/attachments/") ? 3 : 1;
+        return operation.description().has("requestBody") ? WEIGHT_OF_A_BODY * attaches : 1;
+    }
 
     /** An allowed wait that would use up the run's time. */
     private static boolean isLongWait(String text) {

@@ -1,16 +1,21 @@
 package berth.client.run;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A command and all that it started. A process group would miss servers such as PostgreSQL, whose children each make
@@ -23,6 +28,7 @@ final class ProcessTree {
 
     private static final Duration PAUSE = Duration.ofMillis(25);
     private static final Duration TIME_TO_DIE = Duration.ofSeconds(2);
+    private static final boolean KERNEL_LISTS_CHILDREN = Files.exists(Path.of("/proc/thread-self/children"));
 
     private final String mark;
     private final Set<ProcessHandle> members = new HashSet<>();
@@ -38,11 +44,24 @@ final class ProcessTree {
     /** Adds the members' descendants now, since a process cannot be traced to the tree once its parent has exited. */
     void observe() {
         members.removeIf(member -> !isRunning(member));
-        for (ProcessHandle member : List.copyOf(members)) {
-            if (member.parent().filter(members::contains).isEmpty()) {
-                member.descendants().filter(ProcessTree::isRunning).forEach(members::add);
-            }
+        Deque<ProcessHandle> parents = new ArrayDeque<>(members);
+        while (!parents.isEmpty()) {
+            children(parents.remove())
+                    .filter(child -> !members.contains(child) && isRunning(child) && members.add(child))
+                    .forEach(parents::add);
         }
+    }
+
+    /** The JDK reads every process of the host to find them, so the kernel's own list is used where it has one. */
+    private static Stream<ProcessHandle> children(ProcessHandle parent) {
+        if (!KERNEL_LISTS_CHILDREN) {
+            return parent.children();
+        }
+        return Stream.of(requireNonNullElse(new File("/proc/" + parent.pid() + "/task").list(), new String[0]))
+                .flatMap(thread -> Stream.of(
+                        procFile(parent, "task/" + thread + "/children").split(" ")))
+                .filter(pid -> !pid.isBlank())
+                .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream());
     }
 
     boolean isEmpty() {

@@ -48,6 +48,16 @@ final class ApplySources {
     private boolean literal;
 
     Definitions read(Consumer<String> warnings) {
+        try {
+            return readAll(warnings);
+        } catch (OutOfMemoryError e) {
+            throw new InvalidInputException(
+                    "The files need more than the %d MiB of memory that this process may use, and nothing was applied. Apply fewer at a time, or raise -Xmx in BERTH_JAVA_OPTS."
+                            .formatted(Runtime.getRuntime().maxMemory() >> 20));
+        }
+    }
+
+    private Definitions readAll(Consumer<String> warnings) {
         VolumeFiles reader = new VolumeFiles(options(), warnings);
         InputFiles inputs = new InputFiles();
         for (String argument : arguments) {

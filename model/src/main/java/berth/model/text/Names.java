@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 public final class Names {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._\\[\\]-]{0,127}");
     private static final int HASH_LENGTH = 12;
-    private static final int LONGEST_OPAQUE_ID = 4096;
+    public static final int LONGEST_OPAQUE_ID = 4096;
     // Within the limits of the drivers that have one, with room for the suffix.
     private static final int LONGEST_STEM = 40;
 

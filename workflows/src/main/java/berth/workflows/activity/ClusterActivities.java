@@ -4,6 +4,7 @@ import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
 import berth.model.report.AuditReport;
 import berth.workflows.info.Announcement;
+import berth.workflows.message.ClaimCheck;
 import berth.workflows.message.FoundClaims;
 import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
@@ -51,4 +52,11 @@ public interface ClusterActivities {
 
     @ActivityMethod(name = "AnnounceSettings")
     Reply.Done announce(Announcement call);
+
+    /** Tells every volume and snapshot of the plugin that waits for its controller. */
+    @ActivityMethod(name = "WakeWaiters")
+    Reply.Done wakeWaiters(Announcement call);
+
+    @ActivityMethod(name = "CheckClaims")
+    ClaimCheck.Unheld checkClaims(ClaimCheck call);
 }

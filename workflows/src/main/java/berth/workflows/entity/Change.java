@@ -45,7 +45,15 @@ public enum Change {
     REPORT_SHARED_NODE_IDS(2),
 
     /** A lease that has run out releases nothing while the cluster is frozen. */
-    HOLD_LEASES(3);
+    HOLD_LEASES(3),
+    /** Changes go into markers, and the memo may lag behind them. */
+    RECORD_IN_HISTORY(4),
+    /** Releases between one owner and one volume share a Signal. */
+    BATCH_SIGNALS(4),
+    /** An owner drops a claim whose attach never arrived. */
+    CHECK_CLAIMS(4),
+    /** A plugin keeps a limited number of waiters, and finds the others in a list. */
+    LIMIT_WAITERS(4);
 
     private final int revision;
 

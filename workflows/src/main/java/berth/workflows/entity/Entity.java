@@ -14,6 +14,11 @@ import java.util.Optional;
 public interface Entity {
     EntityState memo();
 
+    /** It decides which commands are written, so a new answer needs a {@link Change}. */
+    default MemoLag memoLag() {
+        return MemoLag.NEVER;
+    }
+
     /** A few lines of Markdown for the web UI. */
     String details(Instant now);
 

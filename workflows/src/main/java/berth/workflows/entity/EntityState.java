@@ -2,10 +2,12 @@ package berth.workflows.entity;
 
 import berth.model.id.ClusterId;
 import berth.workflows.message.Message;
+import berth.workflows.message.Stamp;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.annotation.JsonSetter;
 
-/** What an entity keeps in its workflow's memo, where readers get it without a worker. Its fields are stored data. */
+/** What an entity keeps in its workflow's memo and history, where readers get it without a worker. Its fields are stored data. */
 @JsonPropertyOrder("schema") // So that a newer schema is refused before any field that it has changed.
 public abstract class EntityState extends Tracked {
     /** Grows only when an older berth would misread the state. A new field or constant does not need that. */
@@ -16,6 +18,10 @@ public abstract class EntityState extends Tracked {
 
     private Rules rules = Rules.FIRST;
     private final Outbox outbox = new Outbox();
+
+    /** The last request came from an API that reads the history too. That of 0.1.0 reads only the memo. */
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    private boolean apiReadsHistory;
 
     protected EntityState() {
         changed();
@@ -29,6 +35,14 @@ public abstract class EntityState extends Tracked {
 
     public final void follow(Rules newer) {
         rules = newer;
+    }
+
+    public final boolean apiReadsHistory() {
+        return apiReadsHistory;
+    }
+
+    public final void askedBy(Stamp stamp) {
+        apiReadsHistory = stamp.api() != null;
     }
 
     public final Outbox outbox() {

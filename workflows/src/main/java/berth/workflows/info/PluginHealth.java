@@ -13,6 +13,20 @@ import org.jspecify.annotations.Nullable;
  */
 public record PluginHealth(
         boolean healthy, @Nullable String message, @Nullable Fingerprint fingerprint, long start) {
+    private static final String POLLS_REFUSED =
+            "Temporal refuses its worker's polls, since the namespace is at its poller limit."
+                    + " Raise frontend.namespaceCount, or add a frontend.";
+
+    /** The plugin may be well, but its worker gets no call to pass on. */
+    public PluginHealth withPollsRefused() {
+        return new PluginHealth(false, POLLS_REFUSED, fingerprint, start);
+    }
+
+    /** Says so if that is why it is not healthy. */
+    public Optional<String> pollsRefused() {
+        return Optional.ofNullable(message).filter(POLLS_REFUSED::equals);
+    }
+
     /** What a change from {@code before} to this means for calls that wait. */
     public Optional<RetryTrigger> triggerSince(@Nullable PluginHealth before) {
         if (!healthy) {

@@ -52,6 +52,9 @@ public final class InquiryRuns {
         try {
             return question.apply(Workflow.newActivityStub(StorageActivities.class, options));
         } catch (ActivityFailure failure) {
+            RefusalFailures.within(failure).ifPresent(refusal -> {
+                throw RefusalFailures.toFailure(refusal);
+            });
             boolean refused = StepReports.in(failure.getCause())
                     .filter(report ->
                             RetryTable.rule(rpc, report.error().code()).action() == RetryTable.Action.FAIL)

@@ -36,6 +36,11 @@ public sealed interface Message {
         return true;
     }
 
+    /** Whether several of its kind can share a Signal. */
+    default boolean batches() {
+        return this instanceof Release || this instanceof LeaveOwner;
+    }
+
     record ClaimNode(NodeId node, NodeClaim claim) implements ToNode {}
 
     /** {@code forced} if the controller never confirmed that the node has lost the volume. */

@@ -59,7 +59,7 @@ public final class NodeRun implements NodeWorkflow {
             throw RefusalFailures.toFailure(ProblemCode.OVERTAKEN.refusal(
                     "A later order for node %s came while its worker was being pinged.", node.name()));
         }
-        loop.apply(now -> {
+        loop.applyAndShow(now -> {
             node.orders().add(stamp);
             switch (order) {
                 case DRAIN, DELETE -> node.ordered().drained(stamp.sentAt());
@@ -82,7 +82,7 @@ public final class NodeRun implements NodeWorkflow {
 
     @Override
     public void report(NodeReport report) {
-        loop.apply(now -> node.reported(report, now));
+        loop.applyAndShow(now -> node.reported(report, now));
     }
 
     @Override

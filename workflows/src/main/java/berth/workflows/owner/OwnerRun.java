@@ -9,6 +9,7 @@ import berth.workflows.protocol.Start;
 import berth.workflows.runtime.EntityLoop;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One run of an owner's workflow. */
@@ -33,7 +34,8 @@ public final class OwnerRun implements OwnerWorkflow {
 
     @Override
     public void claim(OwnerClaim claim, Stamp stamp) {
-        loop.apply(now -> owner.claim(claim));
+        owner.askedBy(stamp);
+        loop.apply(now -> owner.claimAhead(claim, now));
     }
 
     @Override
@@ -53,18 +55,25 @@ public final class OwnerRun implements OwnerWorkflow {
 
     @Override
     public OwnerView renew(@Nullable Duration lease, Stamp stamp) {
+        owner.askedBy(stamp);
         loop.apply(now -> owner.renew(lease, now));
         return owner.view();
     }
 
     @Override
     public void release(Stamp stamp) {
+        owner.askedBy(stamp);
         loop.apply(now -> owner.release(stamp));
     }
 
     @Override
     public void left(String uid) {
         loop.apply(now -> owner.left(uid));
+    }
+
+    @Override
+    public void allLeft(List<String> uids) {
+        loop.apply(now -> uids.forEach(owner::left));
     }
 
     @Override

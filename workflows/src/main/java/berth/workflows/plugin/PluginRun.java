@@ -27,7 +27,7 @@ public final class PluginRun implements PluginWorkflow {
 
     @Override
     public void controllerReported(PluginState.ControllerReport report) {
-        loop.apply(now -> loop.entity().controllerReported(report, now));
+        loop.applyAndShow(now -> loop.entity().controllerReported(report, now));
     }
 
     @Override
@@ -37,7 +37,7 @@ public final class PluginRun implements PluginWorkflow {
 
     @Override
     public void configure(PluginSettings settings, Stamp stamp) {
-        loop.apply(now -> loop.entity().configure(settings, stamp, now));
+        loop.applyAndShow(now -> loop.entity().configure(settings, stamp, now));
     }
 
     @Override

@@ -3,6 +3,7 @@ package berth.workflows.protocol;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeUpdate;
 import io.temporal.workflow.SignalMethod;
+import java.util.List;
 
 /** What nodes and owners tell a volume. */
 public interface VolumeSignals {
@@ -11,6 +12,9 @@ public interface VolumeSignals {
 
     @SignalMethod
     void release(Message.Release request);
+
+    @SignalMethod
+    void releaseAll(List<Message.Release> requests);
 
     @SignalMethod(name = Retriable.SIGNAL)
     void retryNow();

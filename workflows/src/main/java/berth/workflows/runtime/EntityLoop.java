@@ -2,25 +2,22 @@ package berth.workflows.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.model.text.Kebab;
 import berth.model.text.Times;
 import berth.workflows.entity.Change;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
-import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.Start;
 import io.temporal.workflow.ContinueAsNewOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one loop behind every long-lived workflow: apply events, start the steps that are due, send messages, write the
- * memo, wait. All decisions are the entity's; this only turns them into Temporal's commands.
+ * The one loop behind every long-lived workflow: apply events, start the steps that are due, send messages, record the state, wait. All decisions are the entity's; this only turns them into Temporal's commands.
  */
 public final class EntityLoop<E extends Entity> {
     /** A cold replay of this many events takes some 75 ms. The run continues as new once nothing is in flight. */
@@ -29,6 +26,12 @@ public final class EntityLoop<E extends Entity> {
     private static final int LONGEST_HISTORY = 2000;
 
     private static final long LARGE_HISTORY_BYTES = 2 << 20;
+    /** With a state of the largest size at each end, a run then stays under the 10 MB at which Temporal warns. */
+    private static final long LARGEST_HISTORY_BYTES = 5 << 20;
+
+    /** Temporal allows a run ten Updates in flight, and an API sends eight at a time. */
+    private static final int MOST_HELD = 2;
+
     private static final Duration DRAIN = Duration.ofSeconds(3);
 
     private final E entity;
@@ -36,11 +39,13 @@ public final class EntityLoop<E extends Entity> {
     private final RulesUpgrade rules;
     private final StepRunner steps;
     private final SignalSender signals;
+    private final StateRecorder recorder;
     private final Duration quiet = QuietPeriod.after(Workflow.getInfo().getWorkflowId());
     private final WakeTimer timer = new WakeTimer(this::wake);
     private @Nullable Instant lastEventAt;
     private @Nullable Instant drainUntil;
     private boolean woken;
+    private int held;
 
     public EntityLoop(Start<E> start) {
         this(start, Signals::standard);
@@ -52,6 +57,7 @@ public final class EntityLoop<E extends Entity> {
         rules = new RulesUpgrade(state);
         steps = new StepRunner(entity, this::apply);
         signals = new SignalSender(entity, signalFor, rules, this::apply);
+        recorder = new StateRecorder(entity, start.continued(), this::wake);
         if (start.continued()) {
             state.takeChanged();
         } else {
@@ -81,6 +87,24 @@ public final class EntityLoop<E extends Entity> {
         woken = true;
     }
 
+    /** For an event that processes of 0.1.0, which read only the memo, must see at once. */
+    public void applyAndShow(Consumer<Instant> event) {
+        recorder.hurry();
+        apply(event);
+    }
+
+    /**
+     * Keeps an Update open until its work is finished or the memo is next written, which is soon. Its sender then need
+     * not ask how quick work has ended.
+     */
+    public void hold(BooleanSupplier finished) {
+        if (held < MOST_HELD) {
+            held++;
+            Workflow.await(() -> !woken && (finished.getAsBoolean() || !recorder.memoLags()));
+            held--;
+        }
+    }
+
     /** Returns when the entity has ended. A cancellation from the web UI is ignored: it would strand what is attached. */
     public void run() {
         Workflow.newDetachedCancellationScope(this::loop).run();
@@ -92,14 +116,20 @@ public final class EntityLoop<E extends Entity> {
             Instant now = now();
             woken = false;
             entity.settle(now);
-            if (drainUntil == null && exceeds(LONGEST_HISTORY, 4 * LARGE_HISTORY_BYTES)) {
+            if (drainUntil == null
+                    && exceeds(LONGEST_HISTORY, marks() ? LARGEST_HISTORY_BYTES : 4 * LARGE_HISTORY_BYTES)) {
                 drainUntil = now.plus(DRAIN);
             }
             steps.advance(now, drainUntil == null);
             if (drainUntil == null || !state.rules().has(Change.RETRY_SIGNALS)) {
                 signals.sendDue(now);
             }
-            writeMemo(now);
+            if (recorder.record(now, !steps.idle())) {
+                lastEventAt = now;
+            }
+            if (woken && marks()) {
+                continue; // A handler ran while the marker was written.
+            }
             boolean mayClose = !state.outbox().anyInFlight() && Workflow.isEveryHandlerFinished();
             if (mayClose && steps.idle() && state.outbox().isEmpty() && entity.ended()) {
                 return;
@@ -113,24 +143,15 @@ public final class EntityLoop<E extends Entity> {
         }
     }
 
-    private void writeMemo(Instant now) {
-        if (!state.takeChanged()) {
-            return;
-        }
-        lastEventAt = now;
-        Workflow.upsertMemo(Map.of(Attributes.MEMO, state));
-        Workflow.setCurrentDetails(entity.details(now));
-        String status = Kebab.of(entity.status());
-        if (!status.equals(Workflow.getTypedSearchAttributes().get(Attributes.STATE))) {
-            Workflow.upsertTypedSearchAttributes(Attributes.STATE.valueSet(status));
-        }
+    private boolean marks() {
+        return state.rules().has(Change.RECORD_IN_HISTORY);
     }
 
     private boolean mustContinue(Instant now) {
         if (!steps.idle()) {
             return drainUntil != null && !drainUntil.isAfter(now);
         }
-        return exceeds(LONG_HISTORY, LARGE_HISTORY_BYTES)
+        return exceeds(LONG_HISTORY, marks() ? LARGEST_HISTORY_BYTES : LARGE_HISTORY_BYTES)
                 || (lastEventAt != null && !lastEventAt.plus(quiet).isAfter(now));
     }
 
@@ -143,7 +164,7 @@ public final class EntityLoop<E extends Entity> {
         steps.abandon(now);
         // Temporal carries neither the memo nor the search attributes into the new run.
         ContinueAsNewOptions options = ContinueAsNewOptions.newBuilder()
-                .setMemo(Map.of(Attributes.MEMO, state))
+                .setMemo(recorder.memo())
                 .setTypedSearchAttributes(Workflow.getTypedSearchAttributes())
                 .build();
         Workflow.continueAsNew(options, new Start<>(entity, true, null));

@@ -1,5 +1,7 @@
 package berth.workflows.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.model.id.PluginName;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The loop of an entity whose workflow is started by its first request, which may then be refused or never arrive. */
@@ -97,6 +100,11 @@ public final class LazyEntityLoop<E extends Entity> {
         if (current != null) {
             current.apply(now -> event.accept(current.entity(), now));
         }
+    }
+
+    /** See {@link EntityLoop#hold}. */
+    public void hold(BooleanSupplier finished) {
+        requireNonNull(loop).hold(finished);
     }
 
     /** Applies an event that a validator has let through, and returns its result. */

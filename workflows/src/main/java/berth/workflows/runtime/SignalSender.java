@@ -10,6 +10,7 @@ import io.temporal.workflow.Async;
 import io.temporal.workflow.Promise;
 import io.temporal.workflow.Workflow;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Sends what is due in an entity's {@link Outbox}, and tells it how each Signal ended. */
@@ -32,11 +33,13 @@ final class SignalSender {
         if (entity.ended()) {
             outbox.retryNow(now); // One last attempt, so that the run can end.
         }
-        outbox.takeDue(now).forEach(this::send);
+        outbox.takeDue(now, entity.memo().rules()).forEach(this::send);
     }
 
-    private void send(String workflowId, Message message) {
-        signals.send(workflowId, message).handle((sent, failure) -> {
+    private void send(String workflowId, List<Message> batch) {
+        Message message = batch.get(0);
+        Promise<Void> signal = batch.size() == 1 ? signals.send(workflowId, message) : Signals.batch(workflowId, batch);
+        signal.handle((sent, failure) -> {
             if (failure == null) {
                 events.accept(now -> outbox.done(workflowId));
             } else {

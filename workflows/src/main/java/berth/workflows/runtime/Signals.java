@@ -1,5 +1,6 @@
 package berth.workflows.runtime;
 
+
 import berth.workflows.message.Message;
 import berth.workflows.protocol.CopySource;
 import berth.workflows.protocol.NodeSignals;
@@ -9,6 +10,7 @@ import berth.workflows.protocol.VolumeSignals;
 import io.temporal.workflow.Async;
 import io.temporal.workflow.Promise;
 import io.temporal.workflow.Workflow;
+import java.util.List;
 
 /** The Signal that carries each {@link Message}. */
 public interface Signals {
@@ -42,6 +44,18 @@ public interface Signals {
         }
         throw new IllegalStateException(
                 "This berth has no Signal for " + message + " to " + to + ". Upgrade this cluster worker.");
+    }
+
+    /** For messages of one kind that {@link Message#batches}. */
+    static Promise<Void> batch(String to, List<Message> messages) {
+        if (messages.get(0) instanceof Message.Release) {
+            return Async.procedure(
+                    stub(VolumeSignals.class, to)::releaseAll,
+                    messages.stream().map(Message.Release.class::cast).toList());
+        }
+        return Async.procedure(
+                stub(OwnerSignals.class, to)::allLeft,
+                messages.stream().map(each -> ((Message.LeaveOwner) each).uid()).toList());
     }
 
     static <W> W stub(Class<W> signals, String workflowId) {

@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A workflow's one timer. It is never moved later, since a needless wake-up costs less than a new timer. */
+/** A timer that wakes a workflow. It is never moved later, since a needless wake-up costs less than a new timer. */
 final class WakeTimer {
     private final Runnable onFire;
     private @Nullable Instant firesAt;
@@ -22,9 +22,7 @@ final class WakeTimer {
         if (firesAt != null && !firesAt.isAfter(at)) {
             return;
         }
-        if (timer != null) {
-            timer.cancel();
-        }
+        cancel();
         // Rounded up: workflow time has whole milliseconds, and must have reached the instant when the timer fires.
         Duration delay =
                 Duration.ofMillis(Duration.between(now, at).plusNanos(999_999).toMillis());
@@ -43,5 +41,13 @@ final class WakeTimer {
                     return true;
                 }));
         timer.run();
+    }
+
+    void cancel() {
+        if (timer != null) {
+            timer.cancel();
+        }
+        timer = null;
+        firesAt = null;
     }
 }

@@ -24,8 +24,14 @@ public interface Reply {
             long capacityBytes,
             Map<String, String> context,
             List<Segments> topology,
-            @Nullable String shortfall)
-            implements Reply {}
+            @Nullable String shortfall,
+            boolean unusable)
+            implements Reply {
+        /** It is removed again, even where answers are not checked. */
+        public static Created unusable(ExternalVolumeId externalId, String why) {
+            return new Created(externalId, 0, Map.of(), List.of(), why, true);
+        }
+    }
 
     /** Here and in {@link Mounted}, a shortfall comes only from a plugin whose answers are not checked. */
     record Expanded(

@@ -32,6 +32,8 @@ public enum StepKind {
     FIND_CLAIMS(Side.CLUSTER),
     CHECK_FREEZE(Side.CLUSTER),
     ANNOUNCE_SETTINGS(Side.CLUSTER),
+    CHECK_CLAIMS(Side.CLUSTER),
+    WAKE_WAITERS(Side.CLUSTER),
 
     /** How a step of a newer berth reads. It is never scheduled. */
     @JsonEnumDefaultValue
@@ -76,6 +78,8 @@ public enum StepKind {
             case FIND_CLAIMS -> "FindClaims";
             case CHECK_FREEZE -> "CheckFreeze";
             case ANNOUNCE_SETTINGS -> "AnnounceSettings";
+            case CHECK_CLAIMS -> "CheckClaims";
+            case WAKE_WAITERS -> "WakeWaiters";
             case UNKNOWN -> "UnknownStep";
             default -> rpcs.stream().map(CsiRpc::wireName).collect(Collectors.joining("+"));
         };

@@ -17,6 +17,7 @@ import berth.workflows.message.Dependant;
 import berth.workflows.message.FinishedAttachment;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeUpdate;
+import berth.workflows.progress.Observation;
 import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
 import berth.workflows.runtime.EntityLoop;
@@ -32,8 +33,11 @@ import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.request.Drift;
 import berth.workflows.volume.rules.Volume;
 import berth.workflows.volume.rules.VolumeEvents;
+import berth.workflows.volume.state.Attachment;
 import berth.workflows.volume.state.VolumeState;
+import berth.workflows.volume.state.VolumeUsage;
 import berth.workflows.volume.view.AttachmentView;
+import berth.workflows.volume.view.VolumeViews;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.workflow.Workflow;
@@ -122,14 +126,44 @@ public final class VolumeRun implements VolumeWorkflow {
     }
 
     @Override
-    public void checkAttach(AttachRequest request) {
+    public void checkAttach(AttachRequest request, boolean holds) {
         RefusalFailures.validate(
                 () -> volume.require().requests(EntityLoop.now()).checkAttach(request));
     }
 
     @Override
-    public AttachmentView attach(AttachRequest request) {
-        return volume.answer((v, now) -> v.requests(now).attach(request));
+    public AttachmentView attach(AttachRequest request, boolean holds) {
+        AttachmentView accepted = volume.answer((v, now) -> v.requests(now).attach(request));
+        if (!holds) {
+            return accepted;
+        }
+        VolumeState state = volume.entity().orElseThrow().memo();
+        Attachment attachment = state.withUid(accepted.uid()).orElse(null);
+        volume.hold(() -> attachment == null
+                || attachment.ready()
+                || attachment.failed()
+                || state.withUid(accepted.uid()).isEmpty());
+        return views(state)
+                .attachment(accepted.uid())
+                .orElseGet(() -> VolumeViews.gone(accepted, attachment, EntityLoop.now()));
+    }
+
+    @Override
+    public void checkDetach(DetachRequest request, boolean holds) {
+        RefusalFailures.validate(
+                () -> volume.require().requests(EntityLoop.now()).checkDetach(request));
+    }
+
+    @Override
+    public Detaching detachAndReport(DetachRequest request, boolean holds) {
+        VolumeState state = volume.entity().orElseThrow().memo();
+        List<String> uids = new VolumeUsage(state).coveredBy(request);
+        Optional<AttachmentView> before = views(state).firstOf(uids);
+        detach(request);
+        volume.hold(
+                () -> !holds || uids.stream().allMatch(uid -> state.withUid(uid).isEmpty()));
+        Optional<AttachmentView> left = views(state).firstOf(uids);
+        return new Detaching(uids, left.or(() -> before).orElse(null), left.isEmpty());
     }
 
     @Override
@@ -217,6 +251,11 @@ public final class VolumeRun implements VolumeWorkflow {
     }
 
     @Override
+    public void releaseAll(List<Message.Release> requests) {
+        volume.apply((v, now) -> requests.forEach(v.requests(now)::release));
+    }
+
+    @Override
     public void nodeChanged(NodeUpdate update) {
         volume.apply((v, now) -> v.events(now).nodeChanged(update));
     }
@@ -249,6 +288,10 @@ public final class VolumeRun implements VolumeWorkflow {
     @Override
     public List<TimelineEntry> timeline() {
         return volume.entity().map(Volume::timeline).orElse(List.of());
+    }
+
+    private static VolumeViews views(VolumeState state) {
+        return new VolumeViews(state, Observation.at(EntityLoop.now()));
     }
 
     private static Optional<MountStatus> inspect(ClusterId cluster, NodeTarget target) {

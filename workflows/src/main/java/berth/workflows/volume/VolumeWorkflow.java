@@ -29,12 +29,15 @@ import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A volume and its attachments, for as long as berth knows it. Updates throw what {@link RefusalFailures} can read. */
 @WorkflowInterface
 public interface VolumeWorkflow extends VolumeSignals, ControllerListener, CopySource {
     String TYPE = "Volume";
     String FORESTALL = "forestall";
+    String ATTACH = "attach";
+    String DETACH_AND_REPORT = "detachAndReport";
 
     @WorkflowMethod(name = TYPE)
     void run(Start<Volume> start);
@@ -58,13 +61,23 @@ public interface VolumeWorkflow extends VolumeSignals, ControllerListener, CopyS
     @SignalMethod(name = FORESTALL)
     void forestall(DeleteRequest request);
 
-    @UpdateMethod
-    AttachmentView attach(AttachRequest request);
+    /** With {@code holds} it answers once the work has ended, if that is soon. 0.1.0's API does not send that. */
+    @UpdateMethod(name = ATTACH)
+    AttachmentView attach(AttachRequest request, boolean holds);
 
-    @UpdateValidatorMethod(updateName = "attach")
-    void checkAttach(AttachRequest request);
+    @UpdateValidatorMethod(updateName = ATTACH)
+    void checkAttach(AttachRequest request, boolean holds);
 
-    /** A Signal, so that it is stored even with no worker running. */
+    /** The attachments that a DELETE covers, and the first of them as it was last seen. */
+    record Detaching(List<String> uids, @Nullable AttachmentView last, boolean finished) {}
+
+    @UpdateMethod(name = DETACH_AND_REPORT)
+    Detaching detachAndReport(DetachRequest request, boolean holds);
+
+    @UpdateValidatorMethod(updateName = DETACH_AND_REPORT)
+    void checkDetach(DetachRequest request, boolean holds);
+
+    /** For when no worker takes the Update at once. A Signal is stored even with none running. */
     @SignalMethod
     void detach(DetachRequest request);
 

@@ -11,6 +11,7 @@ import berth.workflows.message.Message;
 import berth.workflows.protocol.Payloads;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -34,15 +35,15 @@ class OutboxTest {
     void anAddresseeGetsOneMessageAtATimeInOrder() {
         sender.send(SECOND);
 
-        assertThat(outbox.takeDue(NOW)).containsExactly(Map.entry(NODE, FIRST));
-        assertThat(outbox.takeDue(NOW)).isEmpty();
+        assertThat(outbox.takeDue(NOW, sender.rules())).containsExactly(Map.entry(NODE, List.of(FIRST)));
+        assertThat(outbox.takeDue(NOW, sender.rules())).isEmpty();
         outbox.done(NODE);
-        assertThat(outbox.takeDue(NOW)).containsExactly(Map.entry(NODE, SECOND));
+        assertThat(outbox.takeDue(NOW, sender.rules())).containsExactly(Map.entry(NODE, List.of(SECOND)));
     }
 
     @Test
     void aMessageToATerminatedWorkflowIsRetriedAndOutlivesTheRun() throws IOException {
-        outbox.takeDue(NOW);
+        outbox.takeDue(NOW, sender.rules());
         outbox.failed(NODE, false, sender, NOW);
 
         Outbox stored = Payloads.JSON
@@ -50,8 +51,9 @@ class OutboxTest {
                 .outbox();
 
         assertThat(stored.unreachable()).containsExactly(NODE);
-        assertThat(stored.takeDue(NOW)).isEmpty();
-        assertThat(stored.takeDue(stored.nextRetry(NOW).orElseThrow())).containsExactly(Map.entry(NODE, FIRST));
+        assertThat(stored.takeDue(NOW, sender.rules())).isEmpty();
+        assertThat(stored.takeDue(stored.nextRetry(NOW).orElseThrow(), sender.rules()))
+                .containsExactly(Map.entry(NODE, List.of(FIRST)));
     }
 
     @Test
@@ -65,7 +67,7 @@ class OutboxTest {
 
     @Test
     void aMessageToAWorkflowThatHasEndedIsDropped() {
-        outbox.takeDue(NOW);
+        outbox.takeDue(NOW, sender.rules());
         outbox.failed(NODE, true, sender, NOW);
 
         assertThat(outbox.isEmpty()).isTrue();
@@ -74,7 +76,7 @@ class OutboxTest {
     @Test
     void theFirstRulesRetryNothing() {
         sender.follow(Rules.FIRST);
-        outbox.takeDue(NOW);
+        outbox.takeDue(NOW, sender.rules());
         outbox.failed(NODE, false, sender, NOW);
 
         assertThat(outbox.isEmpty()).isTrue();

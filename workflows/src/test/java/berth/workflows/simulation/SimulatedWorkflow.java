@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
@@ -66,7 +67,7 @@ final class SimulatedWorkflow<E extends Entity> {
         for (Optional<Step> next = entity.begin(now); next.isPresent(); next = entity.begin(now)) {
             start(next.get());
         }
-        state.outbox().takeDue(now).forEach(this::signal);
+        state.outbox().takeDue(now, state.rules()).forEach(this::signal);
         if (state.takeChanged() && keepsMemo) {
             memo = write(state);
         }
@@ -93,13 +94,13 @@ final class SimulatedWorkflow<E extends Entity> {
         apply((revived, now) -> revived.recover(now, now));
     }
 
-    private void signal(String workflowId, Message message) {
+    private void signal(String workflowId, List<Message> batch) {
         int sentIn = run;
         agenda.within(Duration.ofMillis(agenda.chance(0.05) ? 3000 : 200), () -> {
             if (run != sentIn) {
                 return;
             }
-            boolean delivered = deliver.test(entity, message);
+            boolean delivered = batch.stream().allMatch(message -> deliver.test(entity, message));
             agenda.within(Duration.ofMillis(50), () -> {
                 if (run == sentIn) {
                     apply((sender, now) -> {

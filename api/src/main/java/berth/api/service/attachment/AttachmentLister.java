@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists attachments from the claims of nodes and owners, so that volumes that are attached nowhere cost nothing. */
 final class AttachmentLister {
-    private static final int VOLUMES_PER_QUERY = 100;
+    /** As many as a page of Temporal's, which allows only a few queries a second. */
+    private static final int VOLUMES_PER_QUERY = 500;
 
     private final EntityClient entities;
     private final ClusterId cluster;
@@ -50,8 +51,9 @@ final class AttachmentLister {
                 .filter(volume -> volume.value().compareTo(position[0]) >= 0)
                 .toList();
         List<AttachmentView> found = new ArrayList<>();
-        for (int from = 0; from < volumes.size() && found.size() <= limit; from += VOLUMES_PER_QUERY) {
-            read(volumes.subList(from, Math.min(volumes.size(), from + VOLUMES_PER_QUERY))).stream()
+        int step = filter.state() == null ? Math.min(VOLUMES_PER_QUERY, 2 * limit + 50) : VOLUMES_PER_QUERY;
+        for (int from = 0; from < volumes.size() && found.size() <= limit; from += step) {
+            read(volumes.subList(from, Math.min(volumes.size(), from + step))).stream()
                     .flatMap(volume -> volume.attachments().stream().map(each -> shown(volume, each)))
                     .filter(each -> filter.matches(each) && Arrays.compare(position(each), position) > 0)
                     .sorted(Comparator.comparing(AttachmentLister::position, Arrays::compare))

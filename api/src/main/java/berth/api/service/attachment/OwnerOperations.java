@@ -3,6 +3,7 @@ package berth.api.service.attachment;
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
+import berth.api.service.change.ChangeTarget;
 import berth.api.service.change.WorkflowWaiter;
 import berth.api.service.lookup.EntityLookup;
 import berth.model.id.ClusterId;
@@ -74,6 +75,7 @@ public final class OwnerOperations {
         }
         return sender.submit(
                 change,
+                ChangeTarget.of(ChangeTarget.Lane.RENEWAL, WorkflowIds.owner(change.cluster(), name)),
                 () -> CompletableFuture.completedFuture(new ChangeResult<>(
                         update(change, name, owner -> owner.renew(lease, change.stamp())), true)));
     }
@@ -81,7 +83,7 @@ public final class OwnerOperations {
     public CompletableFuture<ChangeResult<OwnerView>> delete(ChangeContext change, OwnerName name) {
         String workflowId = WorkflowIds.owner(change.cluster(), name);
         OwnerView released = new OwnerView(name, OwnerView.State.RELEASED, null, null, List.of(), null);
-        return sender.submit(change, () -> {
+        return sender.submit(change, ChangeTarget.of(ChangeTarget.Lane.RELEASE, workflowId), () -> {
             Stamp stamp = change.stamp();
             if (!TemporalCalls.ifRunning(
                     () -> entities.running(OwnerWorkflow.class, workflowId).release(stamp))) {
@@ -94,7 +96,7 @@ public final class OwnerOperations {
             return waiter.until(
                     workflowId,
                     OwnerState.class,
-                    change.maxWait(),
+                    change.waitLeft(),
                     read -> read.filter(
                                     owner -> owner.living() && !owner.state().releasedSince(stamp.sentAt()))
                             .map(owner -> new ChangeResult<>(releasing(owner), false))

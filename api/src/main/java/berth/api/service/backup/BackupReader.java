@@ -1,6 +1,5 @@
 package berth.api.service.backup;
 
-import berth.api.service.change.ChangeSender;
 import berth.api.service.lookup.EntityLookup;
 import berth.model.id.ClusterId;
 import berth.model.id.Id;
@@ -11,6 +10,7 @@ import berth.model.text.Kebab;
 import berth.temporal.CompleteListing;
 import berth.temporal.EntityClient;
 import berth.temporal.Page;
+import berth.temporal.Parallel;
 import berth.temporal.StoredEntity;
 import berth.workflows.entity.Phase;
 import berth.workflows.freeze.rules.FreezeState;
@@ -43,12 +43,10 @@ public final class BackupReader {
 
     private final EntityClient entities;
     private final EntityLookup lookup;
-    private final ChangeSender sender;
 
-    public BackupReader(EntityClient entities, EntityLookup lookup, ChangeSender sender) {
+    public BackupReader(EntityClient entities, EntityLookup lookup) {
         this.entities = entities;
         this.lookup = lookup;
-        this.sender = sender;
     }
 
     /** A record may come twice. It is refused while the records are known to be incomplete. */
@@ -67,7 +65,7 @@ public final class BackupReader {
         Page<String> ids = new CompleteListing(entities, cluster, TYPES.get(part))
                 .page(limit, token.group(2).isEmpty() ? null : token.group(2));
         List<BackupRecordJson> records =
-                sender.inParallel(ids.items(), READS_AT_ONCE, id -> read(TYPES.get(part), id)).stream()
+                Parallel.map(ids.items(), READS_AT_ONCE, id -> read(TYPES.get(part), id)).stream()
                         .flatMap(Optional::stream)
                         .toList();
         String nextPart = part + 1 < TYPES.size() ? (part + 1) + "." : null;

@@ -21,6 +21,7 @@ import berth.model.text.InvalidInputException;
 import berth.model.text.Kebab;
 import berth.temporal.EntityClient;
 import berth.temporal.Freezes;
+import berth.temporal.Parallel;
 import berth.temporal.StoredEntity;
 import berth.temporal.Threads;
 import berth.temporal.VolumeAdoption;
@@ -91,13 +92,13 @@ public final class BackupRestorer {
         }
         return sender.background(() -> {
             lookup.requireCluster(change.cluster());
-            List<Plan> plans = sender.inParallel(records, AT_ONCE, record -> plan(change, record));
+            List<Plan> plans = Parallel.map(records, AT_ONCE, record -> plan(change, record));
             List<Plan> adding =
                     plans.stream().filter(plan -> !dryRun && plan.add() != null).toList();
             if (adding.stream().anyMatch(plan -> plan.outcome().kind().equals(BackupRecordJson.VOLUME))) {
                 freeze(change);
             }
-            sender.inParallel(adding, AT_ONCE, plan -> {
+            Parallel.map(adding, AT_ONCE, plan -> {
                 requireNonNull(plan.add()).run();
                 return true;
             });

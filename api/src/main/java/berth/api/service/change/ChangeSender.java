@@ -1,80 +1,82 @@
 package berth.api.service.change;
 
+import berth.model.id.ClusterId;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
+import berth.temporal.EntityClient;
+import berth.temporal.NoAnswer;
 import berth.temporal.TemporalCalls;
 import berth.temporal.Threads;
-import berth.workflows.message.WorkflowIds;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.Context;
 import java.time.Duration;
-import java.util.List;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Hands changes to Temporal: off the server's threads, within one deadline, and a bounded number at a time. */
+/** Hands changes to Temporal: off the server's threads, each in its turn and within one deadline. */
 public final class ChangeSender {
-    private static final int MAX_IN_FLIGHT = 1024;
-    /** Temporal allows a run ten Updates in flight, and makes the next back off. */
+    /** Temporal allows a run ten Updates in flight, and makes the next back off. The run may hold two. */
     private static final int UPDATES_PER_WORKFLOW = 8;
-
-    private static final int WORKFLOWS_PER_CLUSTER = 64;
 
     private static final Duration RESEND_PAUSE = Duration.ofMillis(50);
 
-    private final ExecutorService threads = new ThreadPoolExecutor(
-            0, MAX_IN_FLIGHT, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads.named("change"), (task, full) -> {
-                throw ProblemCode.TOO_MANY.refusal(
-                        "%d changes are on their way to Temporal, which is the limit. Try again in a moment.",
-                        MAX_IN_FLIGHT);
-            });
-    /** One for each cluster, so that a cluster without workers delays no other. */
-    private final LoadingCache<String, UpdateLimiter> limiters = CacheBuilder.newBuilder()
-            .weakValues()
-            .build(CacheLoader.from(() -> new UpdateLimiter(WORKFLOWS_PER_CLUSTER, UPDATES_PER_WORKFLOW)));
+    private final StallDiagnosis diagnosis;
 
-    /** Runs {@code send}, which returns the wait for the work. It runs again if the workflow finds it stale and its client still waits. */
-    public <T> CompletableFuture<T> submit(ChangeContext change, Supplier<CompletableFuture<T>> send) {
-        return CompletableFuture.completedFuture(send)
-                .thenComposeAsync(same -> TemporalCalls.call(() -> resendWhileStale(change, same)), threads);
+    /** The queues bound the threads of changes, and the limit on open requests those of the rest. */
+    private final ExecutorService threads = new ThreadPoolExecutor(
+            0, Integer.MAX_VALUE, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads.named("change"));
+
+    /** One for each cluster, so that a cluster without workers delays no other. */
+    private final LoadingCache<ClusterId, ChangeQueue> queues = CacheBuilder.newBuilder()
+            .weakValues()
+            .build(CacheLoader.from(() -> new ChangeQueue(UPDATES_PER_WORKFLOW, InstantSource.system())));
+
+    private final LoadingCache<String, Semaphore> updates = CacheBuilder.newBuilder()
+            .weakValues()
+            .build(CacheLoader.from(() -> new Semaphore(UPDATES_PER_WORKFLOW, true)));
+
+    public ChangeSender(EntityClient entities) {
+        diagnosis = new StallDiagnosis(entities);
+    }
+
+    /**
+     * Runs {@code send}, which returns the wait for the work. It runs again if the workflow finds it stale and its
+     * client still waits. A change waits in the queue for as long as those ahead of it get through.
+     */
+    public <T> CompletableFuture<T> submit(
+            ChangeContext change, ChangeTarget target, Supplier<CompletableFuture<T>> send) {
+        CompletableFuture<ChangeQueue.Turn> turn = new CompletableFuture<>();
+        CompletableFuture<T> answer = turn.thenComposeAsync(own -> inTurn(change, target, own, send), threads);
+        queues.getUnchecked(change.cluster()).add(target, turn::complete);
+        return answer;
     }
 
     public <T> CompletableFuture<T> background(Supplier<T> work) {
         return CompletableFuture.supplyAsync(work, threads);
     }
 
-    /** Blocks until {@code work} has been done for each item, so many at once. The results keep their order. */
-    public <T, R> List<R> inParallel(List<T> items, int atOnce, Function<T, R> work) {
-        List<CompletableFuture<List<R>>> parts = Lists.partition(items, items.size() / atOnce + 1).stream()
-                .map(part -> background(() -> part.stream().map(work).toList()))
-                .toList();
-        try {
-            return parts.stream().flatMap(part -> part.join().stream()).toList();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
-    }
-
-    /** Sends an Update once the limiter admits it. Empty if the workflow is not running. */
+    /** Sends an Update once its workflow has room for one. Empty if the workflow is not running. */
     public <R> Optional<R> update(String workflowId, Supplier<R> update) {
         return TemporalCalls.ifFound(() -> {
-            try (UpdateLimiter.Permit permit =
-                    limiters.getUnchecked(WorkflowIds.scopeOf(workflowId)).request(workflowId)) {
-                if (!permit.awaitGrant(timeLeft())) {
-                    throw ProblemCode.UNAVAILABLE.refusal(
-                            "Earlier changes were not taken up in time, and this one was not sent. Check that Temporal and a cluster worker (berth worker cluster) run, and send it again.");
-                }
+            Semaphore room = updates.getUnchecked(workflowId);
+            if (!Uninterruptibles.tryAcquireUninterruptibly(room, timeLeft())) {
+                throw new NoAnswer();
+            }
+            try {
                 return update.get();
+            } finally {
+                room.release();
             }
         });
     }
@@ -90,6 +92,25 @@ public final class ChangeSender {
     public static Refusal stale(String workflowId) {
         return ProblemCode.STALE_REQUEST.refusal(
                 "Workflow %s ended while the request was on its way. Send it again.", workflowId);
+    }
+
+    private <T> T inTurn(ChangeContext change, ChangeTarget target, ChangeQueue.Turn turn, Supplier<T> send) {
+        boolean gotThrough = true;
+        try {
+            try {
+                Optional.ofNullable(turn.freshAt()).ifPresent(change::takeUp);
+                return TemporalCalls.within(
+                        TemporalCalls.DEADLINE.minus(Duration.between(turn.stalledSince(), Instant.now())),
+                        () -> resendWhileStale(change, send));
+            } catch (Refusal refusal) {
+                gotThrough = refusal.problem().code() != ProblemCode.UNAVAILABLE;
+                throw refusal;
+            } finally {
+                turn.end().accept(gotThrough);
+            }
+        } catch (NoAnswer silence) {
+            throw diagnosis.of(change.cluster(), target.workflowId());
+        }
     }
 
     private static Duration timeLeft() {

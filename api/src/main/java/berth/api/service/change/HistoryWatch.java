@@ -3,7 +3,6 @@ package berth.api.service.change;
 import io.grpc.Context;
 import io.grpc.stub.StreamObserver;
 import io.temporal.api.common.v1.WorkflowExecution;
-import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryRequest;
 import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryResponse;
 import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
@@ -12,9 +11,8 @@ import io.temporal.serviceclient.MetricsTag;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
-/** Long-polls one run's history, and calls back when its memo changes, when it ends, and when the poll fails. */
+/** Long-polls the history of a workflow's current run, and calls back when its state changes, when it ends, and when the poll fails. */
 final class HistoryWatch implements StreamObserver<GetWorkflowExecutionHistoryResponse> {
     private static final Executor AFTER_A_PAUSE = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS);
 
@@ -23,20 +21,19 @@ final class HistoryWatch implements StreamObserver<GetWorkflowExecutionHistoryRe
     private final Runnable onChange;
     private final Context.CancellableContext context = Context.ROOT.withCancellation();
 
-    HistoryWatch(WorkflowClient client, String workflowId, String runId, Runnable onChange) {
+    HistoryWatch(WorkflowClient client, String workflowId, Runnable onChange) {
         this.client = client;
         this.onChange = onChange;
         this.first = GetWorkflowExecutionHistoryRequest.newBuilder()
                 .setNamespace(client.getOptions().getNamespace())
-                .setExecution(
-                        WorkflowExecution.newBuilder().setWorkflowId(workflowId).setRunId(runId))
+                .setExecution(WorkflowExecution.newBuilder().setWorkflowId(workflowId))
                 .setWaitNewEvent(true)
                 .build();
         poll(first);
     }
 
-    boolean watches(@Nullable String runId) {
-        return !context.isCancelled() && first.getExecution().getRunId().equals(runId);
+    boolean open() {
+        return !context.isCancelled();
     }
 
     void close() {
@@ -50,7 +47,9 @@ final class HistoryWatch implements StreamObserver<GetWorkflowExecutionHistoryRe
             return;
         }
         if (response.getHistory().getEventsList().stream()
-                .anyMatch(HistoryEvent::hasWorkflowPropertiesModifiedEventAttributes)) {
+                .anyMatch(event -> event.hasWorkflowPropertiesModifiedEventAttributes()
+                        || event.hasMarkerRecordedEventAttributes()
+                        || event.hasWorkflowExecutionStartedEventAttributes())) {
             onChange.run();
         }
         poll(first.toBuilder().setNextPageToken(response.getNextPageToken()).build());

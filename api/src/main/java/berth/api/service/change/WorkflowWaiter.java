@@ -5,6 +5,7 @@ import berth.temporal.EntityClient;
 import berth.temporal.StoredEntity;
 import berth.temporal.TemporalCalls;
 import berth.temporal.Threads;
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -23,16 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Waits for workflows to finish what they were asked, with no thread and no Update held meanwhile. Requests that wait
- * for one workflow share its reads. These are frequent at first, since most work ends within milliseconds, and then
- * happen only when the workflow's history grows.
+ * for one workflow share its reads. These happen only when its history shows a change.
  */
 public final class WorkflowWaiter {
     private static final Duration READ_LIMIT = Duration.ofSeconds(2);
 
+    /** Each is a long poll, of which Temporal allows 1,200. Further workflows are read at intervals. */
+    private static final int MOST_WATCHES = 512;
+
+    private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(800);
+    private static final Duration INTERVAL_PER_WORKFLOW = Duration.ofMillis(10);
+
     private final EntityClient entities;
     private final ScheduledThreadPoolExecutor timers = Threads.scheduler("wait-timer");
-    private final ExecutorService readers = Executors.newFixedThreadPool(8, Threads.named("wait-reader"));
+    private final ExecutorService readers = Executors.newFixedThreadPool(16, Threads.named("wait-reader"));
     private final Map<String, Poller<?>> pollers = new HashMap<>();
+    private int watches;
 
     public WorkflowWaiter(EntityClient entities) {
         this.entities = entities;
@@ -82,8 +89,9 @@ public final class WorkflowWaiter {
     private synchronized <T> Poller<T> join(String workflowId, Class<T> type, WaitingRequest<T, ?> request) {
         Poller<T> poller = (Poller<T>) pollers.computeIfAbsent(workflowId, id -> new Poller<>(id, type));
         poller.requests.add(request);
-        poller.joinedAt = Instant.now();
-        poller.readAfter(PollSchedule.beforeFirstRead(poller.othersPolled()));
+        if (poller.history != null || poller.reading || !poller.watch()) {
+            poller.readSoon(); // The change may have come and gone. A new watch shows it, since it begins at the start.
+        }
         return poller;
     }
 
@@ -123,7 +131,7 @@ public final class WorkflowWaiter {
         private final String workflowId;
         private final Class<T> type;
         private final List<WaitingRequest<T, ?>> requests = new CopyOnWriteArrayList<>();
-        private Instant joinedAt = Instant.now();
+        private Instant restsUntil = Instant.EPOCH;
         private boolean reading;
         private boolean readAgain;
         private boolean readScheduled;
@@ -134,11 +142,24 @@ public final class WorkflowWaiter {
             this.type = type;
         }
 
-        /** Workflows whose history is watched cause no reads, so they do not count. */
-        long othersPolled() {
-            return pollers.values().stream()
-                    .filter(other -> other != this && other.history == null)
-                    .count();
+        boolean watch() {
+            if (watches < MOST_WATCHES) {
+                watches++;
+                history = new HistoryWatch(entities.client(), workflowId, this::readSoon);
+            }
+            return history != null;
+        }
+
+        /** A large state that changes all the time would otherwise be read without a pause. */
+        void readSoon() {
+            synchronized (WorkflowWaiter.this) {
+                Duration rest = Duration.between(Instant.now(), restsUntil);
+                if (rest.isNegative()) {
+                    readNow();
+                } else {
+                    readAfter(rest);
+                }
+            }
         }
 
         void readAfter(Duration delay) {
@@ -171,43 +192,39 @@ public final class WorkflowWaiter {
             List<WaitingRequest<T, ?>> present = requests.stream()
                     .filter(request -> !request.result.isDone())
                     .toList();
-            String runId = null;
+            Instant began = Instant.now();
+            boolean running = false;
             try {
                 Optional<StoredEntity<T>> read = present.isEmpty()
                         ? Optional.empty()
                         : TemporalCalls.within(READ_LIMIT, () -> entities.read(workflowId, type));
                 present.forEach(request -> request.offer(read));
-                runId = read.filter(StoredEntity::running)
-                        .map(StoredEntity::runId)
-                        .orElse(null);
+                running = read.filter(StoredEntity::running).isPresent();
             } catch (Refusal temporalUnavailable) {
                 // The change is stored and its work goes on, so only the expired requests stop waiting.
                 present.stream().filter(request -> request.expired).forEach(WaitingRequest::answerWithLatest);
             } finally {
-                planNextRead(runId);
+                planNextRead(running, Duration.between(began, Instant.now()));
             }
         }
 
-        private void planNextRead(@Nullable String runId) {
+        private void planNextRead(boolean running, Duration took) {
             synchronized (WorkflowWaiter.this) {
                 reading = false;
+                restsUntil = Instant.now().plus(Comparators.min(took, SHORTEST_INTERVAL));
                 requests.removeIf(request -> request.result.isDone());
-                if (history != null && (requests.isEmpty() || !history.watches(runId))) {
+                if (history != null && (requests.isEmpty() || !history.open() || !running)) {
                     history.close();
                     history = null;
+                    watches--;
                 }
                 if (requests.isEmpty()) {
                     pollers.remove(workflowId, this);
                 } else if (readAgain) {
-                    readNow();
-                } else if (runId == null) {
-                    readAfter(PollSchedule.MAX_DELAY);
-                } else if (history == null) {
-                    PollSchedule.beforeNextRead(Duration.between(joinedAt, Instant.now()), othersPolled())
-                            .ifPresentOrElse(
-                                    this::readAfter,
-                                    () -> history =
-                                            new HistoryWatch(entities.client(), workflowId, runId, this::readNow));
+                    readAfter(Duration.between(Instant.now(), restsUntil));
+                } else if (history == null && !(running && watch())) {
+                    readAfter(Comparators.max(
+                            SHORTEST_INTERVAL, INTERVAL_PER_WORKFLOW.multipliedBy(pollers.size() - watches)));
                 }
             }
         }

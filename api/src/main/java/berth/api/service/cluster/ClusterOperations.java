@@ -1,8 +1,11 @@
 package berth.api.service.cluster;
 
+import berth.temporal.SharedReads;
+
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
+import berth.api.service.change.ChangeTarget;
 import berth.api.service.lookup.EntityLookup;
 import berth.api.service.lookup.StoredVolumes;
 import berth.io.SecretKeys;
@@ -48,6 +51,7 @@ public final class ClusterOperations {
     private final EntityLookup lookup;
     private final ChangeSender sender;
     private final SecretKeys keys;
+ private final SharedReads shared = new SharedReads();
 
     public ClusterOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, SecretKeys keys) {
         this.entities = entities;
@@ -57,21 +61,18 @@ public final class ClusterOperations {
     }
 
     /** Those in which a cluster worker has ever started, by name. */
-    public List<ClusterId> list() {
-        return entities
+    public List<ClusterId> list() { return shared.read("clusters", () -> entities
                 .all("WorkflowType = '" + ClusterWorkflow.TYPE + "' AND " + Attributes.RUNNING, ClusterState.class)
                 .stream()
                 .map(found -> found.state().cluster())
-                .distinct()
-                .sorted()
-                .toList();
+                .distinct().sorted().toList());
     }
 
     /** Retries all that is stuck, and compares with the storage. */
     public CompletableFuture<ChangeResult<AuditReport>> collectGarbage(ChangeContext change, boolean detachStrays) {
         ClusterId cluster = change.cluster();
         String workflowId = WorkflowIds.inquiry(cluster, UUID.randomUUID());
-        return sender.submit(change, () -> {
+        return sender.submit(change, ChangeTarget.of(workflowId), () -> {
             lookup.requireCluster(cluster);
             TemporalCalls.run(() -> {
                 AuditWorkflow.Turn turn = entities.starting(AuditWorkflow.Turn.class, cluster, workflowId, null);
@@ -81,7 +82,7 @@ public final class ClusterOperations {
                         new WithStartWorkflowOperation<>(
                                 turn::run, new AuditWorkflow.Request(cluster, true, detachStrays)));
             });
-            return reportOf(workflowId, change.maxWait());
+            return reportOf(workflowId, change.waitLeft());
         });
     }
 

@@ -3,6 +3,7 @@ package berth.api.service.cluster;
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
+import berth.api.service.change.ChangeTarget;
 import berth.api.service.lookup.EntityLookup;
 import berth.model.csi.Feature;
 import berth.model.id.ClusterId;
@@ -12,7 +13,7 @@ import berth.model.report.StorageInventory;
 import berth.model.text.Kebab;
 import berth.temporal.EntityClient;
 import berth.temporal.Freezes;
-import berth.temporal.Liveness;
+import berth.temporal.SharedReads;
 import berth.temporal.StoredEntity;
 import berth.temporal.Threads;
 import berth.workflows.activity.PluginRef;
@@ -47,6 +48,7 @@ public final class FreezeOperations {
     private final EntityClient entities;
     private final EntityLookup lookup;
     private final ChangeSender sender;
+    private final SharedReads shared = new SharedReads();
 
     /** {@code freeze} is the last one, if Temporal still has any. */
     public record RecoveryView(@Nullable FreezeState freeze, List<StorageInventory> storage) {}
@@ -62,6 +64,10 @@ public final class FreezeOperations {
     }
 
     public ClusterView get(ClusterId cluster) {
+        return shared.read(cluster, () -> read(cluster));
+    }
+
+    private ClusterView read(ClusterId cluster) {
         lookup.requireCluster(cluster);
         return new ClusterView(
                 cluster,
@@ -88,7 +94,7 @@ public final class FreezeOperations {
 
     public CompletableFuture<ChangeResult<ClusterView>> thaw(ChangeContext change) {
         String workflowId = WorkflowIds.freeze(change.cluster());
-        return sender.submit(change, () -> {
+        return sender.submit(change, ChangeTarget.of(workflowId), () -> {
             if (freezeOf(change.cluster()).isPresent()) {
                 sender.command(
                         workflowId,
@@ -119,8 +125,7 @@ public final class FreezeOperations {
                     "It was not compared: "
                             + (plugin.info().known() ? "it lacks LIST_VOLUMES." : "its controller has not answered."));
         }
-        if (!Liveness.of(entities.client(), plugin.cluster())
-                .alive(TaskQueues.controller(plugin.cluster(), plugin.name()))) {
+        if (!entities.liveness(plugin.cluster()).alive(TaskQueues.controller(plugin.cluster(), plugin.name()))) {
             return StorageInventory.unread(
                     plugin.name(), "It was not compared: no cluster worker serves its controller.");
         }

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
+import berth.api.service.change.ChangeTarget;
 import berth.api.service.change.WorkflowWaiter;
 import berth.api.service.lookup.EntityLookup;
 import berth.api.service.lookup.StoredVolumes;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
 import berth.temporal.EntityClient;
 import berth.temporal.Liveness;
 import berth.temporal.LostWorkflows;
@@ -28,6 +30,7 @@ import berth.workflows.protocol.Attributes;
 import berth.workflows.step.TaskQueues;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.state.VolumeUsage;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -50,11 +53,11 @@ public final class NodeOperations {
     }
 
     public NodeView get(ClusterId cluster, NodeId name) {
-        return withVolumeReason(cluster, view(namedInPath(cluster, name), Liveness.of(entities.client(), cluster)));
+        return withVolumeReason(cluster, view(namedInPath(cluster, name), entities.liveness(cluster)));
     }
 
     public Page<NodeView> list(ClusterId cluster, int limit, @Nullable String after) {
-        Liveness liveness = Liveness.of(entities.client(), cluster);
+        Liveness liveness = entities.liveness(cluster);
         return entities.list(Attributes.living(NodeWorkflow.TYPE, cluster), NodeState.class, limit, after)
                 .map(page -> page.stream()
                         .filter(node -> node.state().report().isPresent())
@@ -64,24 +67,26 @@ public final class NodeOperations {
     }
 
     public CompletableFuture<ChangeResult<NodeView>> drain(ChangeContext change, NodeId name) {
-        return sender.submit(change, () -> order(change, name, NodeWorkflow.Order.DRAIN));
+        return sender.submit(change, target(change, name), () -> order(change, name, NodeWorkflow.Order.DRAIN));
     }
 
     public CompletableFuture<ChangeResult<NodeView>> undrain(ChangeContext change, NodeId name) {
-        return sender.submit(change, () -> order(change, name, NodeWorkflow.Order.UNDRAIN));
+        return sender.submit(change, target(change, name), () -> order(change, name, NodeWorkflow.Order.UNDRAIN));
     }
 
     public CompletableFuture<ChangeResult<NodeView>> fence(ChangeContext change, NodeId name, boolean force) {
         return sender.submit(
-                change, () -> order(change, name, force ? NodeWorkflow.Order.FORCE_FENCE : NodeWorkflow.Order.FENCE));
+                change,
+                target(change, name),
+                () -> order(change, name, force ? NodeWorkflow.Order.FORCE_FENCE : NodeWorkflow.Order.FENCE));
     }
 
     public CompletableFuture<ChangeResult<NodeView>> unfence(ChangeContext change, NodeId name) {
-        return sender.submit(change, () -> order(change, name, NodeWorkflow.Order.UNFENCE));
+        return sender.submit(change, target(change, name), () -> order(change, name, NodeWorkflow.Order.UNFENCE));
     }
 
     public CompletableFuture<ChangeResult<NodeView>> delete(ChangeContext change, NodeId name) {
-        return sender.submit(change, () -> {
+        return sender.submit(change, target(change, name), () -> {
             rebuildIfLost(change.cluster(), name);
             Optional<NodeState> node = entities.living(WorkflowIds.node(change.cluster(), name), NodeState.class)
                     .map(StoredEntity::state)
@@ -113,7 +118,7 @@ public final class NodeOperations {
         StoredEntity<NodeState> node = namedInPath(cluster, name);
         String workflowId = node.workflowId();
         entities.reviveIfTerminated(NodeWorkflow.TYPE, node, null);
-        Liveness liveness = Liveness.of(entities.client(), cluster);
+        Liveness liveness = livenessFor(cluster, order);
         if (!sender.command(
                 workflowId,
                 () -> entities.running(NodeWorkflow.class, workflowId).order(order, change.stamp()))) {
@@ -123,7 +128,7 @@ public final class NodeOperations {
         if (entities.freezes().recent(cluster).isPresent()) {
             TemporalCalls.ifRunning(entities.running(NodeWorkflow.class, workflowId)::confirmOrder);
         }
-        return waiter.until(workflowId, NodeState.class, change.maxWait(), read -> {
+        return waiter.until(workflowId, NodeState.class, change.waitLeft(), read -> {
                     NodeView view = read.map(found -> view(found, liveness)).orElse(deleted(name));
                     boolean fences = order == NodeWorkflow.Order.FENCE || order == NodeWorkflow.Order.FORCE_FENCE;
                     if (fences
@@ -140,6 +145,22 @@ public final class NodeOperations {
                         ? CompletableFuture.completedFuture(answer)
                         : sender.background(() -> new ChangeResult<>(withVolumeReason(cluster, answer.value()), false))
                                 .exceptionally(temporalUnavailable -> answer));
+    }
+
+    private static ChangeTarget target(ChangeContext change, NodeId name) {
+        return ChangeTarget.of(ChangeTarget.Lane.RELEASE, WorkflowIds.node(change.cluster(), name));
+    }
+
+    /** A crowd that lists must not hold up a drain or a fence, whose node shows as such whether or not it is alive. */
+    private Liveness livenessFor(ClusterId cluster, NodeWorkflow.Order order) {
+        try {
+            boolean opens = order == NodeWorkflow.Order.UNDRAIN || order == NodeWorkflow.Order.UNFENCE;
+            return opens
+                    ? entities.liveness(cluster)
+                    : TemporalCalls.within(Duration.ofMillis(500), () -> entities.liveness(cluster));
+        } catch (Refusal busy) {
+            return Liveness.UNKNOWN;
+        }
     }
 
     /** Volumes may still use a node whose workflow is gone. The request is sent again once it is back. */

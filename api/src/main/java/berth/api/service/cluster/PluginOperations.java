@@ -3,6 +3,7 @@ package berth.api.service.cluster;
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
+import berth.api.service.change.ChangeTarget;
 import berth.api.service.change.WorkflowWaiter;
 import berth.api.service.lookup.EntityLookup;
 import berth.model.csi.Feature;
@@ -52,11 +53,11 @@ public final class PluginOperations {
     }
 
     public PluginView get(ClusterId cluster, PluginName name) {
-        return view(namedInPath(cluster, name), Liveness.of(entities.client(), cluster));
+        return view(namedInPath(cluster, name), entities.liveness(cluster));
     }
 
     public Page<PluginView> list(ClusterId cluster, int limit, @Nullable String after) {
-        Liveness liveness = Liveness.of(entities.client(), cluster);
+        Liveness liveness = entities.liveness(cluster);
         return entities.list(Attributes.living(PluginWorkflow.TYPE, cluster), PluginState.class, limit, after)
                 .map(page -> page.stream()
                         .map(plugin -> view(plugin.state(), liveness))
@@ -71,13 +72,13 @@ public final class PluginOperations {
     /** It is finished once the attached volumes have been told. */
     public CompletableFuture<ChangeResult<PluginSettings>> configure(
             ChangeContext change, PluginName name, PluginSettings settings) {
-        return sender.submit(change, () -> {
+        return sender.submit(change, ChangeTarget.of(WorkflowIds.plugin(change.cluster(), name)), () -> {
             namedInPath(change.cluster(), name);
             store(change.cluster(), name, settings, change.stamp());
             return waiter.until(
                     WorkflowIds.plugin(change.cluster(), name),
                     PluginState.class,
-                    change.maxWait(),
+                    change.waitLeft(),
                     read -> new ChangeResult<>(
                             settings,
                             read.filter(found -> !found.state().announcing()).isPresent()));
@@ -132,8 +133,7 @@ public final class PluginOperations {
                     plugin.name(), purpose);
         }
         if (!plugin.info().known()
-                || !Liveness.of(entities.client(), plugin.cluster())
-                        .alive(TaskQueues.controller(plugin.cluster(), plugin.name()))) {
+                || !entities.liveness(plugin.cluster()).alive(TaskQueues.controller(plugin.cluster(), plugin.name()))) {
             throw ProblemCode.UNAVAILABLE.refusal(
                     "No cluster worker serves the controller of plugin %s. Start one with --controller %s=ENDPOINT.",
                     plugin.name(), plugin.name());

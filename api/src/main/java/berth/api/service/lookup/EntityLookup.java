@@ -8,11 +8,15 @@ import berth.model.id.VolumeId;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.temporal.EntityClient;
+import berth.temporal.Parallel;
+import berth.temporal.RecentReads;
 import berth.temporal.StoredEntity;
 import berth.temporal.TemporalCalls;
 import berth.workflows.activity.PluginRef;
 import berth.workflows.cluster.rules.ClusterState;
 import berth.workflows.info.ClusterContext;
+import berth.workflows.info.ClusterSettings;
+import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.ledger.SavedClass;
 import berth.workflows.message.WorkflowIds;
@@ -20,11 +24,10 @@ import berth.workflows.node.rules.NodeState;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volumeclass.rules.ClassState;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import io.temporal.client.WorkflowOptions;
 import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -36,10 +39,12 @@ public final class EntityLookup {
     private static final Duration CACHE_LIFETIME = Duration.ofSeconds(2);
 
     private final EntityClient entities;
-    private final Cache<String, ClusterContext> contexts = cache(CACHE_LIFETIME);
-    private final Cache<String, NodeState> nodes = cache(CACHE_LIFETIME);
+    private final RecentReads<ClusterId, ClusterSettings> settings = new RecentReads<>(CACHE_LIFETIME);
+    private final RecentReads<String, ControllerInfo> controllers = new RecentReads<>(CACHE_LIFETIME);
+    private final RecentReads<String, NodeState> nodes = new RecentReads<>(CACHE_LIFETIME);
+
     /** The volume's workflow refuses a wrong plugin, so these may be kept for long. */
-    private final Cache<String, PluginName> pluginsOfVolumes = cache(Duration.ofHours(1));
+    private final RecentReads<String, PluginName> pluginsOfVolumes = new RecentReads<>(Duration.ofHours(1));
 
     public EntityLookup(EntityClient entities) {
         this.entities = entities;
@@ -48,28 +53,41 @@ public final class EntityLookup {
     public record AttachFacts(PluginName plugin, NodeInfo node, ClusterContext clusterContext) {}
 
     public AttachFacts attachFacts(ClusterId cluster, VolumeId volume, NodeId node, boolean fresh) {
-        PluginName plugin = cached(
+        CompletableFuture<PluginName> ofVolume = begin(
                 pluginsOfVolumes,
                 WorkflowIds.volume(cluster, volume),
                 fresh,
                 () -> volume(cluster, volume).state().plugin());
-        NodeState host = cached(
+        CompletableFuture<NodeState> host = begin(
                 nodes,
                 WorkflowIds.node(cluster, node),
                 fresh,
                 () -> node(cluster, node).state());
+        CompletableFuture<ClusterSettings> ofCluster =
+                begin(settings, cluster, fresh, () -> entities.settings(cluster));
+        PluginName plugin = Parallel.await(ofVolume);
+        CompletableFuture<ControllerInfo> controller = begin(
+                controllers,
+                WorkflowIds.plugin(cluster, plugin),
+                fresh,
+                () -> plugin(cluster, plugin).info());
         return new AttachFacts(
                 plugin,
-                host.infoFor(plugin),
-                cached(contexts, WorkflowIds.plugin(cluster, plugin), fresh, () -> clusterContext(cluster, plugin)));
+                Parallel.await(host).infoFor(plugin),
+                new ClusterContext(Parallel.await(ofCluster), Parallel.await(controller)));
+    }
+
+    /** Spares its first attach a read. */
+    public void rememberVolume(ClusterId cluster, VolumeId volume, PluginName plugin) {
+        pluginsOfVolumes.put(WorkflowIds.volume(cluster, volume), plugin);
     }
 
     public void forgetNode(ClusterId cluster, NodeId node) {
-        nodes.invalidate(WorkflowIds.node(cluster, node));
+        nodes.forget(WorkflowIds.node(cluster, node));
     }
 
     public void forgetPlugin(ClusterId cluster, PluginName plugin) {
-        contexts.invalidate(WorkflowIds.plugin(cluster, plugin));
+        controllers.forget(WorkflowIds.plugin(cluster, plugin));
     }
 
     public ClusterContext clusterContext(ClusterId cluster, PluginName plugin) {
@@ -136,20 +154,10 @@ public final class EntityLookup {
         }
     }
 
-    private static <V> V cached(Cache<String, V> cache, String key, boolean fresh, Supplier<V> lookUp) {
-        V value = fresh ? null : cache.getIfPresent(key);
-        if (value == null) {
-            cache.invalidate(key);
-            value = lookUp.get();
-            cache.put(key, value);
+    private static <K, V> CompletableFuture<V> begin(RecentReads<K, V> reads, K key, boolean fresh, Supplier<V> read) {
+        if (fresh) {
+            reads.forget(key);
         }
-        return value;
-    }
-
-    private static <V> Cache<String, V> cache(Duration lifetime) {
-        return CacheBuilder.newBuilder()
-                .maximumSize(20_000)
-                .expireAfterWrite(lifetime)
-                .build();
+        return reads.begin(key, read);
     }
 }

@@ -54,17 +54,15 @@ public final class StoredVolumes {
                 : view;
     }
 
-    /** A list result lacks pending calls, so the few volumes that are busy are read again. */
+    /** A list result lacks pending calls, so the volumes that are busy are read again. */
     public static List<VolumeView> views(EntityClient entities, List<StoredEntity<VolumeState>> listed) {
-        return listed.stream()
-                .map(each -> {
-                    VolumeView view = view(each);
-                    return view.busy()
-                            ? entities.read(each.workflowId(), VolumeState.class)
-                                    .map(StoredVolumes::view)
-                                    .orElse(view)
-                            : view;
-                })
+        return entities
+                .withPendingCalls(
+                        listed,
+                        VolumeState.class,
+                        each -> each.running() && view(each).busy())
+                .stream()
+                .map(StoredVolumes::view)
                 .filter(view -> view.state() != Phase.DELETED)
                 .sorted(Comparator.comparing(VolumeView::id))
                 .toList();

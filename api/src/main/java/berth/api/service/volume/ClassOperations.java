@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
+import berth.api.service.change.ChangeTarget;
 import berth.api.service.lookup.EntityLookup;
 import berth.io.SecretKeys;
 import berth.model.id.ClassName;
@@ -54,7 +55,7 @@ public final class ClassOperations {
     }
 
     public CompletableFuture<ChangeResult<SavedClass>> put(ChangeContext change, ClassName name, GivenFields given) {
-        return sender.submit(change, () -> {
+        return sender.submit(change, ChangeTarget.of(WorkflowIds.volumeClass(change.cluster(), name)), () -> {
             VolumeFields fields = given.sealed(keys);
             fields.requireOwnable();
             lookup.requireCluster(change.cluster());
@@ -69,7 +70,7 @@ public final class ClassOperations {
     }
 
     public CompletableFuture<ChangeResult<ClassName>> delete(ChangeContext change, ClassName name) {
-        return sender.submit(change, () -> {
+        return sender.submit(change, ChangeTarget.of(WorkflowIds.volumeClass(change.cluster(), name)), () -> {
             lookup.requireCluster(change.cluster());
             define(change.cluster(), name, new ClassRequest(null, false, false, change.stamp()));
             return CompletableFuture.completedFuture(new ChangeResult<>(name, true));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
+import berth.api.service.change.ChangeTarget;
 import berth.api.service.change.WorkflowWaiter;
 import berth.api.service.lookup.EntityLookup;
 import berth.model.id.ClusterId;
@@ -77,7 +78,7 @@ public final class SnapshotOperations {
     public CompletableFuture<ChangeResult<SnapshotView>> put(
             ChangeContext change, SnapshotName name, VolumeId volume, Map<String, String> parameters) {
         String workflowId = WorkflowIds.snapshot(change.cluster(), name);
-        return sender.submit(change, () -> {
+        return sender.submit(change, ChangeTarget.of(workflowId), () -> {
             Optional<SnapshotState> existing = resume(workflowId);
             if (existing.isPresent()) {
                 existing.get().checkRepeat(volume, parameters);
@@ -91,7 +92,7 @@ public final class SnapshotOperations {
                                 .state(),
                         parameters);
             }
-            return waiter.until(workflowId, SnapshotState.class, change.maxWait(), read -> {
+            return waiter.until(workflowId, SnapshotState.class, change.waitLeft(), read -> {
                 SnapshotView view = find(read)
                         .orElseThrow(() -> read.flatMap(ended -> ended.state().refusal())
                                 .map(Refusal::new)
@@ -106,7 +107,7 @@ public final class SnapshotOperations {
     public CompletableFuture<ChangeResult<Optional<SnapshotView>>> delete(
             ChangeContext change, SnapshotName name, boolean force) {
         String workflowId = WorkflowIds.snapshot(change.cluster(), name);
-        return sender.submit(change, () -> {
+        return sender.submit(change, ChangeTarget.of(workflowId), () -> {
             entities.freezes().requireThawed(change.cluster(), "snapshot is deleted");
             SnapshotState found = resume(workflowId).orElse(null);
             if (found == null) {
@@ -132,7 +133,7 @@ public final class SnapshotOperations {
                     () -> entities.running(SnapshotWorkflow.class, workflowId).delete(force, change.stamp()))) {
                 throw ChangeSender.stale(workflowId);
             }
-            return waiter.until(workflowId, SnapshotState.class, change.maxWait(), read -> {
+            return waiter.until(workflowId, SnapshotState.class, change.waitLeft(), read -> {
                 Optional<StoredEntity<SnapshotState>> same = read.filter(each ->
                         each.state().request().uid().equals(found.request().uid()));
                 return new ChangeResult<>(

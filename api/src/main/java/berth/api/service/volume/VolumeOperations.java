@@ -3,6 +3,7 @@ package berth.api.service.volume;
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
+import berth.api.service.change.ChangeTarget;
 import berth.api.service.change.WorkflowWaiter;
 import berth.api.service.lookup.EntityLookup;
 import berth.api.service.lookup.StoredVolumes;
@@ -105,7 +106,7 @@ public final class VolumeOperations {
     public CompletableFuture<ChangeResult<VolumeView>> put(ChangeContext change, VolumeId id, VolumeRequest request) {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
         String uid = UUID.randomUUID().toString();
-        return sender.submit(change, () -> {
+        return sender.submit(change, ChangeTarget.of(workflowId), () -> {
             Optional<StoredEntity<VolumeState>> last = entities.read(workflowId, VolumeState.class);
             VolumeSpec existing = StoredVolumes.present(last)
                     .map(found -> found.state().spec())
@@ -119,8 +120,9 @@ public final class VolumeOperations {
                 Volume.checkCreate(definition, Instant.now());
             }
             VolumeWorkflow.Defined defined = defineAsCopy(workflowId, definition, isNew);
+            lookup.rememberVolume(change.cluster(), id, definition.spec().plugin());
             return waiter.until(
-                    workflowId, VolumeState.class, change.maxWait(), read -> evaluatePut(id, defined, read));
+                    workflowId, VolumeState.class, change.waitLeft(), read -> evaluatePut(id, defined, read));
         });
     }
 
@@ -128,7 +130,7 @@ public final class VolumeOperations {
     public CompletableFuture<ChangeResult<Optional<VolumeView>>> delete(
             ChangeContext change, VolumeId id, boolean destroy, boolean force, @Nullable String uid) {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
-        return sender.submit(change, () -> {
+        return sender.submit(change, ChangeTarget.of(workflowId), () -> {
             if (destroy) {
                 entities.freezes().requireThawed(change.cluster(), "volume is destroyed");
             }
@@ -160,7 +162,7 @@ public final class VolumeOperations {
                     () -> entities.running(VolumeWorkflow.class, workflowId).delete(deletion))) {
                 throw ChangeSender.stale(workflowId);
             }
-            return waiter.until(workflowId, VolumeState.class, change.maxWait(), read -> {
+            return waiter.until(workflowId, VolumeState.class, change.waitLeft(), read -> {
                 Optional<StoredEntity<VolumeState>> same =
                         read.filter(each -> each.state().uid().equals(found.uid()));
                 return new ChangeResult<>(
@@ -173,7 +175,7 @@ public final class VolumeOperations {
     /** Restarts a terminated workflow from its memo. For any other volume it is a read. */
     public CompletableFuture<ChangeResult<VolumeView>> recover(ChangeContext change, VolumeId id) {
         String workflowId = WorkflowIds.volume(change.cluster(), id);
-        return sender.submit(change, () -> {
+        return sender.submit(change, ChangeTarget.of(workflowId), () -> {
             entities.read(workflowId, VolumeState.class)
                     .filter(StoredEntity::terminated)
                     .ifPresent(ended -> {

@@ -3,6 +3,7 @@ package berth.workflows.node.rules;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.text.Times;
+import berth.workflows.info.NodeInfo;
 import berth.workflows.message.Message;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,5 +86,23 @@ final class NodeIdentity {
                 clashes.stream()
                         .filter(clash -> clash.seenAt().plus(WARNING_TIME).isAfter(now))
                         .map(Clash::text));
+    }
+
+    NodeInfo describe(NodeState node, NodeReport known, long version, PluginName plugin) {
+        NodeInfo.Standing standing = node.fenced()
+                ? NodeInfo.Standing.FENCED
+                : node.draining() ? NodeInfo.Standing.DRAINING : NodeInfo.Standing.OPEN;
+        return new NodeInfo(
+                node.name(),
+                version,
+                standing,
+                known.dataDir(),
+                known.bootId(),
+                known.presentSince(),
+                known.plugins().get(plugin),
+                known.checksMounts(),
+                replacedBoots(),
+                idTakenBy(plugin),
+                node.ordered().of(standing));
     }
 }

@@ -12,6 +12,7 @@ import berth.workflows.entity.Change;
 import berth.workflows.entity.Chore;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
+import berth.workflows.entity.MemoLag;
 import berth.workflows.info.NodeInfo;
 import berth.workflows.info.NodeInfo.Standing;
 import berth.workflows.info.NodePlugin;
@@ -115,20 +116,7 @@ public final class NodeState extends EntityState implements Entity {
 
     /** For a node that has a {@link #report}. */
     public NodeInfo infoFor(PluginName plugin) {
-        NodeReport known = requireNonNull(report);
-        Standing standing = fenced() ? Standing.FENCED : draining() ? Standing.DRAINING : Standing.OPEN;
-        return new NodeInfo(
-                name,
-                version,
-                standing,
-                known.dataDir(),
-                known.bootId(),
-                known.presentSince(),
-                known.plugins().get(plugin),
-                known.checksMounts(),
-                identity.replacedBoots(),
-                identity.idTakenBy(plugin),
-                ordered.of(standing));
+        return identity.describe(this, requireNonNull(report), version, plugin);
     }
 
     public NodeUpdate updateFor(Message.NodeChanged message) {
@@ -409,6 +397,11 @@ public final class NodeState extends EntityState implements Entity {
     @Override
     public ClusterId cluster() {
         return cluster;
+    }
+
+    @Override
+    public MemoLag memoLag() {
+        return MemoLag.NEVER.unlessLarge(claims.all().size());
     }
 
     @Override

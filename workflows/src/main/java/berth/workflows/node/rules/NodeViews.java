@@ -31,13 +31,18 @@ final class NodeViews {
 
     NodeView view(boolean reachable) {
         Optional<Progress> progress = seen.overrule(unfinished());
-        Progress otherwise = reachable || node.deleted()
-                ? Progress.NONE
-                : Progress.blocked(new Blocker(
-                        WaitingFor.NODE, "The worker of node " + node.name() + " has stopped sending heartbeats."));
+        Optional<String> away = reachable
+                ? node.plugins().entrySet().stream()
+                        .flatMap(each -> each.getValue().health().pollsRefused().stream()
+                                .map(why -> "Plugin " + each.getKey() + " gets no calls: " + why))
+                        .findFirst()
+                : Optional.of("The worker of node " + node.name() + " has stopped sending heartbeats.");
+        Progress otherwise = away.filter(why -> !node.deleted())
+                .map(why -> Progress.blocked(new Blocker(WaitingFor.NODE, why)))
+                .orElse(Progress.NONE);
         return new NodeView(
                 node.name(),
-                state(reachable),
+                state(away.isEmpty()),
                 node.plugins(),
                 claims.volumes(),
                 progress.isEmpty(),

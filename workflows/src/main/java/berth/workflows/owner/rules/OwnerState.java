@@ -11,6 +11,8 @@ import berth.workflows.entity.Change;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
 import berth.workflows.entity.Markdown;
+import berth.workflows.entity.MemoLag;
+import berth.workflows.message.ClaimCheck;
 import berth.workflows.message.Message;
 import berth.workflows.message.OwnerClaim;
 import berth.workflows.message.RecentRequests;
@@ -61,6 +63,7 @@ public final class OwnerState extends EntityState implements Entity {
     private @Nullable Instant releasedAt;
 
     private final RecentRequests releases = new RecentRequests();
+    private final ClaimChecks checks = new ClaimChecks();
     private boolean active;
     private boolean ended;
     private boolean heldByFreeze;
@@ -89,6 +92,14 @@ public final class OwnerState extends EntityState implements Entity {
         }
     }
 
+    /** Its attach is about to be sent. */
+    public void claimAhead(OwnerClaim claim, Instant now) {
+        if (rules().has(Change.CHECK_CLAIMS)) {
+            checks.add(claim, claims, now);
+        }
+        claim(claim);
+    }
+
     public void claim(OwnerClaim claim) {
         if (!claims.contains(claim)) {
             claims.add(claim);
@@ -103,6 +114,7 @@ public final class OwnerState extends EntityState implements Entity {
             expiresAt = null;
             graceEndsAt = null;
         }
+        checks.remove(claim.uid());
         claim(claim);
     }
 
@@ -126,6 +138,7 @@ public final class OwnerState extends EntityState implements Entity {
     public void left(String uid) {
         claims.removeIf(claim -> claim.uid().equals(uid));
         released.remove(uid);
+        checks.remove(uid);
         changed();
     }
 
@@ -185,7 +198,7 @@ public final class OwnerState extends EntityState implements Entity {
     @Override
     public Optional<Step> begin(Instant now) {
         if (checkingFreeze || !graceIsOver(now)) {
-            return Optional.empty();
+            return checks.begin(cluster, claims, now);
         }
         checkingFreeze = true;
         return Optional.of(CHECK_FREEZE.step(
@@ -195,6 +208,10 @@ public final class OwnerState extends EntityState implements Entity {
     /** A thaw is followed by a whole grace, in which a holder that was kept from renewing can do so. */
     @Override
     public void succeeded(Step step, Reply reply, Instant now) {
+        if (reply instanceof ClaimCheck.Unheld unheld) {
+            checks.succeeded((ClaimCheck) step.call(), unheld).forEach(this::left);
+            return;
+        }
         boolean frozen = ((Reply.Frozen) reply).frozen();
         checkingFreeze = false;
         if (graceIsOver(now) && !frozen && !heldByFreeze) {
@@ -208,6 +225,10 @@ public final class OwnerState extends EntityState implements Entity {
 
     @Override
     public void failed(Step step, StepFailure failure, Instant now) {
+        if (step.kind() == StepKind.CHECK_CLAIMS) {
+            checks.failed(now);
+            return;
+        }
         checkingFreeze = false;
         graceEndsAt = graceEndsAt == null ? null : now.plus(GRACE);
         changed();
@@ -228,14 +249,23 @@ public final class OwnerState extends EntityState implements Entity {
     @Override
     public Optional<Instant> nextWake(Instant now) {
         return Times.earliestAfter(
-                now, Stream.of(expiresAt, graceEndsAt, idleSince == null ? null : idleSince.plus(lifetimeWhenIdle())));
+                now,
+                Stream.of(
+                        expiresAt,
+                        graceEndsAt,
+                        checks.next(now),
+                        idleSince == null ? null : idleSince.plus(lifetimeWhenIdle())));
     }
 
     @Override
     public String wakeSummary(Instant at, Instant now) {
         return at.equals(graceEndsAt)
                 ? "Release all unless the lease is renewed"
-                : at.equals(expiresAt) ? "Check the lease" : "Forget this owner if it is still unused";
+                : at.equals(expiresAt)
+                        ? "Check the lease"
+                        : claims.isEmpty()
+                                ? "Forget this owner if it is still unused"
+                                : "Check that each claim has its attachment";
     }
 
     @Override
@@ -246,6 +276,11 @@ public final class OwnerState extends EntityState implements Entity {
     @Override
     public OwnerState memo() {
         return this;
+    }
+
+    @Override
+    public MemoLag memoLag() {
+        return apiReadsHistory() ? MemoLag.NEVER.unlessLarge(claims.size()) : MemoLag.NEVER;
     }
 
     @Override
@@ -279,7 +314,10 @@ public final class OwnerState extends EntityState implements Entity {
     }
 
     private void releaseAll(String by) {
-        claims.forEach(claim -> released.put(claim.uid(), by));
+        for (OwnerClaim claim : claims) {
+            released.put(claim.uid(), by);
+            checks.remove(claim.uid());
+        }
         remind(null);
         lease = null;
         expiresAt = null;

@@ -8,6 +8,7 @@ import berth.model.id.NodeId;
 import berth.model.id.PluginName;
 import berth.model.spec.PluginSettings;
 import berth.model.text.Kebab;
+import berth.model.text.Times;
 import berth.workflows.activity.ActivityLink;
 import berth.workflows.activity.PluginRef;
 import berth.workflows.activity.Step;
@@ -16,6 +17,7 @@ import berth.workflows.entity.Change;
 import berth.workflows.entity.Chore;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
+import berth.workflows.entity.MemoLag;
 import berth.workflows.info.Announcement;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
@@ -42,11 +44,13 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A plugin's settings, its controllers and nodes as their workers reported them, and who waits for a controller. */
 public final class PluginState extends EntityState implements Entity {
     private static final int MOST_CONTROLLERS = 16;
+    private static final int MOST_WAITERS = 200;
 
     private static final ActivityLink<?, Announcement, ?> ANNOUNCE =
             ActivityLink.inCluster(StepKind.ANNOUNCE_SETTINGS, cluster -> cluster::announce);
@@ -63,6 +67,7 @@ public final class PluginState extends EntityState implements Entity {
 
     private final SortedMap<NodeId, NodeHealth> nodes = new TreeMap<>();
     private final SortedSet<String> waiters = new TreeSet<>();
+    private final UnlistedWaiters unlisted = new UnlistedWaiters();
     private final CsiNodeIds nodeIds = new CsiNodeIds();
     private @Nullable Fingerprint nodeFingerprint;
     private ControllerInfo info = ControllerInfo.UNKNOWN;
@@ -178,40 +183,59 @@ public final class PluginState extends EntityState implements Entity {
     public void await(String workflowId, long seenVersion) {
         if (seenVersion < info.version()) {
             send(new Message.ControllerChanged(workflowId));
-        } else {
+        } else if (waiters.size() < MOST_WAITERS || !rules().has(Change.LIMIT_WAITERS)) {
             waiters.add(workflowId);
+        } else if (unlisted.add()) {
+            changed();
         }
     }
 
     @Override
     public Optional<Step> begin(Instant now) {
-        return announcement.begin(
-                now,
-                (window, retry) -> ANNOUNCE.step(
-                        new Announcement(window, cluster, name, List.copyOf(nodes.keySet()), info), name, null, retry));
+        return announcement
+                .begin(
+                        now,
+                        (window, retry) -> ANNOUNCE.step(
+                                new Announcement(window, cluster, name, List.copyOf(nodes.keySet()), info),
+                                name,
+                                null,
+                                retry))
+                .or(() -> unlisted.begin(this, now));
     }
 
     @Override
     public void succeeded(Step step, Reply reply, Instant now) {
-        announcement.succeeded();
-        announcement.owe(!Objects.equals(((Announcement) step.call()).info().settings(), info.settings()));
+        ControllerInfo told = ((Announcement) step.call()).info();
+        choreOf(step).succeeded();
+        choreOf(step)
+                .owe(
+                        step.kind() == StepKind.WAKE_WAITERS
+                                ? told.version() != info.version()
+                                : !Objects.equals(told.settings(), info.settings()));
         changed();
     }
 
     @Override
     public void failed(Step step, StepFailure failure, Instant now) {
-        announcement.failed(step.kind(), failure, now);
+        choreOf(step).failed(step.kind(), failure, now);
         changed();
     }
 
     @Override
     public void recover(Instant endedAt, Instant now) {
         announcement.recover();
+        unlisted.search().recover();
     }
 
     @Override
     public Optional<Instant> nextWake(Instant now) {
-        return Optional.ofNullable(announcement.nextRetry());
+        return Times.earliestAfter(
+                now, Stream.of(announcement.nextRetry(), unlisted.search().nextRetry()));
+    }
+
+    @Override
+    public MemoLag memoLag() {
+        return MemoLag.NEVER.unlessLarge(nodes.size());
     }
 
     @Override
@@ -234,6 +258,10 @@ public final class PluginState extends EntityState implements Entity {
                 healthyNodes,
                 nodes.size(),
                 info.known() || any == null ? null : info.awaited(name).reason());
+    }
+
+    private Chore choreOf(Step step) {
+        return step.kind() == StepKind.WAKE_WAITERS ? unlisted.search() : announcement;
     }
 
     private PluginView.Controller controllerView(Predicate<String> workerAlive, int healthyNodes) {
@@ -271,6 +299,7 @@ public final class PluginState extends EntityState implements Entity {
                     info.settings());
             waiters.forEach(waiter -> send(new Message.ControllerChanged(waiter)));
             waiters.clear();
+            unlisted.controllerChanged();
         }
         changed();
     }

@@ -16,6 +16,7 @@ import berth.workflows.step.SendWindow;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
 import berth.workflows.volume.state.Attachment;
+import berth.workflows.volume.state.Growth;
 import berth.workflows.volume.state.StorageState;
 import berth.workflows.volume.state.VolumeState;
 import java.time.Instant;
@@ -69,7 +70,7 @@ final class StorageSequence {
                     ActivityLink.atController(StepKind.EXPAND, controller -> controller::expand),
                     task -> List.of(task.storage().growth()),
                     StorageSequence::expansion)
-            .then((task, call, reply, now) -> task.state().grown(call.capacity(), reply, now))
+            .then((task, call, reply, now) -> new Growth(task.state()).grown(call.capacity(), reply, now))
             .ifRefused((task, failure, now) -> {
                 task.storage().growthRefused(task.refusal(failure));
                 return true;
@@ -144,7 +145,7 @@ final class StorageSequence {
         }
         String detail = "Plugin %s made volume %s (%s), but not as asked: %s"
                 .formatted(task.state().plugin(), task.state().id(), reply.externalId(), reply.shortfall());
-        if (task.state().context().plugin().checkAnswers()) {
+        if (reply.unusable() || task.state().context().plugin().checkAnswers()) {
             String kept = task.state().hasReusableName() ? " It has a name that you chose, so its data was kept." : "";
             task.state().refuseCreation(new Problem(ProblemCode.DRIVER_REFUSED, detail + kept), now);
         } else {

@@ -1,5 +1,7 @@
 package berth.workflows.volume.rules;
 
+import berth.workflows.volume.state.Growth;
+
 import berth.model.csi.Feature;
 import berth.model.problem.Refusal;
 import berth.workflows.effect.Fact;
@@ -41,7 +43,7 @@ final class StorageUpkeep {
         boolean nodesGrowItAlone =
                 state.controller().known() && !state.controller().has(Feature.EXPAND_VOLUME);
         if (storage.phase() == Phase.READY && storage.mustGrow() && nodesGrowItAlone) {
-            state.grown(storage.spec().capacity(), new Reply.Expanded(0, true, null), now);
+            new Growth(state).grown(storage.spec().capacity(), new Reply.Expanded(0, true, null), now);
         }
         if (storage.phase() == Phase.DELETING && storage.forced()) {
             planner.owedByVolume(state).ifPresent(this::giveUpIfRefused);

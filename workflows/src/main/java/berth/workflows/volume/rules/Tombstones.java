@@ -7,6 +7,7 @@ import berth.workflows.message.RecentRequests;
 import berth.workflows.message.Stamp;
 import berth.workflows.step.SendWindow;
 import berth.workflows.volume.request.AttachRequest;
+import berth.workflows.volume.request.DetachRequest;
 import java.time.Instant;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -35,6 +36,12 @@ final class Tombstones {
             throw ProblemCode.ATTACHMENT_CONFLICT.refusal(
                     "Owner %s was released while attachment %s was being asked for. Ask again if it is still wanted.",
                     request.options().owner(), request.name());
+        }
+    }
+
+    void requireNew(DetachRequest request) {
+        if (!request.stamp().sentAt().isAfter(names.getOrDefault(request.name(), Instant.MIN))) {
+            throw ProblemCode.STALE_REQUEST.refusal("This DELETE, or a later one, has arrived already.");
         }
     }
 

@@ -7,6 +7,7 @@ import berth.model.secret.Sealed;
 import berth.model.text.Times;
 import berth.workflows.activity.Step;
 import berth.workflows.entity.Entity;
+import berth.workflows.entity.MemoLag;
 import berth.workflows.entity.Phase;
 import berth.workflows.message.FinishedAttachment;
 import berth.workflows.message.Message;
@@ -70,6 +71,7 @@ public final class Volume implements Entity {
 
     public static Volume create(DefineRequest request, Instant now) {
         VolumeState state = VolumeState.askedFor(request, now);
+        state.askedBy(request.stamp());
         Volume volume = new Volume(state, new Planner());
         state.note(
                 state.storage().registered() ? "Asked to register" : "Asked to create",
@@ -191,6 +193,15 @@ public final class Volume implements Entity {
     @Override
     public VolumeState memo() {
         return state;
+    }
+
+    @Override
+    public MemoLag memoLag() {
+        return state.apiReadsHistory()
+                ? MemoLag.WHILE_BUSY.unlessLarge(state.attachments().size()
+                        + state.placements().size()
+                        + state.outbox().size())
+                : MemoLag.NEVER;
     }
 
     @Override

@@ -23,6 +23,7 @@ import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
 import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.state.Attachment;
+import berth.workflows.volume.state.Growth;
 import berth.workflows.volume.state.NodeInputs;
 import berth.workflows.volume.state.Safeguards;
 import berth.workflows.volume.state.VolumeState;
@@ -61,12 +62,13 @@ public final class VolumeRequests {
 
     /** Returns the number of the change that the request waits for; 0 is the creation. */
     public long change(DefineRequest request) {
+        state.askedBy(request.stamp());
         VolumeSpec old = state.spec();
         long change = state.storage().askedToBe(SpecChanges.apply(state, request));
         state.learn(request.context(), now);
         state.safeguards().put(request);
         if (state.rules().has(Change.REPEAT_GROWTH)) {
-            state.growFileSystems();
+            new Growth(state).growFileSystems();
         }
         if (!state.spec().equals(old)) {
             state.note("Asked to change", null, request.stamp().by(), now);
@@ -97,6 +99,7 @@ public final class VolumeRequests {
     }
 
     public void delete(DeleteRequest request) {
+        state.askedBy(request.stamp());
         if (state.phase() != Phase.DELETED && covers(request)) {
             state.safeguards().deleted(request.stamp());
             state.learn(request.context(), now);
@@ -118,6 +121,7 @@ public final class VolumeRequests {
 
     /** Returns the new attachment, or the one that the request repeats. */
     public AttachmentView attach(AttachRequest request) {
+        state.askedBy(request.stamp());
         state.learn(request.context(), now);
         Attachment attachment = Admission.repeated(state, request).orElseGet(() -> add(request));
         attachment.askedFor(request.stamp());
@@ -139,7 +143,14 @@ public final class VolumeRequests {
                 : view;
     }
 
+    /** For a detach that came as an Update. Its Signal may have come first, and a later attach after that. */
+    public void checkDetach(DetachRequest request) {
+        request.stamp().requireFresh(now);
+        tombstones.requireNew(request);
+    }
+
     public void detach(DetachRequest request) {
+        state.askedBy(request.stamp());
         if (request.uid() == null) {
             tombstones.addName(request.name(), request.stamp());
         }

@@ -90,8 +90,8 @@ public final class StorageState extends Tracked {
     /** Its external ID has yet to be reserved. */
     static StorageState from(SavedVolume saved) {
         StorageState storage = askedFor(saved.spec());
-        storage.created(
-                new Reply.Created(saved.externalId(), saved.capacityBytes(), saved.context(), saved.topology(), null));
+        storage.created(new Reply.Created(
+                saved.externalId(), saved.capacityBytes(), saved.context(), saved.topology(), null, false));
         storage.fileSystemLags = saved.fileSystemLags();
         storage.exists.set(Fact.YES);
         storage.becameReady();

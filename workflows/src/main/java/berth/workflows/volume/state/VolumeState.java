@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.csi.CallError;
-import berth.model.csi.Capacity;
 import berth.model.id.ClusterId;
 import berth.model.id.ExternalVolumeId;
 import berth.model.id.NodeId;
@@ -16,7 +15,6 @@ import berth.model.report.TimelineEntry;
 import berth.model.spec.AttachmentSpec;
 import berth.model.spec.VolumeSpec;
 import berth.model.text.Names;
-import berth.model.text.Sizes;
 import berth.workflows.effect.Effect;
 import berth.workflows.effect.RetryTrigger;
 import berth.workflows.effect.RunningStep;
@@ -31,7 +29,6 @@ import berth.workflows.ledger.Holding;
 import berth.workflows.ledger.SavedVolume;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeClaim;
-import berth.workflows.step.Reply;
 import berth.workflows.volume.request.AttachRequest;
 import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
@@ -292,6 +289,10 @@ public final class VolumeState extends EntityState {
         }
     }
 
+    public boolean awaitsController() {
+        return awaitingController;
+    }
+
     public void stopAwaitingController() {
         awaitingController = false;
     }
@@ -313,23 +314,6 @@ public final class VolumeState extends EntityState {
                 null,
                 request.stamp().by(),
                 now);
-    }
-
-    public void grown(Capacity asked, Reply.Expanded reply, Instant now) {
-        storage.grown(asked, reply.capacityBytes(), reply.nodeExpansionRequired());
-        if (reply.shortfall() != null) {
-            storage.grownLess(reply.capacityBytes(), reply.shortfall());
-        }
-        if (reply.nodeExpansionRequired()) {
-            growFileSystems();
-        }
-        note("Grown to " + Sizes.format(storage.capacityBytes()), null, null, now);
-    }
-
-    public void growFileSystems() {
-        placements.values().stream()
-                .filter(each -> storage.fileSystemLags() && each.terms() != null)
-                .forEach(NodePlacement::oweGrowth);
     }
 
     public Attachment add(AttachRequest request, AttachmentSpec spec, Instant now) {

@@ -27,6 +27,7 @@ import berth.workflows.volume.state.MountHealth;
 import berth.workflows.volume.state.NodePlacement;
 import berth.workflows.volume.state.StorageState;
 import berth.workflows.volume.state.VolumeState;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -74,6 +75,11 @@ public final class VolumeViews {
         return state.withUid(uid).map(this::attachment);
     }
 
+    /** The first of these attachments that is still there. */
+    public Optional<AttachmentView> firstOf(List<String> uids) {
+        return uids.stream().flatMap(uid -> attachment(uid).stream()).findFirst();
+    }
+
     public AttachmentView attachment(Attachment attachment) {
         AttachmentView.State shown = switch (attachment.intent()) {
             case WANTED -> attachment.ready() ? AttachmentView.State.ATTACHED : AttachmentView.State.ATTACHING;
@@ -83,7 +89,7 @@ public final class VolumeViews {
         boolean failing = attachment.intent() == Attachment.Intent.ABANDONED || attachment.failed();
         Progress progress = shown == AttachmentView.State.ATTACHED || shown == AttachmentView.State.FAILED
                 ? Progress.NONE
-                : seen.overrule(progress(attachment));
+                : seen.overrule(withPollerLimit(progress(attachment), attachment));
         if (failing) {
             progress = progress.prefaced(
                     attachment.whyFailed() + (attachment.leaving() ? " What was done is being undone." : ""),
@@ -102,6 +108,16 @@ public final class VolumeViews {
                 failing,
                 progress,
                 warnings(attachment));
+    }
+
+    /** One that has left the state. A failed one does so at once if another PUT of its name has come meanwhile. */
+    public static AttachmentView gone(AttachmentView before, @Nullable Attachment last, Instant now) {
+        return last == null || last.intent() != Attachment.Intent.ABANDONED
+                ? before.as(AttachmentView.State.DETACHED, Progress.NONE, now)
+                : before.as(
+                        AttachmentView.State.FAILED,
+                        Progress.NONE.prefaced(requireNonNull(last.whyFailed()), last.error()),
+                        now);
     }
 
     /** Absent while nothing is known to be wrong. */
@@ -152,6 +168,15 @@ public final class VolumeViews {
                 .or(() -> tasks.stream().findFirst())
                 .map(task -> withMountFailure(task, attachment))
                 .orElse(Progress.NONE);
+    }
+
+    /** A worker that Temporal keeps from polling looks like one that is away. */
+    private Progress withPollerLimit(Progress progress, Attachment attachment) {
+        return Optional.ofNullable(state.placementOf(attachment).info().plugin())
+                .filter(plugin -> progress.waitingFor() == WaitingFor.NODE)
+                .flatMap(plugin -> plugin.health().pollsRefused())
+                .map(why -> progress.blockedBy(new Blocker(WaitingFor.NODE, progress.reason() + " " + why)))
+                .orElse(progress);
     }
 
     /** While the controller's publish is sent again, the mount that failed is still what holds the attachment up. */

@@ -185,7 +185,7 @@ final class HandDrivenVolume {
 
     private static Reply success(StepKind kind) {
         return switch (kind) {
-            case CREATE -> new Reply.Created(VolumeSamples.EXTERNAL, 1 << 20, Map.of(), List.of(), null);
+            case CREATE -> new Reply.Created(VolumeSamples.EXTERNAL, 1 << 20, Map.of(), List.of(), null, false);
             case EXPAND, NODE_EXPAND -> new Reply.Expanded(0, kind == StepKind.EXPAND, null);
             default -> VolumeSamples.replyTo(kind);
         };

@@ -95,7 +95,7 @@ class StorageLifeTest {
     @Test
     void aVolumeThatAnotherRecordHoldsIsNotDestroyedThroughThisOne() {
         HandDrivenVolume db = new HandDrivenVolume(VolumeSamples.spec(null, "mine"), HandDrivenVolume.FULL);
-        db.answer(new Reply.Created(VolumeSamples.EXTERNAL, 0, Map.of(), List.of(), null));
+        db.answer(new Reply.Created(VolumeSamples.EXTERNAL, 0, Map.of(), List.of(), null, false));
         db.delete(true, false);
         db.answer(new Reply.Verdict(new Problem(ProblemCode.VOLUME_CONFLICT, "taken"), null));
         assertThat(db.finish()).isEmpty();
@@ -189,7 +189,7 @@ class StorageLifeTest {
     void aVolumeThatFallsShortIsRemovedUnlessItHasAChosenName(String name) {
         HandDrivenVolume db = new HandDrivenVolume(VolumeSamples.spec(null, name), HandDrivenVolume.FULL);
 
-        db.answer(new Reply.Created(VolumeSamples.EXTERNAL, 1, Map.of(), List.of(), "it is too small."));
+        db.answer(new Reply.Created(VolumeSamples.EXTERNAL, 1, Map.of(), List.of(), "it is too small.", false));
 
         assertThat(db.finish().contains(DELETE)).isEqualTo(name == null);
         assertThat(db.view().state()).isEqualTo(Phase.DELETED);
