@@ -31,8 +31,7 @@ final class Rehearsal {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         if (args[0].equals("server")) {
-            ServerRehearsal.run();
-        } else {
+            ServerRehearsal.run(); } else if (args[0].equals("node")) { ServerRehearsal.runNode(); } else {
             rehearseClient();
         }
         System.exit(0);

@@ -1,5 +1,13 @@
 package berth.cli;
 
+import java.util.Comparator;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+
+
+
+
 import io.grpc.InsecureServerCredentials;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
@@ -29,18 +37,17 @@ final class ServerRehearsal {
                     + "|berth/csi/.*"
                     + "|io/temporal/(internal/(sync|statemachines|replay|activity|client|common|worker)|workflow|activity|failure)/.*"
                     + "|io/temporal/api/(enums|workflow|history|command|common|failure|update|protocol|sdk|taskqueue|worker)/.*");
+    // A node's archive has no more than it uses, since nearly all of an archive becomes resident.
+    private static final Pattern NODE_CLASSES = Pattern.compile("berth/(model/(csi|id|secret|spec)|activities/(call|host|node|secret)|workflows/(ledger|step))/.*"
+            + "|berth/csi/v1/Node(Stage|Unstage|Publish|Unpublish).*|io/temporal/internal/activity/.*");
+
     private static final int POLLS = 600;
+ private static final CountDownLatch POLLED = new CountDownLatch(1);
 
     private ServerRehearsal() {}
 
     static void run() throws IOException, InterruptedException {
-        Server temporal = NettyServerBuilder.forAddress(
-                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), InsecureServerCredentials.create())
-                .addService(emptyAnswers(WorkflowServiceGrpc.getServiceDescriptor()))
-                .addService(emptyAnswers(OperatorServiceGrpc.getServiceDescriptor()))
-                .build()
-                .start();
-        String standIn = "--temporal=127.0.0.1:" + temporal.getPort();
+        String standIn = startStandIn();
         String listen = "127.0.0.1:" + freePort();
         Path folder = Files.createTempDirectory("berth-rehearsal-");
 
@@ -57,6 +64,29 @@ final class ServerRehearsal {
         Runtime.getRuntime().halt(0);
     }
 
+    static void runNode() throws IOException, InterruptedException {
+        Path folder = Files.createTempDirectory("berth-rehearsal-");
+        inBackground("worker", "node", startStandIn(), "--node=n1", "--data-dir=" + folder, "--plugin=none=" + folder.resolve("none"));
+        POLLED.await(1, TimeUnit.MINUTES);
+        Rehearsal.load(NODE_CLASSES);
+        // Nothing is mounted there, since no call has come.
+        try (Stream<Path> files = Files.walk(folder)) {
+            files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    /** Returns the flag that leads to it. */
+    private static String startStandIn() throws IOException {
+        Server temporal = NettyServerBuilder.forAddress(
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), InsecureServerCredentials.create())
+                .addService(emptyAnswers(WorkflowServiceGrpc.getServiceDescriptor()))
+                .addService(emptyAnswers(OperatorServiceGrpc.getServiceDescriptor()))
+                .build()
+                .start();
+        return "--temporal=127.0.0.1:" + temporal.getPort();
+    }
+
     private static ServerServiceDefinition emptyAnswers(ServiceDescriptor service) {
         ServerServiceDefinition.Builder definition = ServerServiceDefinition.builder(service);
         service.getMethods().forEach(method -> answerEmpty(definition, method));
@@ -65,7 +95,7 @@ final class ServerRehearsal {
 
     private static <Q, A> void answerEmpty(ServerServiceDefinition.Builder definition, MethodDescriptor<Q, A> method) {
         definition.addMethod(method, ServerCalls.<Q, A>asyncUnaryCall((request, answer) -> {
-            if (!method.getFullMethodName().contains("/Poll")) {
+            if (method.getFullMethodName().contains("/Poll")) { POLLED.countDown(); } else {
                 answer.onNext(method.parseResponse(InputStream.nullInputStream()));
                 answer.onCompleted();
             }

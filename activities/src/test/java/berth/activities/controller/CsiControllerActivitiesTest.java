@@ -227,4 +227,18 @@ class CsiControllerActivitiesTest extends ActivityFixture {
                 null,
                 null);
     }
+
+    @Test
+    void anAnswerTooLargeToStoreIsRefusedSoThatItsCallIsUndone() {
+        String large = "{ key: 'blob' value: '" + "x".repeat(70_000) + "' }";
+        driver.answer(CreateVolumeRequest.class, "volume { volume_id: 'vol-1' volume_context " + large + " }");
+        driver.answer(ControllerPublishVolumeRequest.class, "publish_context " + large);
+
+        Reply.Created created = controller.create(new Call.Create(window(), DB, "berth-db", plainSpec()));
+        StepFailure publish = reportOf(() -> controller.publish(new Call.ControllerPublish(window(), DB, VOL_1, I_1, Capability.DEFAULT, XFS, true, Map.of(), LOGIN)));
+
+        assertThat(created).extracting(Reply.Created::externalId, Reply.Created::unusable, Reply.Created::context).containsExactly(VOL_1, true, Map.of());
+        assertThat(publish.error().message()).contains("publish context", "16KiB");
+        assertThat(publish.touched()).isEqualTo(1);
+    }
 }

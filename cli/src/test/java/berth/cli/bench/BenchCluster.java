@@ -1,5 +1,7 @@
 package berth.cli.bench;
 
+import berth.testkit.stack.TemporalServer;
+
 import berth.cli.e2e.Stacks;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
@@ -79,8 +81,7 @@ final class BenchCluster {
     }
 
     /** A second cluster, on a Temporal of its own. The caller closes its stack. */
-    BenchCluster twin() {
-        return new BenchCluster(Stacks.start(), scale, progress);
+    BenchCluster twin(boolean distant) { return new BenchCluster(Stacks.start(TemporalServer.PRODUCTION_LIMITS, distant), scale, progress);
     }
 
     void warmUp() {

@@ -1,5 +1,7 @@
 package berth.cli.bench;
 
+import berth.testkit.stack.TemporalServer;
+
 import berth.cli.e2e.Stacks;
 import berth.testkit.os.Folders;
 import berth.testkit.os.Programs;
@@ -40,7 +42,7 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SECTION",
-            description = "latency, client, idle, host, crowd, drain, cycles, scale or recovery. All by default.")
+            description = "Those that docs/testing.md lists. All by default.")
     private List<String> chosen = new ArrayList<>();
 
     @Option(names = "--scale", paramLabel = "F", description = "Multiplies every count. 1 by default.")
@@ -60,12 +62,16 @@ public final class BenchCommand implements Callable<Integer> {
 
     private BenchCommand() {
         sections.put("latency", new LatencySection());
+ sections.put("cost", new CostSection());
+ sections.put("nomad", new NomadSection());
         sections.put("client", new ClientSection());
         sections.put("idle", new IdleSection());
         sections.put("host", new HostSection());
         sections.put("crowd", new CrowdSection());
         sections.put("drain", new DrainSection());
         sections.put("cycles", new CyclesSection());
+ sections.put("fleet", new FleetSection());
+ sections.put("burst", new BurstSection());
         sections.put("scale", new ScaleSection());
         sections.put("recovery", new RecoverySection());
     }
@@ -79,7 +85,7 @@ public final class BenchCommand implements Callable<Integer> {
         checkArguments();
         Figures figures = new Figures(this::say);
         Programs.run(Path.of(System.getProperty("berth.root"), "berth").toString(), "prepare");
-        try (Stack stack = Stacks.start()) {
+        try (Stack stack = Stacks.start(TemporalServer.PRODUCTION_LIMITS, false)) {
             try {
                 measure(new BenchCluster(stack, scale, this::say), figures);
                 return 0;

@@ -27,7 +27,7 @@ final class ControlCluster implements AutoCloseable {
     ControlCluster(BenchCluster subject) {
         this.subject = subject;
         subject.say("starting the control");
-        control = subject.twin();
+        control = subject.twin(false);
         try {
             List<TestVolume> volumes = control.volumes(control.scaled(100));
             control.attachAll(volumes.subList(0, volumes.size() / 10));

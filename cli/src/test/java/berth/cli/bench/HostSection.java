@@ -1,5 +1,7 @@
 package berth.cli.bench;
 
+import java.util.stream.Stream;
+
 import berth.activities.host.MountEntry;
 import berth.activities.host.MountTable;
 import berth.activities.host.WorkloadSearch;
@@ -44,6 +46,12 @@ final class HostSection implements Section {
 
         bench.forEach("registering", volumes, TestVolume::register);
         figures.add("a node worker's CPU with no mount", percentOfACore(worker, span.dividedBy(3)), "%");
+        Daemon run = bench.stack.start("run", List.of("run", "--api=" + bench.stack.api().base(), "--cluster=hosts", "--node=" + BenchCluster.NODE, "--volume=m0", "--", "sleep", "infinity"));
+        api.await("/volumes/m0", "attachments/0/state", "attached");
+        Await.letPass(WARM_UP);
+        figures.add("an idle berth run with its guard", percentOfACore(run, span), "%");
+        run.terminate();
+        run.awaitExit(Await.LIMIT);
         bench.attachAll(volumes);
         Await.letPass(WARM_UP);
         figures.add("with %d attached volumes".formatted(volumes.size()), percentOfACore(worker, span), "%");
@@ -57,9 +65,10 @@ final class HostSection implements Section {
     }
 
     private static double percentOfACore(Daemon worker, Duration span) {
-        Supplier<Duration> used = () -> ProcessHandle.of(worker.pid())
-                .flatMap(process -> process.info().totalCpuDuration())
-                .orElseThrow();
+        ProcessHandle process = ProcessHandle.of(worker.pid()).orElseThrow();
+        Supplier<Duration> used = () -> Stream.concat(Stream.of(process), process.descendants())
+                .flatMap(each -> each.info().totalCpuDuration().stream())
+                .reduce(Duration.ZERO, Duration::plus);
         Duration before = used.get();
         Await.letPass(span);
         return 100.0 * used.get().minus(before).toMillis() / span.toMillis();

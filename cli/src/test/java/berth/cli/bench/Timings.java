@@ -25,6 +25,10 @@ final class Timings {
         millis.add(time(work));
     }
 
+    void add(double taken) {
+ millis.add(taken);
+ }
+
     double median() {
         return percentile(50);
     }

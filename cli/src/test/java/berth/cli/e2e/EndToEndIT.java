@@ -139,4 +139,9 @@ class EndToEndIT {
     @Order(21)
     @Execution(ExecutionMode.CONCURRENT)
     class Settings extends SettingsScenarios {}
+
+    @Nested
+    @Order(3)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Load extends LoadScenarios {}
 }

@@ -1,5 +1,7 @@
 package berth.cli.e2e;
 
+import java.util.List;
+
 import berth.cli.recording.HistoryFiles;
 import berth.cli.temporal.TemporalBinary;
 import berth.testkit.stack.Stack;
@@ -21,8 +23,12 @@ public final class Stacks {
     private Stacks() {}
 
     public static Stack start() {
+        return start(List.of(), false);
+    }
+
+    public static Stack start(List<String> temporalSettings, boolean distant) {
         Path root = Path.of(System.getProperty("berth.root"));
-        Stack stack = Stack.start(root.resolve(System.getProperty("berth.launcher", "berth")), TemporalBinary.find());
+        Stack stack = Stack.start(root.resolve(System.getProperty("berth.launcher", "berth")), new Stack.Temporal(TemporalBinary.find(), temporalSettings, distant));
         String recording = System.getProperty("berth.record");
         if (recording != null) {
             stack.onClose(temporal -> HistoryFiles.saveEveryRun(

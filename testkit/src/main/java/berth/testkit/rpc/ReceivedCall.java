@@ -22,6 +22,7 @@ public final class ReceivedCall {
     private final Instant arrivedAt = Instant.now();
     private final CompletableFuture<Status.Code> outcome = new CompletableFuture<>();
     private final CountDownLatch abandoned = new CountDownLatch(1);
+ private volatile Instant endedAt = Instant.MAX;
 
     public ReceivedCall(Rpc rpc, String subject, String host, Message request, CallerConnection connection) {
         this.rpc = rpc;
@@ -97,7 +98,13 @@ public final class ReceivedCall {
     }
 
     void end(Status.Code code) {
+        endedAt = Instant.now();
         outcome.complete(code);
+    }
+
+    /** {@link Instant#MAX} while it runs. */
+    public Instant endedAt() {
+        return endedAt;
     }
 
     boolean awaitAbandoned(Duration limit) throws InterruptedException {

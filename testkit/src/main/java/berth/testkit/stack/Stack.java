@@ -1,5 +1,9 @@
 package berth.testkit.stack;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
@@ -32,20 +36,30 @@ public final class Stack implements AutoCloseable {
     private final List<Daemon> daemons = new ArrayList<>();
     private final List<StrictDriver> drivers = new ArrayList<>();
     private final TemporalServer temporal;
+ private final @Nullable DelayedLink link;
     private final Daemon apiProcess;
     private Consumer<TemporalServer> onClose = server -> {};
     private boolean keep;
     private boolean closed;
 
-    private Stack(Path launcher, Path temporalBinary, String... apiFlags) {
+    /**
+     * What sets its Temporal apart.
+     *
+     * @param settings of its dynamic configuration
+     * @param distant berth reaches it through a {@link DelayedLink}
+     */
+    public record Temporal(Path binary, List<String> settings, boolean distant) {}
+
+    private Stack(Path launcher, Temporal server, String... apiFlags) {
         this.launcher = launcher;
-        temporal = new TemporalServer(temporalBinary, folder.resolve("temporal.db"), logs.resolve("temporal.log"));
+        temporal = new TemporalServer(server.binary(), folder.resolve("temporal.db"), logs.resolve("temporal.log"), server.settings());
+ link = server.distant() ? new DelayedLink(temporal.port()) : null;
         Folders.write(keyFile(), newKey() + "\n");
         List<String> command = new ArrayList<>(List.of(
                 launcher.toString(),
                 "api",
                 "--listen=" + listen,
-                "--temporal=" + temporal.address(),
+                "--temporal=" + temporalAddress(),
                 "--secret-key-file=" + keyFile()));
         command.addAll(List.of(apiFlags));
         apiProcess = new Daemon("api", command, logs.resolve("api.log"));
@@ -54,7 +68,11 @@ public final class Stack implements AutoCloseable {
 
     /** Returns once Temporal listens. The API may still be starting, so that workers can start beside it. */
     public static Stack start(Path launcher, Path temporalBinary, String... apiFlags) {
-        Stack stack = new Stack(launcher.toAbsolutePath(), temporalBinary, apiFlags);
+        return start(launcher, new Temporal(temporalBinary, List.of(), false), apiFlags);
+    }
+
+    public static Stack start(Path launcher, Temporal temporal, String... apiFlags) {
+        Stack stack = new Stack(launcher.toAbsolutePath(), temporal, apiFlags);
         Runtime.getRuntime().addShutdownHook(new Thread(stack::close, "stack-cleanup"));
         stack.temporal.start();
         stack.apiProcess.start();
@@ -94,6 +112,15 @@ public final class Stack implements AutoCloseable {
         return temporal;
     }
 
+    /** Where berth's processes find it. */
+    public String temporalAddress() {
+        return link == null ? temporal.address() : link.address();
+    }
+
+    public DelayedLink link() {
+        return Objects.requireNonNull(link, "Its Temporal is not distant");
+    }
+
     public Daemon apiProcess() {
         return apiProcess;
     }
@@ -118,7 +145,7 @@ public final class Stack implements AutoCloseable {
                 List.of(
                         "api",
                         "--listen=" + address,
-                        "--temporal=" + temporal.address(),
+                        "--temporal=" + temporalAddress(),
                         "--secret-key-file=" + keyFile()));
         RawRestClient client = new RawRestClient("http://" + address);
         client.await("/healthz", name + " to be healthy", answer -> answer.status() == 200);
@@ -212,6 +239,7 @@ public final class Stack implements AutoCloseable {
 
     private void cleanUp() {
         temporal.process().retire();
+ Optional.ofNullable(link).ifPresent(DelayedLink::close);
         if (keep) {
             keepEvidence();
         }

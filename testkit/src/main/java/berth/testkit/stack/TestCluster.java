@@ -40,7 +40,7 @@ public final class TestCluster {
     public Daemon startWorker(Map<String, String> environment, List<StrictDriver> controllers, String... flags) {
         List<String> wrapper = new ArrayList<>(List.of("env"));
         environment.forEach((variable, value) -> wrapper.add(variable + "=" + value));
-        List<String> arguments = workerArguments("cluster", stack.temporal().address(), flags);
+        List<String> arguments = workerArguments("cluster", stack.temporalAddress(), flags);
         controllers.forEach(driver -> arguments.add(
                 "--controller=" + driver.name() + "=" + driver.controller().endpoint()));
         Daemon worker = stack.start(name + "-cluster", wrapper, arguments);
@@ -54,7 +54,7 @@ public final class TestCluster {
 
     /** Starts {@code berth worker node} with these drivers' node plugins. */
     public TestNode startNode(String node, List<StrictDriver> plugins, String... flags) {
-        return startNode(node, plugins, List.of(), stack.temporal().address(), flags);
+        return startNode(node, plugins, List.of(), stack.temporalAddress(), flags);
     }
 
     /** The same behind a wrapper command, such as one that enters a network namespace. */

@@ -1,5 +1,12 @@
 package berth.workflows.owner.rules;
 
+import berth.workflows.message.ClaimCheck;
+import java.util.stream.IntStream;
+import berth.workflows.activity.Step;
+import berth.workflows.message.WorkflowIds;
+
+import org.assertj.core.api.InstanceOfAssertFactories;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -81,6 +88,32 @@ class OwnerStateTest {
         owner.renew(null, at(30));
         releasedAt(35);
         assertThat(releasedAt(45)).containsExactly("first", "newer");
+    }
+
+    @Test
+    void aClaimWhoseAttachWasSentAgainIsDroppedUnlessItsVolumeOrAHostHasIt() {
+        owner.follow(Rules.LATEST);
+        owner.renew(Duration.ofHours(1), at(0));
+        List<OwnerClaim> tries = Stream.of("lost", "adopted", "landed").map(uid -> new OwnerClaim(uid, VolumeSamples.DB, new AttachmentName("a"), new NodeId("n1"))).toList();
+        tries.forEach(claim -> owner.claimAhead(claim, at(1)));
+        assertThat(owner.begin(at(12))).as("while an attach can still arrive").isEmpty();
+
+        Step check = owner.begin(at(17)).orElseThrow();
+        owner.adopt(tries.get(1), at(0));
+        owner.succeeded(check, new ClaimCheck.Unheld(List.of("lost", "adopted")), at(17));
+
+        assertThat(owner.view().attachments()).extracting(OwnerClaim::uid).containsExactly("first", "adopted", "landed");
+    }
+
+    @Test
+    void releasesForOneVolumeShareSignals() {
+        owner.follow(Rules.LATEST);
+        IntStream.range(1, 250).forEach(i -> claim("a" + i));
+        owner.release(new Stamp("test", at(1)));
+
+        assertThat(owner.outbox().takeDue(at(1), owner.rules()).values()).singleElement().asInstanceOf(InstanceOfAssertFactories.LIST).hasSize(200);
+        owner.outbox().done(WorkflowIds.volume(VolumeSamples.CLUSTER, VolumeSamples.DB));
+        assertThat(Outboxes.deliverAll(owner)).hasSize(50);
     }
 
     private List<String> checkFreezeAt(int second, boolean frozen) {

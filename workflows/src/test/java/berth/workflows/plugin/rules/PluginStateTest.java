@@ -1,5 +1,10 @@
 package berth.workflows.plugin.rules;
 
+import java.util.stream.IntStream;
+import berth.workflows.step.Reply;
+import berth.workflows.activity.Step;
+import berth.workflows.step.StepKind;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.model.csi.Feature;
@@ -76,5 +81,20 @@ class PluginStateTest {
         plugin.nodeReported(N1, null, NOW);
         assertThat(Outboxes.deliverAll(plugin))
                 .containsExactly(new Message.NodeIdShared(n2, VolumeSamples.PLUGIN, null, false));
+    }
+
+    @Test
+    void waitersPastItsLimitAreFoundByAList() {
+        plugin.follow(Rules.LATEST);
+        IntStream.range(0, 5000).forEach(i -> plugin.await("volume/test/v" + i, plugin.info().version()));
+        assertThat(plugin.begin(NOW)).isEmpty();
+
+        plugin.controllerReported(new PluginState.ControllerReport("w", new PluginHealth(true, null, VolumeSamples.driver(Feature.CONTROLLER_SERVICE), 1)), NOW);
+
+        assertThat(Outboxes.deliverAll(plugin)).hasSize(200);
+        Step search = plugin.begin(NOW).orElseThrow();
+        assertThat(search.kind()).isEqualTo(StepKind.WAKE_WAITERS);
+        plugin.succeeded(search, new Reply.Done(), NOW);
+        assertThat(plugin.begin(NOW)).isEmpty();
     }
 }
