@@ -196,6 +196,19 @@
     </dependency>
     <dependency>
       <!-- PagesResource names this version too. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>lit-html</artifactId>
+      <version>3.3.1</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- PagesResource names this version too. -->
       <groupId>org.webjars</groupId>
       <artifactId>swagger-ui</artifactId>
       <version>5.35.1</version>
@@ -214,6 +227,19 @@
         <exclusion>
           <!-- The same classes as in the Jakarta builds above. -->
           <groupId>io.swagger.core.v3</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- For its copy of axe.min.js. -->
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>selenium</artifactId>
+      <version>4.11.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>

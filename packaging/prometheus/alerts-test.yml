@@ -6,6 +6,10 @@ tests:
     input_series:
       - {series: 'up{job="berth-api"}', values: 1x10 0 1x20}
       - {series: 'up{job="another"}', values: 0x30}
+      - {series: 'berth_volume_capacity_bytes{cluster="prod", volume="db"}', values: 1000x30}
+      - {series: 'berth_volume_used_bytes{cluster="prod", volume="db"}', values: 800x30}
+      - {series: 'berth_volume_available_bytes{cluster="prod", volume="db"}', values: 200x30}
+      - {series: 'berth_schedule_late{cluster="prod", schedule="hourly"}', values: 0x10 1 0x20}
       - {series: 'berth_temporal_up', values: 1x10 0 1x20}
       - {series: 'berth_cluster_frozen{cluster="prod"}', values: 0x10 1 0x20}
       - {series: 'berth_attachment_oldest_unfinished_seconds{cluster="prod"}', values: 120x30}
@@ -27,6 +31,10 @@ tests:
     input_series:
       - {series: 'up{job="berth-worker"}', values: 0x30}
       - {series: 'berth_temporal_up', values: 0x30}
+      - {series: 'berth_volume_capacity_bytes{cluster="prod", volume="db"}', values: 1000x30}
+      - {series: 'berth_volume_used_bytes{cluster="prod", volume="db"}', values: 920+1x30}
+      - {series: 'berth_volume_available_bytes{cluster="prod", volume="db"}', values: 80-1x30}
+      - {series: 'berth_schedule_late{cluster="prod", schedule="hourly"}', values: 1x30}
       - {series: 'berth_cluster_frozen{cluster="prod", instance="a"}', values: 1x30}
       - {series: 'berth_cluster_frozen{cluster="prod", instance="b"}', values: 1x30}
       - {series: 'berth_attachment_oldest_unfinished_seconds{cluster="prod", instance="a"}', values: 0+60x30}
@@ -51,6 +59,9 @@ tests:
           - {labels: '{alertname="BerthAttachmentStuck"}', value: 1}
           - {labels: '{alertname="BerthAttachmentFailed"}', value: 1}
           - {labels: '{alertname="BerthMountAbnormal"}', value: 1}
+          - {labels: '{alertname="BerthVolumeFull"}', value: 1}
+          - {labels: '{alertname="BerthVolumeSoonFull"}', value: 1}
+          - {labels: '{alertname="BerthScheduleLate"}', value: 1}
           - {labels: '{alertname="BerthNodeUnreachable"}', value: 1}
           - {labels: '{alertname="BerthControllerUnhealthy"}', value: 1}
           - {labels: '{alertname="BerthNodePluginUnhealthy"}', value: 1}

@@ -33,7 +33,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: An attach or detach in {{ $labels.cluster }} has been going on for over 5 minutes.
-          action: The status page lists it first, and berth explain VOLUME gives the remedy.
+          action: berth status lists it, and berth explain VOLUME gives the remedy.
 
       - alert: BerthAttachmentFailed
         expr: max by (cluster) (berth_attachments{state="failed"}) > 0
@@ -50,6 +50,36 @@ groups:
         annotations:
           summary: "{{ $value }} mounts in {{ $labels.cluster }} are dead, hung, replaced, read-only or full."
           action: Find them with berth volume list, and run berth explain VOLUME.
+
+      - alert: BerthVolumeFull
+        expr: >-
+          max by (cluster, volume) (
+            berth_volume_used_bytes / (berth_volume_used_bytes + berth_volume_available_bytes) > 0.9
+            or berth_volume_inodes_used / berth_volume_inodes > 0.9)
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: Volume {{ $labels.volume }} in {{ $labels.cluster }} has used over 90% of its bytes or inodes.
+          action: Free some space, or run berth volume grow. berth explain says why autoGrow has not.
+
+      - alert: BerthVolumeSoonFull
+        expr: >-
+          max by (cluster, volume) (
+            predict_linear(berth_volume_available_bytes[6h], 86400) < 0
+            and berth_volume_used_bytes / berth_volume_capacity_bytes > 0.6)
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Volume {{ $labels.volume }} in {{ $labels.cluster }} will be full within a day at this rate.
+          action: Run berth volume grow, or have it grow by itself with berth volume modify --grow-up-to.
+
+      - alert: BerthScheduleLate
+        expr: max by (cluster, schedule) (berth_schedule_late) == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: A volume has missed a snapshot of schedule {{ $labels.schedule }} in {{ $labels.cluster }}.
+          action: Run berth schedule status {{ $labels.schedule }}. berth_scheduled_snapshot_age_seconds has each volume.
 
       - alert: BerthNodeUnreachable
         expr: max by (cluster) (berth_nodes{state="unreachable"}) > 0

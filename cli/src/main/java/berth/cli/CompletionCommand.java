@@ -1,5 +1,11 @@
 package berth.cli;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.io.UncheckedIOException;
+
+import com.google.common.io.Resources;
+
 import java.util.List;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
@@ -18,6 +24,11 @@ final class CompletionCommand implements Runnable {
     @Override
     public void run() {
         spec.commandLine().getOut().print(AutoComplete.bash("berth", CommandTree.reachableBy(List.of())));
-        spec.commandLine().getOut().flush();
+        try {
+ spec.commandLine().getOut().print(Resources.toString(Resources.getResource(CompletionCommand.class, "names.bash"), StandardCharsets.UTF_8));
+} catch (IOException e) {
+ throw new UncheckedIOException(e);
+}
+spec.commandLine().getOut().flush();
     }
 }

@@ -46,12 +46,16 @@ final class Rehearsal {
             }
         });
         api.start();
-        execute("--version");
-        for (String command : CLIENT_COMMANDS) {
-            execute((command + " --api 127.0.0.1:" + api.getAddress().getPort()).split(" "));
-        }
-        execute("--help");
-        load(CLIENT_CLASSES);
+        try {
+execute("--version");
+for (String command : CLIENT_COMMANDS) {
+execute((command + " --api 127.0.0.1:" + api.getAddress().getPort()).split(" "));
+}
+execute("--help");
+} finally {
+api.stop(0); // Its thread would keep a failed rehearsal from ending.
+}
+load(CLIENT_CLASSES);
     }
 
     static void execute(String... args) {

@@ -26,7 +26,7 @@ class ArchitectureTest {
             .importPackages("berth");
 
     private static final Set<String> ENTITIES =
-            Set.of("volume", "node", "plugin", "owner", "snapshot", "cluster", "freeze", "volumeclass");
+            Set.of("volume", "node", "plugin", "owner", "snapshot", "cluster", "freeze", "volumeclass", "schedule");
 
     /** Each workflow's interface and run, and the code that they share. Their sub-packages are not among these. */
     private static final String[] TEMPORAL_FACING = Stream.concat(

@@ -1,5 +1,9 @@
 package berth.client;
 
+import berth.client.context.ContextCommands;
+import berth.client.snapshot.ScheduleCommands;
+import berth.client.cluster.StatusCommand;
+
 import berth.client.attachment.AttachCommand;
 import berth.client.attachment.AttachmentCommands;
 import berth.client.attachment.DetachCommand;
@@ -27,14 +31,16 @@ public final class ClientCommands {
     public static Map<String, Supplier<Object>> byName() {
         // Lambdas, since a constructor reference would load every command's class at once.
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
-        commands.put("volume", () -> new VolumeCommands());
+        commands.put("status", () -> new StatusCommand());
+commands.put("volume", () -> new VolumeCommands());
         commands.put("class", () -> new ClassCommands());
         commands.put("attach", () -> new AttachCommand());
         commands.put("detach", () -> new DetachCommand());
         commands.put("attachment", () -> new AttachmentCommands());
         commands.put("explain", () -> new ExplainCommand());
         commands.put("snapshot", () -> new SnapshotCommands());
-        commands.put("node", () -> new NodeCommands());
+        commands.put("schedule", () -> new ScheduleCommands());
+commands.put("node", () -> new NodeCommands());
         commands.put("plugin", () -> new PluginCommands());
         commands.put("owner", () -> new OwnerCommands());
         commands.put("gc", () -> new GcCommand());
@@ -42,6 +48,7 @@ public final class ClientCommands {
         commands.put("backup", () -> new BackupCommand());
         commands.put("restore", () -> new RestoreCommand());
         commands.put("secrets", () -> new SecretsCommands());
-        return commands;
+        commands.put("context", () -> new ContextCommands());
+return commands;
     }
 }

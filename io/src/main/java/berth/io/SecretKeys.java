@@ -80,7 +80,7 @@ public final class SecretKeys {
                 .filter(candidate -> sealed.text().startsWith(prefix(candidate)))
                 .findFirst()
                 .orElseThrow(() -> ProblemCode.NO_SECRET_KEY.refusal(
-                        "A secret was sealed with a key that %s lacks. Give every process the same key file, or PUT the secret again.",
+                        "A secret was sealed with a key that %s lacks. Give every process the same key file, or give the secret again.",
                         file));
         try {
             byte[] whole = Base64.getDecoder()
@@ -88,7 +88,7 @@ public final class SecretKeys {
             Cipher cipher = cipher(Cipher.DECRYPT_MODE, key, Arrays.copyOf(whole, NONCE_BYTES));
             return new String(cipher.doFinal(whole, NONCE_BYTES, whole.length - NONCE_BYTES), StandardCharsets.UTF_8);
         } catch (GeneralSecurityException | IllegalArgumentException e) {
-            throw ProblemCode.NO_SECRET_KEY.refusal("A sealed secret is damaged. PUT it again.");
+            throw ProblemCode.NO_SECRET_KEY.refusal("A sealed secret is damaged. Give it again.");
         }
     }
 

@@ -249,7 +249,16 @@ public final class EntityClient {
                 .signalWithStart(signal, new Object[] {argument}, new Object[] {Start.fresh(null)}));
     }
 
-    public Freezes freezes() {
+    SharedReads shared() {
+ return shared;
+}
+
+/** The ID of its latest run, even if that has no state. */
+public Optional<String> latestRun(String workflowId) {
+ return describe(workflowId).map(found -> found.getWorkflowExecutionInfo().getExecution().getRunId());
+}
+
+public Freezes freezes() {
         return freezes;
     }
 

@@ -1,5 +1,7 @@
 package berth.temporal;
 
+import java.util.function.Consumer;
+
 import berth.model.id.ClusterId;
 import berth.workflows.step.TaskQueues;
 import com.google.common.collect.HashMultimap;
@@ -50,22 +52,23 @@ public final class Liveness {
 
     /** Returns once Temporal has answered. */
     public static void beat(WorkflowClient client, String identity, List<String> queues) {
+        send(client, identity, queues.stream().map(queue -> heartbeat(queue, identity).build()).toList());
+    }
+
+    static WorkerHeartbeat.Builder heartbeat(String queue, String identity) {
         Instant now = Instant.now();
-        RecordWorkerHeartbeatRequest.Builder request = RecordWorkerHeartbeatRequest.newBuilder()
-                .setNamespace(client.getOptions().getNamespace())
-                .setIdentity(identity);
-        queues.forEach(queue -> request.addWorkerHeartbeat(WorkerHeartbeat.newBuilder()
+        return WorkerHeartbeat.newBuilder()
                 .setWorkerInstanceKey(instanceKey(queue, identity))
                 .setWorkerIdentity(identity)
                 .setTaskQueue(queue)
                 .setSdkName("temporal-java")
                 .setStatus(WorkerStatus.WORKER_STATUS_RUNNING)
-                .setHeartbeatTime(
-                        Timestamp.newBuilder().setSeconds(now.getEpochSecond()).setNanos(now.getNano()))));
-        TemporalCalls.within(
-                INTERVAL,
-                () -> ifSupported(
-                        () -> client.getWorkflowServiceStubs().blockingStub().recordWorkerHeartbeat(request.build())));
+                .setHeartbeatTime(Timestamp.newBuilder().setSeconds(now.getEpochSecond()).setNanos(now.getNano()));
+    }
+
+    static void send(WorkflowClient client, String identity, List<WorkerHeartbeat> beats) {
+        RecordWorkerHeartbeatRequest request = RecordWorkerHeartbeatRequest.newBuilder().setNamespace(client.getOptions().getNamespace()).setIdentity(identity).addAllWorkerHeartbeat(beats).build();
+        TemporalCalls.within(INTERVAL, () -> ifSupported(() -> client.getWorkflowServiceStubs().blockingStub().recordWorkerHeartbeat(request)));
     }
 
     /** Those that have been silent for less than that. */
@@ -113,22 +116,26 @@ public final class Liveness {
     }
 
     private static Liveness list(WorkflowClient client, String query) {
-        ListWorkersRequest.Builder request = ListWorkersRequest.newBuilder()
-                .setNamespace(client.getOptions().getNamespace())
-                .setQuery(query);
         SetMultimap<String, String> live = HashMultimap.create();
-        do {
-            ListWorkersResponse page = TemporalCalls.call(() -> ifSupported(() ->
-                            client.getWorkflowServiceStubs().blockingStub().listWorkers(request.build())))
-                    .orElse(null);
-            if (page == null) {
-                return UNKNOWN;
-            }
+        boolean supported = forEachPage(client, query, 0, page -> {
             page.getWorkersList().forEach(worker -> live.put(worker.getTaskQueue(), worker.getWorkerIdentity()));
             addFromOlderServer(page, live);
+        });
+        return supported ? new Liveness(live) : UNKNOWN;
+    }
+
+    /** False if the server keeps no heartbeats. A {@code pageSize} of 0 leaves that to the server. */
+    static boolean forEachPage(WorkflowClient client, String query, int pageSize, Consumer<ListWorkersResponse> visitor) {
+        ListWorkersRequest.Builder request = ListWorkersRequest.newBuilder().setNamespace(client.getOptions().getNamespace()).setQuery(query).setPageSize(pageSize);
+        do {
+            ListWorkersResponse page = TemporalCalls.call(() -> ifSupported(() -> client.getWorkflowServiceStubs().blockingStub().listWorkers(request.build()))).orElse(null);
+            if (page == null) {
+                return false;
+            }
+            visitor.accept(page);
             request.setNextPageToken(page.getNextPageToken());
         } while (!request.getNextPageToken().isEmpty());
-        return new Liveness(live);
+        return true;
     }
 
     @SuppressWarnings("deprecation") // An older server has only this list, and all its nodes would look dead.

@@ -1,5 +1,10 @@
 package berth.temporal;
 
+import com.google.common.collect.ImmutableSetMultimap;
+
+import berth.workflows.schedule.rules.ScheduleState;
+import berth.workflows.schedule.ScheduleWorkflow;
+
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.OwnerName;
@@ -64,9 +69,9 @@ public final class LostWorkflows {
 
     /** It lists twice, since the first list can lag, or miss a volume that moves while it is paged. */
     public List<NodeClaim> claimsOn(NodeId node) {
-        Set<String> ids = listed(volume -> volume.placementOn(node).isPresent());
-        Threads.pause(LIST_LAG);
-        ids.addAll(listed(volume -> volume.placementOn(node).isPresent()));
+        Set<String> ids = new TreeSet<>(listedOn(node));
+Threads.pause(LIST_LAG);
+ids.addAll(listedOn(node));
         return read(ids)
                 .flatMap(volume -> volume.placementOn(node).map(NodePlacement::claim).stream())
                 .toList();
@@ -74,7 +79,7 @@ public final class LostWorkflows {
 
     /** For a node that has no workflow. Returns whether any volume uses it. */
     public boolean rebuildNode(NodeId node) {
-        return rebuildNode(node, listed(volume -> volume.placementOn(node).isPresent()));
+        return rebuildNode(node, listedOn(node));
     }
 
     /** Returns whether it lacked any of its attachments. */
@@ -87,6 +92,8 @@ public final class LostWorkflows {
         List<String> repairs = new ArrayList<>();
         revive(NodeWorkflow.TYPE, NodeState.class, state -> null, repairs);
         revive(ClassWorkflow.TYPE, ClassState.class, state -> null, repairs);
+ revive(ScheduleWorkflow.TYPE, ScheduleState.class, state -> null, repairs);
+ restoreSchedules(repairs);
         revive(OwnerWorkflow.TYPE, OwnerState.class, state -> null, repairs);
         revive(PluginWorkflow.TYPE, PluginState.class, PluginState::name, repairs);
         revive(
@@ -119,6 +126,17 @@ public final class LostWorkflows {
             }
         });
         return repairs;
+    }
+
+    /** A Schedule that was deleted or paused in Temporal's web UI would end the snapshots without a word. */
+    private void restoreSchedules(List<String> repairs) {
+        for (StoredEntity<ScheduleState> listed : entities.all(Attributes.living(ScheduleWorkflow.TYPE, cluster), ScheduleState.class)) {
+            ScheduleState schedule = listed.state();
+            if (schedule.saved().isPresent() && new TemporalSchedules(entities).timetable(cluster, schedule.name()).isEmpty()
+                    && TemporalCalls.ifRunning(entities.running(ScheduleWorkflow.class, listed.workflowId())::retryNow)) {
+                repairs.add("Schedule " + schedule.name() + " had no next run in Temporal, and is set again.");
+            }
+        }
     }
 
     /** The new workflow finds its claims by itself. It is not fenced, whatever the lost one was. */
@@ -194,7 +212,16 @@ public final class LostWorkflows {
         }
     }
 
-    private Set<String> listed(Predicate<VolumeState> wanted) {
+    /** Nodes that start together share one list. */
+private Set<String> listedOn(NodeId node) {
+ return entities.shared().read(List.of("placements", cluster), () -> {
+  SetMultimap<NodeId, String> byNode = TreeMultimap.create();
+  entities.scan(Attributes.living(VolumeWorkflow.TYPE, cluster), VolumeState.class, volume -> volume.state().placements().forEach(placement -> byNode.put(placement.node(), volume.workflowId())));
+  return ImmutableSetMultimap.copyOf(byNode);
+ }).get(node);
+}
+
+private Set<String> listed(Predicate<VolumeState> wanted) {
         Set<String> ids = new TreeSet<>();
         entities.scan(Attributes.living(VolumeWorkflow.TYPE, cluster), VolumeState.class, volume -> {
             if (wanted.test(volume.state())) {

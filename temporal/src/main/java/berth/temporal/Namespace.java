@@ -1,5 +1,9 @@
 package berth.temporal;
 
+import java.util.Optional;
+
+import io.temporal.api.workflowservice.v1.DescribeNamespaceResponse;
+
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.workflows.protocol.Attributes;
@@ -57,19 +61,9 @@ public final class Namespace {
     }
 
     /** Whether Temporal answers now. */
-    public static boolean answers(TemporalConnection temporal) {
-        try {
-            temporal.service()
-                    .blockingStub()
-                    .withDeadlineAfter(2, TimeUnit.SECONDS)
-                    .describeNamespace(DescribeNamespaceRequest.newBuilder()
-                            .setNamespace(temporal.settings().namespace())
-                            .build());
-            return true;
-        } catch (StatusRuntimeException e) {
-            return false;
-        }
-    }
+public static boolean answers(TemporalConnection temporal) {
+return describe(temporal).isPresent();
+}
 
     /** Looks before it adds, so that a namespace whose attributes an administrator made needs no further rights. */
     private static boolean prepare(TemporalConnection temporal) {
@@ -142,4 +136,17 @@ public final class Namespace {
                     howToAddAttributes(namespace));
         }
     }
+
+/** How long Temporal keeps a run that has ended. Zero if it does not say. */
+public static Duration retention(TemporalConnection temporal) {
+ return describe(temporal).map(found -> Duration.ofSeconds(found.getConfig().getWorkflowExecutionRetentionTtl().getSeconds())).orElse(Duration.ZERO);
+}
+
+private static Optional<DescribeNamespaceResponse> describe(TemporalConnection temporal) {
+ try {
+  return Optional.of(temporal.service().blockingStub().withDeadlineAfter(2, TimeUnit.SECONDS).describeNamespace(DescribeNamespaceRequest.newBuilder().setNamespace(temporal.settings().namespace()).build()));
+ } catch (StatusRuntimeException e) {
+  return Optional.empty();
+ }
+}
 }

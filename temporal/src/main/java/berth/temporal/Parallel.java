@@ -1,5 +1,7 @@
 package berth.temporal;
 
+import java.util.function.Supplier;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -65,4 +67,9 @@ public final class Parallel {
             throw new NoAnswer();
         }
     }
+
+/** Starts a call that has a deadline of its own. */
+public static <R> CompletableFuture<R> begin(Supplier<R> call) {
+ return CompletableFuture.supplyAsync(call, DETACHED);
+}
 }

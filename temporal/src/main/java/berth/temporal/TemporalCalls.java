@@ -1,5 +1,7 @@
 package berth.temporal;
 
+import com.google.common.collect.Comparators;
+
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.workflows.protocol.RefusalFailures;
@@ -74,7 +76,7 @@ public final class TemporalCalls {
     }
 
     private static <R> R repeat(Supplier<R> call, Deadline deadline) {
-        while (true) {
+for (int tries = 1; ; tries++) {
             try {
                 return call.get();
             } catch (StatusRuntimeException | WorkflowException e) {
@@ -85,9 +87,10 @@ public final class TemporalCalls {
                 Status status = Status.fromThrowable(e);
                 boolean passing = status.getCode() == Status.Code.UNAVAILABLE
                         || status.getCode() == Status.Code.RESOURCE_EXHAUSTED;
-                if (!passing
-                        || deadline.timeRemaining(TimeUnit.MILLISECONDS) < 2 * PAUSE.toMillis()
-                        || !Threads.pause(PAUSE)) {
+                Duration left = Duration.ofMillis(deadline.timeRemaining(TimeUnit.MILLISECONDS)).minus(PAUSE);
+// Callers that all ask again at once would keep Temporal at its limit.
+Duration pause = status.getCode() == Status.Code.RESOURCE_EXHAUSTED ? Threads.backoff(PAUSE, tries) : PAUSE;
+if (!passing || left.compareTo(PAUSE) < 0 || !Threads.pause(Comparators.min(pause, left))) {
                     throw unavailable(status, e);
                 }
             }

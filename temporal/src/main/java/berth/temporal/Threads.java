@@ -1,5 +1,7 @@
 package berth.temporal;
 
+import java.util.concurrent.ThreadLocalRandom;
+
 import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
@@ -41,4 +43,10 @@ public final class Threads {
             return false;
         }
     }
+
+/** {@code first} after one failure. After more it is drawn at random, from a range that doubles up to 2 s. */
+public static Duration backoff(Duration first, int failures) {
+ long longest = Math.min(2000, first.toMillis() << Math.min(failures - 1, 10));
+ return Duration.ofMillis(ThreadLocalRandom.current().nextLong(first.toMillis(), longest + 1));
+}
 }

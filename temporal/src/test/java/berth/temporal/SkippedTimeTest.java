@@ -126,12 +126,12 @@ class SkippedTimeTest {
                 Map.of(),
                 null,
                 null,
-                null);
+                null, null);
         start(
                 VolumeWorkflow.TYPE,
                 VOLUME,
                 Volume.create(
-                        new DefineRequest(CLUSTER, DB, "uid", spec, false, false, null, null, NO_CONTROLLER, stamp()),
+                        new DefineRequest(CLUSTER, DB, "uid", spec, false, false, null, null, NO_CONTROLLER, stamp(), null),
                         now()));
     }
 

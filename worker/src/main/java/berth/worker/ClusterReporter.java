@@ -1,5 +1,7 @@
 package berth.worker;
 
+import berth.temporal.TemporalSchedules;
+
 import berth.activities.plugin.PluginConnection;
 import berth.model.id.ClusterId;
 import berth.model.text.Durations;
@@ -173,13 +175,8 @@ final class ClusterReporter implements Reporter {
                         .setCatchupWindow(AUDIT_INTERVAL)
                         .build())
                 .build();
-        ScheduleClient client = ScheduleClient.newInstance(
-                entities.client().getWorkflowServiceStubs(),
-                ScheduleClientOptions.newBuilder()
-                        .setNamespace(entities.client().getOptions().getNamespace())
-                        .setDataConverter(Payloads.CONVERTER)
-                        .build());
-        return TemporalCalls.within(Liveness.INTERVAL, () -> {
+        ScheduleClient client = TemporalSchedules.clientOf(entities);
+return TemporalCalls.within(Liveness.INTERVAL, () -> {
             try {
                 client.createSchedule(id, schedule, ScheduleOptions.newBuilder().build());
                 return true;

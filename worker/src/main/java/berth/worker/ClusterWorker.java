@@ -1,5 +1,8 @@
 package berth.worker;
 
+import java.time.InstantSource;
+import berth.activities.cluster.TemporalScheduleActivities;
+
 import berth.activities.call.ControllerTurns;
 import berth.activities.call.CsiCaller;
 import berth.activities.call.FreezeGate;
@@ -110,6 +113,7 @@ public final class ClusterWorker {
                         workflowOptions(runtime),
                         new TemporalClusterActivities(entities),
                         new AwaitedNodes(entities),
+ new TemporalScheduleActivities(entities, InstantSource.system()),
                         new FenceCommand(
                                 settings.fenceCommand(),
                                 settings.rpcTimeout(),

@@ -1,5 +1,7 @@
 package berth.worker;
 
+import berth.temporal.Threads;
+
 import berth.model.problem.Refusal;
 import berth.temporal.Liveness;
 import java.time.Duration;
@@ -30,7 +32,7 @@ final class HeartbeatLoop {
     private Instant lastHeartbeat = Instant.EPOCH;
     private Instant registeredAt = Instant.EPOCH;
     private boolean absent = true;
-    private boolean warned;
+    private int failures;
     private volatile boolean suspectsLoss;
     private final AtomicBoolean beatDue = new AtomicBoolean();
 
@@ -86,21 +88,20 @@ final class HeartbeatLoop {
                 absent = false;
             }
             reporter.report();
-            if (warned) {
-                LOG.info("Temporal is back.");
-                warned = false;
+            if (failures > 0) {
+LOG.info("Temporal is back.");
+failures = 0;
             }
             return Duration.between(clock.instant(), lastHeartbeat.plus(Liveness.INTERVAL));
         } catch (Refusal unreachable) {
-            if (!warned && !Thread.currentThread().isInterrupted()) {
+            if (failures == 0 && !Thread.currentThread().isInterrupted()) {
                 LOG.warn(
                         "Lost touch with Temporal at {}; mounts stay as they are. {}",
                         temporalAddress,
                         unreachable.getMessage());
             }
-            warned = true;
             absent = true;
-            return RETRY;
+return Threads.backoff(RETRY, ++failures);
         }
     }
 

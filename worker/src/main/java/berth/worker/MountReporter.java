@@ -30,14 +30,16 @@ final class MountReporter {
     private final NodeId node;
     private final EntityClient entities;
     private final NodeHost host;
+ private final UsageReporter usage;
     private final MountAdoption adoption;
     private final LogScope scope;
     private final Set<VolumeId> unadopted = ConcurrentHashMap.newKeySet();
     private final Set<VolumeId> claimed = ConcurrentHashMap.newKeySet();
     private volatile boolean serving;
 
-    MountReporter(ClusterId cluster, NodeId node, EntityClient entities, NodeHost host) {
-        this.cluster = cluster;
+    MountReporter(ClusterId cluster, NodeId node, EntityClient entities, NodeHost host, UsageReporter usage) {
+ this.usage = usage;
+ this.cluster = cluster;
         this.node = node;
         this.entities = entities;
         this.host = host;
@@ -82,6 +84,7 @@ final class MountReporter {
             return told;
         });
         host.workloads().check(volume -> TemporalCalls.ifRunning(workflow(volume)::retryNow));
+ usage.report();
     }
 
     private VolumeWorkflow workflow(VolumeId volume) {

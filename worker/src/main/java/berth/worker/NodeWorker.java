@@ -1,5 +1,7 @@
 package berth.worker;
 
+import berth.activities.node.UsageMeter;
+
 import berth.activities.call.ControllerTurns;
 import berth.activities.call.CsiCaller;
 import berth.activities.call.FreezeGate;
@@ -51,7 +53,7 @@ public final class NodeWorker {
             Path bootIdFile,
             Duration probeInterval,
             @Nullable Path secretsDir,
-            SecretKeys keys) {}
+            SecretKeys keys, Duration statsInterval) {}
 
     private final Settings settings;
     private final EntityClient entities;
@@ -85,7 +87,7 @@ public final class NodeWorker {
         FreezeGate gate = new FreezeGate(() -> entities.freezes().recent(settings.cluster()));
         ServedPlugins plugins =
                 new ServedPlugins(settings.plugins(), settings.nodeOnly(), settings.pluginsDir(), StepKind.Side.NODE);
-        NodeHost host = NodeHost.of(folder, bootId, plugins.connections(), resolver, settings.probeInterval());
+        NodeHost host = NodeHost.of(folder, bootId, plugins.connections(), resolver, settings.probeInterval(), new UsageMeter(settings.node(), plugins.connections(), settings.statsInterval()));
         Function<PluginConnection, CsiCaller> caller =
                 socket -> new CsiCaller(socket, resolver, ControllerTurns.onThisHost(), gate, scope);
         plugins.start(runtime, (name, entry) -> {
@@ -110,7 +112,7 @@ public final class NodeWorker {
         });
         runtime.serve(hostQueue, runtime.options(1), new LinuxHostActivities(host));
 
-        MountReporter mounts = new MountReporter(settings.cluster(), settings.node(), entities, host);
+        MountReporter mounts = new MountReporter(settings.cluster(), settings.node(), entities, host, new UsageReporter(settings.cluster(), settings.node(), entities, host, registry));
         RecordsWatch records =
                 new RecordsWatch(settings.cluster(), settings.node(), entities, host, runtime::registerAgain);
         NodeAdmission admission = new NodeAdmission(settings.cluster(), settings.node(), entities, () -> {

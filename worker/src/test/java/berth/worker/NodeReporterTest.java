@@ -1,5 +1,8 @@
 package berth.worker;
 
+import berth.model.id.NodeId;
+import berth.activities.node.UsageMeter;
+
 import static berth.worker.InMemoryTemporal.CLUSTER;
 import static berth.worker.InMemoryTemporal.N1;
 import static berth.worker.InMemoryTemporal.PLUGIN;
@@ -178,13 +181,13 @@ class NodeReporterTest extends ReporterFixture {
                 folder.resolve("boot-id"),
                 Duration.ofHours(1),
                 null,
-                SecretKeys.none());
+                SecretKeys.none(), Duration.ofMinutes(1));
         NodeHost host = NodeHost.of(
                 dataFolder,
                 () -> bootId,
                 Map.of(PLUGIN, plugin),
                 new SecretResolver(SecretKeys.none(), null),
-                Duration.ofHours(1));
+                Duration.ofHours(1), new UsageMeter(new NodeId("n1"), Map.of(), Duration.ofHours(1)));
         PluginConnection controller = new PluginConnection(
                 PluginConnection.Settings.ofController(PLUGIN, driver.node("n1").path(), Duration.ofHours(1)),
                 new SimpleMeterRegistry(),

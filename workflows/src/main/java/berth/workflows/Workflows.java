@@ -1,5 +1,9 @@
 package berth.workflows;
 
+import berth.workflows.schedule.ScheduleRun;
+import berth.workflows.schedule.rules.ScheduleState;
+import berth.workflows.schedule.ScheduleWorkflow;
+
 import berth.workflows.cluster.ClusterRun;
 import berth.workflows.cluster.ClusterWorkflow;
 import berth.workflows.cluster.rules.ClusterState;
@@ -56,6 +60,9 @@ public final class Workflows {
         entity(worker, ClassWorkflow.class, ClassState.class, ClassRun::new);
         entity(worker, OwnerWorkflow.class, OwnerState.class, OwnerRun::new);
         entity(worker, SnapshotWorkflow.class, SnapshotState.class, SnapshotRun::new);
+ entity(worker, ScheduleWorkflow.class, ScheduleState.class, ScheduleRun::new);
+ worker.registerWorkflowImplementationFactory(ScheduleWorkflow.Firing.class, ScheduleRun.Fire::new);
+ worker.registerWorkflowImplementationFactory(Inquiries.Snapshots.class, InquiryRuns.Snapshots::new);
         worker.registerWorkflowImplementationFactory(ExternalIdWorkflow.class, ExternalIdRun::new);
         worker.registerWorkflowImplementationFactory(AuditWorkflow.class, AuditRun::new);
         worker.registerWorkflowImplementationFactory(AuditWorkflow.Turn.class, AuditRun.InTurn::new);

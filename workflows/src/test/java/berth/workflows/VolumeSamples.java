@@ -88,12 +88,12 @@ public final class VolumeSamples {
                 Map.of(),
                 null,
                 null,
-                null);
+                null, null);
     }
 
     public static DefineRequest definition(VolumeSpec spec, ClusterContext context, Instant now) {
         return new DefineRequest(
-                CLUSTER, DB, "record-1", spec, false, false, null, null, context, new Stamp("test", now));
+                CLUSTER, DB, "record-1", spec, false, false, null, null, context, new Stamp("test", now), null);
     }
 
     public static Reply replyTo(StepKind kind) {

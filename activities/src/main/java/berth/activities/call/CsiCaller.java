@@ -1,5 +1,10 @@
 package berth.activities.call;
 
+import berth.model.secret.Credentials;
+import berth.model.spec.MountOptions;
+import berth.model.problem.Refusal;
+import berth.workflows.protocol.RefusalFailures;
+
 import berth.activities.plugin.DriverErrors;
 import berth.activities.plugin.PluginConnection;
 import berth.activities.secret.ResolvedSecrets;
@@ -68,6 +73,15 @@ public final class CsiCaller {
         } catch (ApplicationFailure failure) {
             scope.about(volume, null, () -> LOG.warn("{} [{}]", failure.getOriginalMessage(), failure.getType()));
             throw failure;
+        }
+    }
+
+    /** For a {@link #query}. Secrets that cannot be read refuse the question. */
+    public ResolvedSecrets secretsOf(Credentials credentials) {
+        try {
+            return resolver.resolve(credentials, MountOptions.NONE);
+        } catch (Refusal unreadable) {
+            throw RefusalFailures.toFailure(unreadable);
         }
     }
 

@@ -1,5 +1,7 @@
 package berth.activities.cluster;
 
+import berth.workflows.ledger.RevertCall;
+
 import berth.activities.call.ActivityHeartbeat;
 import berth.model.csi.Feature;
 import berth.model.id.ClusterId;
@@ -148,6 +150,11 @@ public final class TemporalClusterActivities implements ClusterActivities {
             });
             return new ClaimCheck.Unheld(unheld);
         });
+    }
+
+    @Override
+    public RevertCall.Outcome revert(RevertCall call) {
+        return ActivityHeartbeat.during(() -> new SpareVolume(entities, call).exchange());
     }
 
     @Override

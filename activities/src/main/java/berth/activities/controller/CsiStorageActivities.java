@@ -1,5 +1,11 @@
 package berth.activities.controller;
 
+import berth.model.report.ForeignSnapshot;
+import java.util.NavigableMap;
+import berth.workflows.snapshot.rules.SnapshotState;
+import berth.workflows.snapshot.SnapshotWorkflow;
+import java.util.TreeMap;
+
 import berth.activities.call.ActivityHeartbeat;
 import berth.activities.call.AnswerChecks;
 import berth.activities.call.CsiCaller;
@@ -50,7 +56,7 @@ public final class CsiStorageActivities implements StorageActivities {
     /** Limits the size of the result in the history. Later audits check the rest. */
     private static final int MOST_SUSPECTS = 1000;
 
-    private static final int MOST_PAGES = 10_000;
+    
 
     private final CsiCaller caller;
     private final EntityClient entities;
@@ -115,6 +121,33 @@ public final class CsiStorageActivities implements StorageActivities {
     }
 
     @Override
+    public List<ForeignSnapshot> snapshots(StorageActivities.SnapshotQuestion question) {
+        PluginRef subject = question.subject();
+        String only = Objects.toString(question.only(), "");
+        ResolvedSecrets secrets = caller.secretsOf(question.credentials().forCall(CsiRpc.CREATE_SNAPSHOT));
+        NavigableMap<String, Snapshot> listed = new TreeMap<>();
+        caller.query(CsiRpc.LIST_SNAPSHOTS, () -> secrets, channel -> {
+            ListSnapshotsRequest first = ListSnapshotsRequest.newBuilder().setSnapshotId(only).putAllSecrets(secrets.secrets()).build();
+            if (!SnapshotListing.read(first, request -> controller(channel, subject).listSnapshots(request), each -> listed.put(each.getSnapshotId(), each))) {
+                throw AnswerChecks.fellShort("its pages of snapshots do not end");
+            }
+            return true;
+        });
+        if (only.isEmpty()) {
+            ActivityHeartbeat.during(() -> {
+                entities.scan(Attributes.living(SnapshotWorkflow.TYPE, subject.cluster()) + " AND " + Attributes.is(Attributes.PLUGIN, subject.plugin()), SnapshotState.class,
+                        known -> listed.remove(String.valueOf(known.state().view(known.seen()).externalId())));
+                return true;
+            });
+        }
+        return listed.tailMap(Objects.requireNonNullElse(question.after(), ""), false).values().stream()
+                .filter(each -> only.isEmpty() ? AnswerChecks.isUsable(each.getSnapshotId()) : only.equals(each.getSnapshotId()))
+                .limit(question.limit())
+                .map(SnapshotListing::foreign)
+                .toList();
+    }
+
+    @Override
     public StorageCapacity capacity(StorageActivities.CapacityQuestion question) {
         GetCapacityRequest.Builder request = GetCapacityRequest.newBuilder().putAllParameters(question.parameters());
         if (!question.topology().values().isEmpty()) {
@@ -152,18 +185,8 @@ public final class CsiStorageActivities implements StorageActivities {
     private List<Snapshot> listSnapshots(PluginRef subject, List<String> notes) {
         return caller.query(CsiRpc.LIST_SNAPSHOTS, () -> ResolvedSecrets.NONE, channel -> {
             List<Snapshot> found = new ArrayList<>();
-            Set<String> tokens = new HashSet<>();
-            String token = "";
             try {
-                while (tokens.add(token) && tokens.size() <= MOST_PAGES) {
-                    ListSnapshotsResponse page = controller(channel, subject)
-                            .listSnapshots(ListSnapshotsRequest.newBuilder()
-                                    .setStartingToken(token)
-                                    .build());
-                    page.getEntriesList().forEach(entry -> found.add(entry.getSnapshot()));
-                    token = page.getNextToken();
-                }
-                if (!token.isEmpty()) {
+                if (!SnapshotListing.read(ListSnapshotsRequest.getDefaultInstance(), request -> controller(channel, subject).listSnapshots(request), found::add)) {
                     notes.add("The listing of snapshots may be incomplete: its pages do not end.");
                 }
             } catch (StatusRuntimeException e) {

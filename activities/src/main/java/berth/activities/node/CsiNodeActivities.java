@@ -288,7 +288,7 @@ public final class CsiNodeActivities implements NodeActivities {
         });
     }
 
-    private static VolumeStats.@Nullable Usage usage(NodeGetVolumeStatsResponse answer, VolumeUsage.Unit unit) {
+    static VolumeStats.@Nullable Usage usage(NodeGetVolumeStatsResponse answer, VolumeUsage.Unit unit) {
         return answer.getUsageList().stream()
                 .filter(each -> each.getUnit() == unit)
                 .findFirst()

@@ -16,14 +16,14 @@ public record NodeHost(
         HeldVolumes held,
         Ledger ledger,
         MountWatch watch,
-        WorkloadGuard workloads) {
+        WorkloadGuard workloads, UsageMeter usage) {
     /** {@code plugins} is a live view. Drivers are asked for their mounts' condition once in {@code interval}. */
     public static NodeHost of(
             DataFolder folder,
             Supplier<String> bootId,
             Map<PluginName, PluginConnection> plugins,
             SecretResolver resolver,
-            Duration interval) {
+            Duration interval, UsageMeter usage) {
         HeldVolumes held = new HeldVolumes(folder, bootId);
         Supplier<Set<Integer>> drivers = () -> plugins.values().stream()
                 .flatMap(plugin -> plugin.processId().stream())
@@ -33,7 +33,7 @@ public record NodeHost(
                 bootId,
                 held,
                 new Ledger(folder),
-                new MountWatch(folder, held, new DriverConditions(plugins, resolver, interval)),
-                new WorkloadGuard(folder, held, drivers));
+                new MountWatch(folder, held, new DriverConditions(plugins, resolver, interval), usage),
+                new WorkloadGuard(folder, held, drivers), usage);
     }
 }

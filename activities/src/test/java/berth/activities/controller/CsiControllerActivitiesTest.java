@@ -225,7 +225,7 @@ class CsiControllerActivitiesTest extends ActivityFixture {
                 Map.of("team", "not for the driver"),
                 null,
                 null,
-                null);
+                null, null);
     }
 
     @Test

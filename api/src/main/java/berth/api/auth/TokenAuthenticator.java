@@ -1,5 +1,7 @@
 package berth.api.auth;
 
+import java.time.Instant;
+
 import berth.api.problem.ProblemException;
 import berth.io.StartupException;
 import berth.model.text.Names;
@@ -65,17 +67,21 @@ final class TokenAuthenticator implements RequestAuthenticator {
                             + " the berth command takes --token-file, --token or BERTH_TOKEN.");
         }
         // The look-up's timing can leak only bits of a hash, which do not reveal a token.
-        return Optional.ofNullable(callersByHash().get(Names.sha256(bearer.group(1))));
+        Optional<TokenEntry> token = Optional.ofNullable(tokensByHash().get(Names.sha256(bearer.group(1))));
+token.filter(found -> found.expired(Instant.now())).ifPresent(found -> {
+ throw new ProblemException(401, "unauthenticated", "Token " + found.caller().name() + " expired at " + found.expiresAt() + ". Make a new one with `berth token create`.");
+});
+return token.map(TokenEntry::caller);
     }
 
-    private synchronized Map<String, Caller> callersByHash() {
+    private synchronized Map<String, TokenEntry> tokensByHash() {
         try {
             BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
             if (last == null || !last.isCurrent(now)) {
                 last = readAgain(now);
             }
             unreadable = false;
-            return last.tokens().callersByHash();
+            return last.tokens().byHash();
         } catch (IOException e) {
             if (!unreadable) {
                 LOG.error("Refusing every token: cannot read {}: {}", file, TokensFile.cause(e));
@@ -95,7 +101,7 @@ final class TokenAuthenticator implements RequestAuthenticator {
     private TokenList load(List<String> lines) {
         TokenList tokens = TokenList.parse(lines);
         tokens.faults().forEach(fault -> LOG.warn("Ignoring {}, {}", file, fault));
-        LOG.info("Tokens in {}: {}", file, tokens.callersByHash().size());
+        LOG.info("Tokens in {}: {}", file, tokens.byHash().size());
         return tokens;
     }
 }

@@ -27,7 +27,7 @@ final class RouteAuthorizer implements Authorizer<Caller> {
             List<String> values = request.getUriInfo().getQueryParameters().getOrDefault(flag.name(), List.of());
             if (flag.adminOnly()
                     && values.stream().anyMatch(value -> CheckedParamConverters.flag(value, flag.name()))) {
-                caller.require(Role.ADMIN, "?" + flag.name() + "=true");
+                caller.require(Role.ADMIN, "The " + flag.name() + " option");
             }
         }
         return true;

@@ -61,7 +61,7 @@ public final class BodyBinder {
     private static final class SizeDeserializer extends JsonDeserializer<Long> implements ContextualDeserializer {
         @Override
         public JsonDeserializer<?> createContextual(DeserializationContext context, BeanProperty field) {
-            return field.getMember().getDeclaringClass() == VolumeBody.Range.class
+            return FieldTypes.holdsSizes(field.getMember().getDeclaringClass())
                     ? this
                     : new NumberDeserializers.LongDeserializer(Long.class, null);
         }

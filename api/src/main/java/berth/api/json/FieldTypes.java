@@ -1,5 +1,8 @@
 package berth.api.json;
 
+import berth.model.rest.volume.AutoGrowJson;
+import berth.model.rest.volume.VolumeBody;
+
 import berth.model.csi.AccessMode;
 import berth.model.csi.AccessType;
 import berth.model.report.AuditReport;
@@ -24,7 +27,7 @@ import java.util.Map;
 public final class FieldTypes {
     private static final Map<String, Type> BY_NAME = Map.of(
             "timeout", Duration.class,
-            "lease", Duration.class,
+            "lease", Duration.class, "every", Duration.class,
             "accessMode", AccessMode.class,
             "accessType", AccessType.class,
             "waitingFor", WaitingFor.class);
@@ -52,4 +55,9 @@ public final class FieldTypes {
                 ? BY_RECORD.getOrDefault(field.getDeclaringRecord(), String.class)
                 : BY_NAME.getOrDefault(field.getName(), field.getGenericType());
     }
+
+/** Whether a record's numbers are sizes, which may also be given as text. */
+public static boolean holdsSizes(Class<?> record) {
+ return record == VolumeBody.Range.class || record == AutoGrowJson.class;
+}
 }

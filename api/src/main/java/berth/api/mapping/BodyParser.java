@@ -1,5 +1,8 @@
 package berth.api.mapping;
 
+import berth.model.rest.volume.RevertBody;
+import berth.api.service.volume.SnapshotOperations;
+
 import static berth.api.mapping.OptionalFields.ifPresent;
 
 import berth.api.service.volume.GivenFields;
@@ -89,9 +92,19 @@ public final class BodyParser {
                 ifPresent(body.accessType(), type -> Kebab.parse(AccessType.class, type, "accessType")));
     }
 
-    public static VolumeId volumeOf(SnapshotBody body) {
-        return new VolumeId(name(body.volume(), "volume"));
-    }
+public static SnapshotOperations.Wanted snapshot(SnapshotBody body) {
+ if (body.volume() != null || (body.plugin() == null && body.externalId() == null)) {
+  return new SnapshotOperations.Taken(new VolumeId(name(body.volume(), "volume")), RequestText.map(body.parameters(), "parameters"));
+ }
+ if (body.parameters() != null && !body.parameters().isEmpty()) {
+  throw new InvalidInputException("parameters is for taking a snapshot of a volume. Leave it out to register one.");
+ }
+ return new SnapshotOperations.Registered(new PluginName(name(body.plugin(), "plugin")), new ExternalSnapshotId(RequestText.plain(required(body.externalId(), "externalId"), "externalId")), ifPresent(body.node(), node -> new NodeId(name(node, "node"))), new Credentials(body.secretsRef(), Map.of()));
+}
+
+public static SnapshotName snapshotOf(RevertBody body) {
+ return new SnapshotName(name(body.snapshot(), "snapshot"));
+}
 
     public static @Nullable Duration leaseOf(OwnerBody body) {
         return ifPresent(body.lease(), lease -> Durations.parse(lease, "lease"));
@@ -115,8 +128,8 @@ public final class BodyParser {
                 new Credentials(
                         body.secretsRef(), secretsRefs(RequestText.map(body.secretsRefs(), "secretsRefs")), Map.of()),
                 RequestText.map(body.labels(), "labels"),
-                body.isProtected());
-        return new GivenFields(
+                body.isProtected(), ifPresent(body.autoGrow(), UpkeepMapping::autoGrow));
+return new GivenFields(
                 open,
                 ifPresent(
                         body.mountFlags(),

@@ -1,5 +1,10 @@
 package berth.api.mapping;
 
+import berth.workflows.volume.view.AttachmentLinks;
+import berth.model.id.AttachmentName;
+import java.util.Optional;
+import berth.api.service.lookup.TraceLinks;
+
 import static berth.api.mapping.OptionalFields.error;
 import static berth.api.mapping.OptionalFields.ifPresent;
 import static berth.api.mapping.OptionalFields.text;
@@ -48,7 +53,7 @@ import org.jspecify.annotations.Nullable;
 public final class VolumeAnswers {
     private VolumeAnswers() {}
 
-    public static VolumeJson volume(VolumeView volume, String traceUrl) {
+    public static VolumeJson volume(VolumeView volume, TraceLinks.OfCluster links) {
         VolumeSpec spec = volume.spec();
         Progress progress = volume.progress();
 
@@ -82,17 +87,14 @@ public final class VolumeAnswers {
                 spec.labels(),
                 volume.isProtected(),
                 condition(volume.condition().orElse(null)),
-                volume.attachments().stream()
-                        .map(each -> attachment(each, traceUrl))
-                        .toList(),
+                UpkeepMapping.autoGrow(spec.autoGrow()), text(volume.replaced()), volume.attachments().stream().map(each -> attachment(each, links)).toList(),
                 progress.step(),
                 attempts(progress),
                 ifPresent(progress.waitingFor(), Kebab::of),
                 progress.reason(),
                 error(progress.lastError()),
                 progress.nextRetryAt(),
-                volume.warnings(),
-                traceUrl);
+                volume.warnings(), links.volume(volume.id(), volume.stepsIn()));
     }
 
     public static ClassJson volumeClass(SavedClass saved) {
@@ -118,10 +120,11 @@ public final class VolumeAnswers {
                 unlessEmpty(fields.credentials().refs()),
                 unlessEmpty(masked(fields.credentials())),
                 unlessEmpty(fields.labels()),
-                fields.isProtected());
+                fields.isProtected(), UpkeepMapping.autoGrow(fields.autoGrow()));
     }
 
-    public static AttachmentJson attachment(AttachmentView attachment, String traceUrl) {
+    public static AttachmentJson attachment(AttachmentView attachment, TraceLinks.OfCluster links) {
+Optional<AttachmentLinks> linked = Optional.ofNullable(attachment.links());
         AttachmentSpec spec = attachment.spec();
         Progress progress = attachment.progress();
         return new AttachmentJson(
@@ -143,18 +146,14 @@ public final class VolumeAnswers {
                 progress.step(),
                 attempts(progress),
                 ifPresent(progress.waitingFor(), Kebab::of),
-                progress.reason(),
-                error(progress.lastError()),
-                progress.nextRetryAt(),
-                attachment.warnings(),
-                traceUrl);
+                progress.reason(), linked.map(AttachmentLinks::queuedBehind).map(AttachmentName::value).orElse(null), links.awaitedBy(attachment), error(progress.lastError()), progress.nextRetryAt(), attachment.warnings(), links.volume(attachment.volume(), linked.map(AttachmentLinks::stepsIn).orElse(null)));
     }
 
-    public static SnapshotJson snapshot(SnapshotView snapshot, String traceUrl) {
+    public static SnapshotJson snapshot(SnapshotView snapshot, TraceLinks.OfCluster links) {
         Progress progress = snapshot.progress();
         return new SnapshotJson(
                 snapshot.name().value(),
-                snapshot.volume().value(),
+                text(snapshot.volume()), text(snapshot.schedule()),
                 snapshot.plugin().value(),
                 text(snapshot.home()),
                 text(snapshot.externalId()),
@@ -166,8 +165,7 @@ public final class VolumeAnswers {
                 ifPresent(progress.waitingFor(), Kebab::of),
                 progress.reason(),
                 error(progress.lastError()),
-                progress.nextRetryAt(),
-                traceUrl);
+                progress.nextRetryAt(), links.snapshot(snapshot.name(), snapshot.stepsIn()));
     }
 
     public static StatsJson stats(VolumeStats stats) {

@@ -1,5 +1,7 @@
 package berth.api.metrics;
 
+import berth.api.service.schedule.ScheduleView;
+
 import berth.api.service.Services;
 import berth.api.service.attachment.AttachmentOperations;
 import berth.model.id.ClusterId;
@@ -26,7 +28,7 @@ record ClusterInventory(
         boolean frozen,
         List<AttachmentView> attachments,
         List<NodeView> nodes,
-        List<PluginView> plugins) {
+        List<PluginView> plugins, List<ScheduleView> schedules) {
 
     private static final int PAGE_SIZE = 1000;
 
@@ -37,7 +39,7 @@ record ClusterInventory(
                 services.freezes().freezeOf(cluster).isPresent(),
                 all(after -> services.attachments().list(cluster, AttachmentOperations.Filter.ALL, PAGE_SIZE, after)),
                 all(after -> services.nodes().list(cluster, PAGE_SIZE, after)),
-                all(after -> services.plugins().list(cluster, PAGE_SIZE, after)));
+                all(after -> services.plugins().list(cluster, PAGE_SIZE, after)), services.schedules().all(cluster));
     }
 
     Stream<Row<?>> freeze() {
@@ -87,7 +89,18 @@ record ClusterInventory(
                         Row.of(tags(plugin).and("health", "unhealthy"), plugin.totalNodes() - plugin.healthyNodes())));
     }
 
-    /** A standby that is queued behind a holder may rightly wait for months. */
+    Stream<Row<?>> scheduledSnapshotAges() {
+ Instant now = Instant.now();
+ return schedules.stream().flatMap(schedule -> schedule.coveredSince().entrySet().stream().map(each -> Row.of(tags(schedule).and("volume", each.getKey().value()), Duration.between(each.getValue(), now).toSeconds())));
+}
+
+Stream<Row<?>> lateSchedules() {
+ return schedules.stream().map(schedule -> Row.of(tags(schedule), schedule.late() == null ? 0 : 1));
+}
+
+
+
+/** A standby that is queued behind a holder may rightly wait for months. */
     private static boolean shouldFinish(AttachmentView attachment) {
         boolean standby = attachment.spec().queue() && attachment.progress().waitingFor() == WaitingFor.VOLUME;
         return attachment.state() == State.DETACHING || (attachment.state() == State.ATTACHING && !standby);
@@ -101,7 +114,11 @@ record ClusterInventory(
         return Tags.of("cluster", cluster.value());
     }
 
-    private Tags tags(PluginView plugin) {
+    private Tags tags(ScheduleView schedule) {
+return tags().and("schedule", schedule.name().value());
+}
+
+private Tags tags(PluginView plugin) {
         return tags().and("plugin", plugin.name().value());
     }
 

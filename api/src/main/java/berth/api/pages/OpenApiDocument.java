@@ -1,5 +1,8 @@
 package berth.api.pages;
 
+import berth.model.rest.volume.ScheduleBody;
+import berth.model.rest.volume.SnapshotBody;
+
 import berth.api.jersey.ResourceRoute;
 import berth.model.rest.ProblemJson;
 import berth.model.rest.volume.VolumeBody;
@@ -105,7 +108,8 @@ final class OpenApiDocument {
     private static void completeParameters(List<Parameter> parameters) {
         // Generated clients take parameters by position, so the optional wait goes last.
         parameters.sort(Comparator.comparing(parameter -> parameter.getName().equals("wait")));
-        // PageParams holds the limit as text, and swagger-core ignores a @Schema that changes a bean field's type.
+        parameters.stream().filter(parameter -> parameter.getIn().equals("path")).forEach(parameter -> parameter.description("The " + parameter.getName() + (parameter.getName().equals("volume") ? "'s ID." : "'s name.")));
+// PageParams holds the limit as text, and swagger-core ignores a @Schema that changes a bean field's type.
         parameters.stream()
                 .filter(parameter -> parameter.getName().equals("limit"))
                 .forEach(limit -> limit.schema(new IntegerSchema()));
@@ -113,11 +117,15 @@ final class OpenApiDocument {
 
     /** The example has only the fields that are needed, since one with all fields would contradict itself. */
     private static void completeBody(RequestBody body, Class<?> type) {
-        Map<String, String> example = new TreeMap<>();
+        Map<String, Object> example = new TreeMap<>();
         WireModelResolver.requiredFields(type).forEach(field -> example.put(field, "NAME"));
         if (type == VolumeBody.class) {
             example.put("plugin", "NAME"); // Optional only beside a class.
-        }
+} else if (type == SnapshotBody.class) {
+example.put("volume", "NAME");
+} else if (type == ScheduleBody.class) {
+example.putAll(Map.of("selector", Map.of("tier", "db"), "every", "1h", "keep", 24));
+}
         MediaType json = Objects.requireNonNull(body.getContent().get("*/*")).example(example);
         body.required(!example.isEmpty()).content(new Content().addMediaType("application/json", json));
     }

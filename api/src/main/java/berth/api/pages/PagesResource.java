@@ -1,5 +1,11 @@
 package berth.api.pages;
 
+import java.nio.charset.StandardCharsets;
+import jakarta.ws.rs.core.UriInfo;
+
+import jakarta.ws.rs.core.Context;
+import com.google.common.io.Resources;
+
 import berth.api.auth.Open;
 import berth.api.problem.ProblemException;
 import com.google.common.base.Suppliers;
@@ -15,28 +21,25 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 
-/** The static pages. They hold no data: the status page fetches its own, with the visitor's token. */
+/** The static pages. They hold no data: the console fetches its own, with the visitor's token. */
 @Path("/")
 public final class PagesResource {
     private static final String SWAGGER_UI = "/META-INF/resources/webjars/swagger-ui/5.35.1/";
     private static final String SCRIPT = "text/javascript; charset=utf-8";
     private static final String STYLE = "text/css; charset=utf-8";
 
-    /** No inline script, and nothing from another host, even if a driver's message did get into the markup. */
-    private static final String CONTENT_POLICY = "default-src 'self'; img-src 'self' data:;"
-            + " style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    private static final String LIT = "/META-INF/resources/webjars/lit-html/3.3.1/";
 
-    private record Asset(String folder, String type) {}
+/** Nothing inline, nothing from another host, and no markup but from lit's templates, which take text as text. */
+private static final String CONSOLE_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:;" + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';" + " require-trusted-types-for 'script'; trusted-types lit-html";
 
-    private static final Map<String, Asset> ASSETS = Map.of(
-            "status.js", new Asset("", SCRIPT),
-            "tables.js", new Asset("", SCRIPT),
-            "status.css", new Asset("", STYLE),
-            "reference.js", new Asset("", SCRIPT),
-            "swagger-ui-bundle.js", new Asset(SWAGGER_UI, SCRIPT),
-            "swagger-ui.css", new Asset(SWAGGER_UI, STYLE));
+/** Swagger UI needs inline styles. It shows no text from users. */
+private static final String REFERENCE_POLICY = "default-src 'self'; img-src 'self' data:;" + " style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-    private final Supplier<byte[]> openApi;
+/** The folders of the assets that are not berth's own. */
+private static final Map<String, String> LIBRARIES = Map.of("swagger-ui-bundle.js", SWAGGER_UI, "swagger-ui.css", SWAGGER_UI, "lit-html.js", LIT, "directive.js", LIT, "directive-helpers.js", LIT);
+
+private final Supplier<byte[]> openApi;
 
     public PagesResource(List<Object> documentedResources) {
         openApi = Suppliers.memoize(() -> OpenApiDocument.describe(documentedResources));
@@ -44,16 +47,17 @@ public final class PagesResource {
 
     @GET
     @Open
-    public Response status() throws IOException {
-        return page("status.html");
-    }
+public Response console() throws IOException {
+return page(read("console.html"), CONSOLE_POLICY);
+}
 
     @GET
     @Path("docs")
     @Open
-    public Response reference() throws IOException {
-        return page("reference.html");
-    }
+public Response reference(@Context UriInfo request) throws IOException {
+ // Its links are relative, since a proxy may serve the API under a path.
+ return page(read("reference.html").replace("{root}", request.getPath().endsWith("/") ? "../" : ""), REFERENCE_POLICY);
+}
 
     @GET
     @Path("openapi.json")
@@ -65,24 +69,29 @@ public final class PagesResource {
     @GET
     @Path("assets/{file}")
     @Open
-    public Response asset(@PathParam("file") String file) throws IOException {
-        Asset asset = ASSETS.get(file);
-        if (asset == null) {
-            throw ProblemException.noSuchRoute();
-        }
-        return Response.ok(read(asset.folder() + file), asset.type()).build();
-    }
+public Response asset(@PathParam("file") String file) throws IOException {
+ String resource = LIBRARIES.getOrDefault(file, "") + file;
+ if (!file.matches("[a-z-]+\\.(js|css)") || PagesResource.class.getResource(resource) == null) {
+  throw ProblemException.noSuchRoute();
+ }
+ return Response.ok(read(resource), file.endsWith(".js") ? SCRIPT : STYLE).build();
+}
 
-    private static Response page(String file) throws IOException {
-        return Response.ok(read(file), "text/html; charset=utf-8")
-                .header("Content-Security-Policy", CONTENT_POLICY)
+@GET
+@Path("assets/directives/repeat.js")
+@Open
+public Response repeatDirective() throws IOException {
+ return Response.ok(read(LIT + "directives/repeat.js"), SCRIPT).build();
+}
+
+    private static Response page(String html, String policy) {
+return Response.ok(html, "text/html; charset=utf-8")
+                .header("Content-Security-Policy", policy)
                 .header("Referrer-Policy", "same-origin")
                 .build();
     }
 
-    private static byte[] read(String resource) throws IOException {
-        try (InputStream in = Objects.requireNonNull(PagesResource.class.getResourceAsStream(resource), resource)) {
-            return in.readAllBytes();
-        }
-    }
+private static String read(String resource) throws IOException {
+return Resources.toString(Resources.getResource(PagesResource.class, resource), StandardCharsets.UTF_8);
+}
 }

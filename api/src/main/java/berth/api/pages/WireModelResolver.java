@@ -82,7 +82,7 @@ final class WireModelResolver extends ModelResolver {
         Schema schema = found;
         if (!FieldTypes.of(field).equals(field.getGenericType())) {
             schema = reference(FieldTypes.of(field), context);
-        } else if (field.getDeclaringRecord() == VolumeBody.Range.class) {
+        } else if (FieldTypes.holdsSizes(field.getDeclaringRecord()) && field.getType() == Long.class) {
             schema = new Schema()
                     .oneOf(List.of(new StringSchema(), new IntegerSchema().format("int64")))
                     .example("10GiB");

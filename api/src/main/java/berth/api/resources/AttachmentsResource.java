@@ -1,5 +1,7 @@
 package berth.api.resources;
 
+import berth.workflows.volume.view.AttachmentView.State;
+
 import berth.api.auth.AdminOnly;
 import berth.api.mapping.BodyParser;
 import berth.api.mapping.OrGone;
@@ -126,6 +128,6 @@ public final class AttachmentsResource {
     }
 
     private AttachmentJson json(ClusterId cluster, AttachmentView attachment) {
-        return VolumeAnswers.attachment(attachment, traces.volume(cluster, attachment.volume()));
+        return VolumeAnswers.attachment(attachment, traces.of(cluster));
     }
 }

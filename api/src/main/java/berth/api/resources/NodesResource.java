@@ -107,6 +107,6 @@ public final class NodesResource {
     }
 
     private NodeJson json(ClusterId cluster, NodeView node) {
-        return ClusterAnswers.node(node, traces.node(cluster, node.name()));
+        return ClusterAnswers.node(node, traces.of(cluster).node(node.name()));
     }
 }

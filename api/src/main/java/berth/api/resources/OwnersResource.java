@@ -73,6 +73,6 @@ public final class OwnersResource {
     }
 
     private OwnerJson json(ClusterId cluster, OwnerView owner) {
-        return ClusterAnswers.owner(owner, traces.owner(cluster, owner.name()));
+        return ClusterAnswers.owner(owner, traces.of(cluster).owner(owner.name()));
     }
 }

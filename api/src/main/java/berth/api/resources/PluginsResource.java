@@ -1,5 +1,11 @@
 package berth.api.resources;
 
+import berth.model.secret.Credentials;
+import berth.model.rest.cluster.ForeignSnapshotJson;
+import org.jspecify.annotations.Nullable;
+import berth.api.mapping.UpkeepMapping;
+
+
 import berth.api.mapping.ClusterAnswers;
 import berth.api.mapping.SettingsMapping;
 import berth.api.service.Services;
@@ -91,7 +97,7 @@ public final class PluginsResource {
                     List<String> parameters,
             @QueryParam("topology") @Parameter(description = "KEY=VALUE, such as zone=a.") List<String> topology) {
         return ClusterAnswers.capacity(plugins.capacity(
-                cluster, name, pairs(parameters, "parameter"), new Segments(pairs(topology, "topology"))));
+                cluster, name, QueryPairs.parse(parameters, "parameter"), new Segments(QueryPairs.parse(topology, "topology"))));
     }
 
     @GET
@@ -104,19 +110,15 @@ public final class PluginsResource {
                 (limit, after) -> plugins.foreignVolumes(cluster, name, limit, after), ClusterAnswers::foreignVolume);
     }
 
-    private static Map<String, String> pairs(List<String> texts, String field) {
-        Map<String, String> pairs = new TreeMap<>();
-        for (String text : texts) {
-            int equals = text.indexOf('=');
-            if (equals < 1 || pairs.put(text.substring(0, equals), text.substring(equals + 1)) != null) {
-                throw new InvalidInputException(field + " " + InvalidInputException.quote(text)
-                        + " has no key of its own. Write it like " + field + "=KEY=VALUE, each key once.");
-            }
-        }
-        return pairs;
-    }
+@GET
+@Path("{plugin}/snapshots")
+@RolesAllowed("reader")
+@Operation(summary = "List the driver's snapshots that berth does not know yet")
+public ListJson<ForeignSnapshotJson> listForeignSnapshots(@PathParam("cluster") ClusterId cluster, @PathParam("plugin") PluginName name, @QueryParam("secretsRef") @Parameter(description = "The folder with the secrets that the driver needs for this.") @Nullable String secretsRef, @BeanParam PageParams page) {
+ return page.answer((limit, after) -> plugins.foreignSnapshots(cluster, name, new Credentials(secretsRef, Map.of()), limit, after), UpkeepMapping::foreignSnapshot);
+}
 
     private PluginJson json(ClusterId cluster, PluginView plugin) {
-        return ClusterAnswers.plugin(plugin, traces.plugin(cluster, plugin.name()));
+        return ClusterAnswers.plugin(plugin, traces.of(cluster).plugin(plugin.name()));
     }
 }

@@ -1,5 +1,10 @@
 package berth.api.resources;
 
+import org.jspecify.annotations.Nullable;
+import berth.model.id.ScheduleName;
+import berth.model.id.VolumeId;
+
+
 import berth.api.mapping.BodyParser;
 import berth.api.mapping.OrGone;
 import berth.api.mapping.RequestText;
@@ -47,9 +52,11 @@ public final class SnapshotsResource {
     @GET
     @RolesAllowed("reader")
     @Operation(summary = "List snapshots")
-    public ListJson<SnapshotJson> listSnapshots(@PathParam("cluster") ClusterId cluster, @BeanParam PageParams page) {
-        return page.answer((limit, after) -> snapshots.list(cluster, limit, after), each -> json(cluster, each));
-    }
+public ListJson<SnapshotJson> listSnapshots(@PathParam("cluster") ClusterId cluster, @BeanParam PageParams page,
+ @QueryParam("volume") @Parameter(description = "Only those of this volume.") @Nullable VolumeId volume,
+ @QueryParam("schedule") @Parameter(description = "Only those that this schedule took.") @Nullable ScheduleName schedule) {
+ return page.answer((limit, after) -> snapshots.list(cluster, volume, schedule, limit, after), each -> json(cluster, each));
+}
 
     @GET
     @Path("{snapshot}")
@@ -62,35 +69,34 @@ public final class SnapshotsResource {
     @PUT
     @Path("{snapshot}")
     @RolesAllowed("user")
-    @Operation(summary = "Take a snapshot")
+    @Operation(summary = "Take a snapshot, or register one that exists")
     public CompletionStage<ChangeResult<SnapshotJson>> putSnapshot(
             @BeanParam ChangeParams change, @PathParam("snapshot") SnapshotName name, SnapshotBody body) {
         return change.answer(
                 snapshots.put(
                         change.context(),
                         name,
-                        BodyParser.volumeOf(body),
-                        RequestText.map(body.parameters(), "parameters")),
+                        BodyParser.snapshot(body)),
                 taken -> json(change.cluster(), taken));
     }
 
     @DELETE
     @Path("{snapshot}")
     @RolesAllowed("admin")
-    @Operation(summary = "Delete a snapshot and its data")
+    @Operation(summary = "Delete a snapshot and its data, or forget one that was registered")
     public CompletionStage<ChangeResult<OrGone<SnapshotJson>>> deleteSnapshot(
             @BeanParam ChangeParams change,
             @PathParam("snapshot") SnapshotName name,
             @QueryParam("force") @Parameter(description = "Give up on a call that the driver keeps refusing.")
-                    boolean force) {
+                    boolean force, @QueryParam("destroy") @Parameter(description = "Delete the data of a registered snapshot too.") boolean destroy) {
         return change.answer(
-                snapshots.delete(change.context(), name, force),
+                snapshots.delete(change.context(), name, force, destroy),
                 last -> new OrGone<>(
                         last.map(each -> json(change.cluster(), each)),
                         new GoneJson(null, name.value(), null, VolumeJson.DELETED)));
     }
 
     private SnapshotJson json(ClusterId cluster, SnapshotView snapshot) {
-        return VolumeAnswers.snapshot(snapshot, traces.snapshot(cluster, snapshot.name()));
+        return VolumeAnswers.snapshot(snapshot, traces.of(cluster));
     }
 }

@@ -1,5 +1,12 @@
 package berth.api.resources;
 
+import java.util.List;
+import berth.workflows.entity.Phase;
+import berth.model.id.PluginName;
+import berth.model.rest.volume.RevertBody;
+import berth.api.service.volume.RevertOperations;
+
+
 import berth.api.auth.AdminOnly;
 import berth.api.mapping.BodyParser;
 import berth.api.mapping.OrGone;
@@ -40,10 +47,12 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Volumes")
 public final class VolumesResource {
     private final VolumeOperations volumes;
+private final RevertOperations reverts;
     private final TraceLinks traces;
 
     VolumesResource(Services services) {
         volumes = services.volumes();
+reverts = services.reverts();
         traces = services.traces();
     }
 
@@ -51,9 +60,13 @@ public final class VolumesResource {
     @Path("volumes")
     @RolesAllowed("reader")
     @Operation(summary = "List volumes")
-    public ListJson<VolumeJson> listVolumes(@PathParam("cluster") ClusterId cluster, @BeanParam PageParams page) {
-        return page.answer((limit, after) -> volumes.list(cluster, limit, after), volume -> json(cluster, volume));
-    }
+public ListJson<VolumeJson> listVolumes(@PathParam("cluster") ClusterId cluster, @BeanParam PageParams page,
+ @QueryParam("label") @Parameter(description = "KEY=VALUE. Only those with all of these labels.") List<String> labels,
+ @QueryParam("plugin") @Parameter(description = "Only those of this plugin.") @Nullable PluginName plugin,
+ @QueryParam("state") @Parameter(description = "Only those in this state.") @Nullable Phase state) {
+ VolumeOperations.Filter filter = new VolumeOperations.Filter(QueryPairs.parse(labels, "label"), plugin, state);
+ return page.answer((limit, after) -> volumes.list(cluster, filter, limit, after), volume -> json(cluster, volume));
+}
 
     @GET
     @Path("volumes/{volume}")
@@ -109,11 +122,20 @@ public final class VolumesResource {
     @GET
     @Path("volumes/{volume}/timeline")
     @RolesAllowed("reader")
-    @Operation(summary = "List what last happened to a volume, oldest first")
-    public ListJson<EventJson> listEvents(
-            @PathParam("cluster") ClusterId cluster, @PathParam("volume") VolumeId id, @BeanParam PageParams page) {
-        return page.slice(() -> volumes.timeline(cluster, id), VolumeAnswers::event);
-    }
+    @Operation(summary = "List what has happened to a volume, oldest first, as far back as Temporal keeps it")
+public ListJson<EventJson> listEvents(@PathParam("cluster") ClusterId cluster, @PathParam("volume") VolumeId id, @BeanParam PageParams page,
+ @QueryParam("last") @Parameter(description = "Only so many of the newest, up to 1000, on one page.") @Nullable String last) {
+ Integer newest = last == null ? null : PageParams.count(last, "last");
+ return page.answer((limit, after) -> volumes.timeline(cluster, id, newest, limit, after), VolumeAnswers::event);
+}
+
+@POST
+@Path("volumes/{volume}/revert")
+@RolesAllowed("user")
+@Operation(summary = "Give a detached volume a snapshot's data; what that replaces stays as another volume")
+public CompletionStage<ChangeResult<VolumeJson>> revertVolume(@BeanParam ChangeParams change, @PathParam("volume") VolumeId id, RevertBody body) {
+ return change.answer(reverts.revert(change.context(), id, BodyParser.snapshotOf(body)), volume -> json(change.cluster(), volume));
+}
 
     @POST
     @Path("volumes/{volume}/recover")
@@ -125,6 +147,6 @@ public final class VolumesResource {
     }
 
     private VolumeJson json(ClusterId cluster, VolumeView volume) {
-        return VolumeAnswers.volume(volume, traces.volume(cluster, volume.id()));
+        return VolumeAnswers.volume(volume, traces.of(cluster));
     }
 }

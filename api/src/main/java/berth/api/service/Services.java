@@ -1,5 +1,10 @@
 package berth.api.service;
 
+import berth.api.service.status.ClusterStatus;
+import berth.api.service.volume.RevertOperations;
+import berth.api.service.schedule.ScheduleOperations;
+import berth.api.service.status.TemporalSurveyor;
+
 import berth.api.service.attachment.AttachmentOperations;
 import berth.api.service.attachment.OwnerOperations;
 import berth.api.service.backup.BackupReader;
@@ -39,6 +44,9 @@ public final class Services implements AutoCloseable {
     private final AttachmentOperations attachments;
     private final SnapshotOperations snapshots;
     private final ClassOperations classes;
+private final RevertOperations reverts;
+private final ScheduleOperations schedules;
+private final ClusterStatus status;
     private final NodeOperations nodes;
     private final PluginOperations plugins;
     private final OwnerOperations owners;
@@ -48,6 +56,7 @@ public final class Services implements AutoCloseable {
     private final BackupRestorer restores;
     private final TraceLinks traces;
     private volatile boolean prepared;
+private volatile Duration retention = Duration.ZERO;
 
     private Services(TemporalConnection temporal, SecretKeys keys, URI temporalUi) {
         this.temporal = temporal;
@@ -62,11 +71,14 @@ public final class Services implements AutoCloseable {
         nodes = new NodeOperations(entities, lookup, sender, waiter);
         plugins = new PluginOperations(entities, lookup, sender, waiter);
         classes = new ClassOperations(entities, lookup, sender, keys);
+reverts = new RevertOperations(entities, lookup, sender, waiter);
+schedules = new ScheduleOperations(entities, lookup, sender, waiter);
+status = new ClusterStatus(new TemporalSurveyor(entities, lookup, schedules));
         clusters = new ClusterOperations(entities, lookup, sender, keys);
         freezes = new FreezeOperations(entities, lookup, sender);
         backups = new BackupReader(entities, lookup);
-        restores = new BackupRestorer(entities, lookup, sender, keys, plugins, classes);
-        traces = new TraceLinks(temporalUi, temporal.settings().namespace());
+        restores = new BackupRestorer(entities, lookup, sender, keys, plugins, classes, schedules);
+        traces = new TraceLinks(temporalUi, temporal.settings().namespace(), () -> retention);
         preparation = Threads.start("prepare-namespace", this::keepPrepared);
     }
 
@@ -91,7 +103,19 @@ public final class Services implements AutoCloseable {
         return snapshots;
     }
 
-    public ClassOperations classes() {
+    public RevertOperations reverts() {
+return reverts;
+}
+
+public ScheduleOperations schedules() {
+return schedules;
+}
+
+public ClusterStatus status() {
+return status;
+}
+
+public ClassOperations classes() {
         return classes;
     }
 
@@ -138,6 +162,7 @@ public final class Services implements AutoCloseable {
     private void keepPrepared() {
         do {
             prepared = Namespace.awaitUsable(temporal);
+retention = Namespace.retention(temporal);
         } while (Threads.pause(RECHECK));
     }
 }

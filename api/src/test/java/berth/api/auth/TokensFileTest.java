@@ -1,5 +1,9 @@
 package berth.api.auth;
 
+import java.time.Instant;
+
+import static org.assertj.core.api.Assertions.tuple;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -43,23 +47,32 @@ class TokensFileTest {
         Files.writeString(file, "\uFEFF# ours\r\n\r\n  V1\tci  User a, b SHA256:" + HASH.toUpperCase() + " # nightly");
         String token = TokensFile.add(file, "ops", Role.READER, List.of("a", "a"));
 
-        assertThat(TokenList.parse(TokensFile.read(file)))
-                .isEqualTo(new TokenList(
-                        Map.of(
-                                HASH,
-                                new Caller("ci", Role.USER, List.of("a", "b")),
-                                Names.sha256(token),
-                                new Caller("ops", Role.READER, List.of("a"))),
-                        List.of()));
-    }
+        assertThat(TokensFile.list(file)).containsExactly(new TokenEntry(new Caller("ci", Role.USER, List.of("a", "b")), HASH, null), new TokenEntry(new Caller("ops", Role.READER, List.of("a")), Names.sha256(token), null));
+assertThat(TokensFile.revoke(file, "ci")).isOne();
+assertThat(TokensFile.list(file)).extracting(TokenEntry::hash).containsExactly(Names.sha256(token));
+}
 
-    @Test
+@Test
+void revokingANameEndsAllItsTokensAndNoOther() throws IOException {
+ Instant expiry = Instant.parse("2030-01-31T00:00:00Z");
+ TokensFile.add(file, "ci", Role.USER, List.of());
+ TokensFile.add(file, "ci", Role.USER, List.of(), expiry);
+ TokensFile.add(file, "ci2", Role.USER, List.of(), expiry);
+
+ assertThat(TokensFile.revoke(file, "ci")).isEqualTo(2);
+
+ assertThat(TokensFile.revoke(file, "ci")).isZero();
+ assertThat(TokenList.parse(TokensFile.read(file)).faults()).isEmpty();
+ assertThat(TokensFile.list(file)).extracting(token -> token.caller().name(), TokenEntry::expiresAt).containsExactly(tuple("ci2", expiry));
+}
+
+@Test
     void aFaultNamesItsLineAndNeverQuotesAPastedToken() {
         String good = "v1 ci user * sha256:" + HASH;
         TokenList list =
                 TokenList.parse(List.of(good, "v1 ci user * berth_pasted", good.replace("user", "amdin"), good));
 
-        assertThat(list.callersByHash()).containsOnlyKeys(HASH);
+        assertThat(list.byHash()).containsOnlyKeys(HASH);
         assertThat(list.faults())
                 .satisfiesExactly(
                         fault -> assertThat(fault).startsWith("line 2").doesNotContain("pasted"),

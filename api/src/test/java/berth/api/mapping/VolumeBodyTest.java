@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class VolumeBodyTest {
     @Test
     void anAnswerShowsNoSealedTextAndCanBeSentBack() {
-        byte[] answer = AnswerMapper.write(VolumeAnswers.volume(SampleViews.volume("orders-db"), "http://ui/trace"));
+        byte[] answer = AnswerMapper.write(VolumeAnswers.volume(SampleViews.volume("orders-db"), SampleViews.LINKS));
         assertThat(new String(answer, UTF_8)).doesNotContain("v1:sealed");
 
         VolumeRequest request = BodyParser.volume(BodyBinder.bind(answer, VolumeBody.class));

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class RolesTest {
     private static final String CLUSTER = "/v1/clusters/{cluster}";
     private static final List<String> OPEN =
-            List.of("GET /", "GET /assets/{file}", "GET /docs", "GET /healthz", "GET /openapi.json");
+            List.of("GET /", "GET /assets/{file}", "GET /assets/directives/repeat.js", "GET /docs", "GET /healthz", "GET /openapi.json");
 
     private static final Map<Role, String> RULES = Map.of(
             READER, """
@@ -41,6 +41,13 @@ class RolesTest {
             GET /v1/clusters
             GET ~
             GET ~/recovery
+            GET ~/status
+            GET ~/usage
+            GET ~/search
+            GET ~/schedules
+            GET ~/schedules/{schedule}
+            GET ~/plugins/{plugin}/snapshots
+            GET ~/volumes/{volume}/overview
             GET ~/attachments
             GET ~/classes
             GET ~/classes/{class}
@@ -66,12 +73,16 @@ class RolesTest {
             DELETE ~/owners/{owner}
             PUT ~/snapshots/{snapshot}
             PUT ~/volumes/{volume}
+            POST ~/volumes/{volume}/revert
             DELETE ~/volumes/{volume}
             PUT ~/volumes/{volume}/attachments/{attachment}
             DELETE ~/volumes/{volume}/attachments/{attachment}
             """,
             ADMIN, """
             GET ~/backup
+            PUT ~/schedules/{schedule}
+            DELETE ~/schedules/{schedule}
+            DELETE ~/snapshots/{snapshot}?destroy=true
             PUT ~/classes/{class}
             DELETE ~/classes/{class}
             PUT ~/plugins/{plugin}/settings

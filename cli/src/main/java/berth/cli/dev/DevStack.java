@@ -124,7 +124,7 @@ final class DevStack {
                     ServerDefaults.BOOT_ID_FILE,
                     ServerDefaults.PROBE_INTERVAL,
                     folder.secrets(),
-                    keys);
+                    keys, ServerDefaults.STATS_INTERVAL);
             lifetime.stopOn(lifetime.start(() -> NodeWorker.start(settings, connection, metrics))
                     .failure());
         }

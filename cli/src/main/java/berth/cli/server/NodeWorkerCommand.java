@@ -1,5 +1,7 @@
 package berth.cli.server;
 
+import java.time.Duration;
+
 import berth.cli.config.Configuration;
 import berth.cli.config.Parsers;
 import berth.cli.config.PluginEndpoint;
@@ -58,6 +60,9 @@ final class NodeWorkerCommand implements Callable<Integer> {
             description = "A file that changes at each boot (the kernel's).")
     private Path bootIdFile = ServerDefaults.BOOT_ID_FILE;
 
+    @Option(names = "--stats-interval", paramLabel = "DURATION", converter = Parsers.PositiveDuration.class, description = "How often it reads how full each volume is (1m).")
+    private Duration statsInterval = ServerDefaults.STATS_INTERVAL;
+
     @Mixin
     private WorkerOptions worker;
 
@@ -80,7 +85,7 @@ final class NodeWorkerCommand implements Callable<Integer> {
                 bootIdFile,
                 worker.probeInterval(),
                 worker.secretsDir(),
-                temporal.secretKeys());
+                temporal.secretKeys(), statsInterval);
         worker.serve(temporal, (connection, metrics) -> NodeWorker.start(settings, connection, metrics));
         return 0;
     }

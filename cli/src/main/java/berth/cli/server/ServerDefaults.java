@@ -15,4 +15,6 @@ public final class ServerDefaults {
     public static final Path BOOT_ID_FILE = Path.of("/proc/sys/kernel/random/boot_id");
 
     private ServerDefaults() {}
+
+    public static final Duration STATS_INTERVAL = Duration.ofMinutes(1);
 }

@@ -83,6 +83,14 @@ final class NomadSection implements Section {
         Timings detach = new Timings();
         Timings handOver = new Timings();
         contender.register.accept("db");
+        // A JVM is slow until its code is compiled, so both sides do some work first.
+        List<String> warm = IntStream.range(0, bench.scaled(32)).mapToObj(i -> "warm" + i).toList();
+        warm.forEach(contender.register);
+        for (String name : List.of("a", "b", "c")) {
+            until(contender, Rpc.NODE_PUBLISH, warm.size(), () -> warm.forEach(id -> contender.attach.accept(id, name)));
+            warm.forEach(id -> contender.awaitInUse.accept(id, name));
+            until(contender, Rpc.CONTROLLER_UNPUBLISH, warm.size(), () -> warm.forEach(id -> contender.detach.accept(id, name)));
+        }
         for (int i = 0; i < bench.scaled(21); i++) {
             String name = "a" + i;
             attach.add(until(contender, Rpc.NODE_PUBLISH, 1, () -> contender.attach.accept("db", name)));

@@ -1,5 +1,7 @@
 package berth.client.attachment;
 
+import berth.client.command.ListCommand;
+
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
 import berth.client.output.CommonTables;
@@ -12,10 +14,10 @@ import picocli.CommandLine.Option;
 @Command(name = "attachment", description = "List attachments.", subcommands = AttachmentCommands.ListAll.class)
 public final class AttachmentCommands extends CommandGroup {
     @Command(
-            name = "list",
+            name = "list", aliases = "ls",
             description = "List the attachments of all volumes.",
             footer = {"  berth attachment list --node node-1", "  berth attachment list --state detaching"})
-    static final class ListAll extends ClientCommand {
+    static final class ListAll extends ListCommand {
         @Option(names = "--node", paramLabel = "NODE", order = 1, description = "Only those on this node.")
         private @Nullable String node;
 
@@ -30,7 +32,7 @@ public final class AttachmentCommands extends CommandGroup {
         private @Nullable String state;
 
         @Override
-        protected int run() {
+        protected int report() {
             ApiRoute<AttachmentJson> route = ApiRoute.attachments()
                     .with("node", node)
                     .with("owner", owner)

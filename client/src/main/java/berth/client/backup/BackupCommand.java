@@ -18,13 +18,13 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "backup",
         description =
-                "Write the cluster's volumes, snapshots, classes and plugin settings to a file, with their secrets sealed.",
+                "Write the cluster's volumes, snapshots, schedules, classes and plugin settings to a file, with their secrets sealed.",
         footer = "  berth backup /var/backups/berth/prod.jsonl")
 public final class BackupCommand extends ClientCommand {
     @Parameters(paramLabel = "FILE", description = "It is replaced only by a backup that is complete.")
     private String file = "";
 
-    public record Summary(String file, int volumes, int snapshots, int classes, int plugins, int skipped) {}
+    public record Summary(String file, int volumes, int snapshots, int classes, int plugins, int schedules, int skipped) {}
 
     @Override
     protected int run() {
@@ -60,11 +60,11 @@ public final class BackupCommand extends ClientCommand {
                 count.applyAsInt(BackupRecordJson.SNAPSHOT),
                 count.applyAsInt(BackupRecordJson.CLASS),
                 count.applyAsInt(BackupRecordJson.PLUGIN),
-                count.applyAsInt(BackupRecordJson.SKIPPED));
+                count.applyAsInt(BackupRecordJson.SCHEDULE), count.applyAsInt(BackupRecordJson.SKIPPED));
         return print(
                 summary,
-                () -> say("Wrote %s. Volumes: %d. Snapshots: %d. Classes: %d. Plugins with settings: %d."
+                () -> say("Wrote %s. Volumes: %d. Snapshots: %d. Classes: %d. Plugins with settings: %d. Schedules: %d."
                         .formatted(
-                                file, summary.volumes(), summary.snapshots(), summary.classes(), summary.plugins())));
+                                file, summary.volumes(), summary.snapshots(), summary.classes(), summary.plugins(), summary.schedules())));
     }
 }

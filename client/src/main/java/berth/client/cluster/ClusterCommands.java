@@ -1,5 +1,7 @@
 package berth.client.cluster;
 
+import berth.client.command.ListCommand;
+
 import static java.util.Objects.requireNonNullElse;
 
 import berth.client.command.ClientCommand;
@@ -21,10 +23,10 @@ import picocli.CommandLine.Command;
             RecoveryCommand.class
         })
 public final class ClusterCommands extends CommandGroup {
-    @Command(name = "list", description = "List the clusters that you may see.", footer = "  berth cluster list")
-    static final class ListAll extends ClientCommand {
+    @Command(name = "list", aliases = "ls", description = "List the clusters that you may see.", footer = "  berth cluster list")
+    static final class ListAll extends ListCommand {
         @Override
-        protected int run() {
+        protected int report() {
             return list(
                     ApiRoute.clusters(), "There are no clusters. Start one with `berth worker cluster`.", clusters -> {
                         Table table = new Table().row("NAME");

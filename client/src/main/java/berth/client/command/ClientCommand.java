@@ -112,17 +112,7 @@ public abstract class ClientCommand extends LocalCommand {
         return print(answer.json(), () -> forPeople.accept(answer.body()));
     }
 
-    /** Prints all pages; {@code none} is said if they are empty. */
-    protected final <T> int list(ApiRoute<T> route, String none, Function<List<T>, Table> table) {
-        List<ApiAnswer<T>> items = api().listAnswers(route);
-        return print(items.stream().map(ApiAnswer::json).toList(), () -> {
-            if (items.isEmpty()) {
-                note(none);
-            } else {
-                table.apply(items.stream().map(ApiAnswer::body).toList()).print(out(), "");
-            }
-        });
-    }
+
 
     protected final void warn(String warning) {
         note("berth: warning: " + warning);

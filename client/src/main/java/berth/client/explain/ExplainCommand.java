@@ -1,5 +1,7 @@
 package berth.client.explain;
 
+import berth.client.command.ReportCommand;
+
 import berth.client.command.ClientCommand;
 import berth.client.output.CellFormat;
 import berth.client.output.CommonTables;
@@ -28,10 +30,14 @@ import picocli.CommandLine.Parameters;
         name = "explain",
         description = "Say who holds a volume, what it did lately, what it waits for, and what would resolve that.",
         footer = {"  berth explain db", "  berth explain db --json | jq -r '.remedies[].command'"})
-public final class ExplainCommand extends ClientCommand {
-    private record Explanation(RawJson volume, List<RawJson> timeline, List<Remedy> remedies) {}
+public final class ExplainCommand extends ReportCommand {
+    private static final int MOST_AT_ONCE = 1000;
 
-    private record Termination(RawJson problem, List<Remedy> remedies) {}
+private record Explanation(RawJson volume, List<RawJson> timeline, List<Remedy> remedies) {}
+
+    private record Past(RawJson problem, List<RawJson> timeline) {}
+
+private record Termination(RawJson problem, List<Remedy> remedies) {}
 
     @Parameters(paramLabel = "VOLUME", description = "The volume.")
     private String id = "";
@@ -40,7 +46,7 @@ public final class ExplainCommand extends ClientCommand {
     private int last = 15;
 
     @Override
-    protected int run() {
+    protected int report() {
         if (last < 0) {
             throw new InvalidInputException("--last is negative. Give a number of steps.");
         }
@@ -51,13 +57,18 @@ public final class ExplainCommand extends ClientCommand {
             if (e.is(ProblemCode.VOLUME_TERMINATED)) {
                 return explainTermination(e);
             }
-            throw e;
-        }
-        VolumeJson volume = answer.body();
-        List<ApiAnswer<EventJson>> events = ifAvailable(
-                "timeline", () -> api().listAnswers(ApiRoute.volume(id).then("timeline", EventJson.class)));
-        List<ApiAnswer<EventJson>> timeline = events.subList(Math.max(0, events.size() - last), events.size());
-        Set<String> unreachable = unreachableAmong(volume.attachments());
+            List<ApiAnswer<EventJson>> past = e.is(ProblemCode.UNKNOWN_VOLUME) ? timeline() : List.of();
+if (past.isEmpty()) {
+ throw e;
+}
+return print(new Past(e.json(), past.stream().map(ApiAnswer::json).toList()), () -> {
+ say("Volume " + id + " does not exist any more.");
+ section("Timeline", table(past.stream().map(ApiAnswer::body).toList()));
+});
+}
+VolumeJson volume = answer.body();
+        List<ApiAnswer<EventJson>> timeline = timeline();
+Set<String> unreachable = unreachableAmong(volume.attachments());
         RemedyFinder finder = new RemedyFinder(volume, api().cluster(), connection.flagsGiven(), unreachable);
         List<Remedy> remedies = new ArrayList<>(finder.forVolume());
         for (AttachmentJson attachment : volume.attachments()) {
@@ -81,7 +92,25 @@ public final class ExplainCommand extends ClientCommand {
                 });
     }
 
-    private int explainTermination(ApiException terminated) {
+    private List<ApiAnswer<EventJson>> timeline() {
+ ApiRoute<EventJson> route = ApiRoute.volume(id).then("timeline", EventJson.class);
+ List<ApiAnswer<EventJson>> events = ifAvailable("timeline", () -> {
+  try {
+   return api().listAnswers(last > MOST_AT_ONCE ? route : route.with("last", String.valueOf(Math.max(1, last))));
+  } catch (ApiException e) {
+   if (e.is(ProblemCode.MALFORMED)) {
+    return api().listAnswers(route); // An API of 0.1.0 does not know the parameter.
+   }
+   if (e.is(ProblemCode.UNKNOWN_VOLUME)) {
+    return List.of();
+   }
+   throw e;
+  }
+ });
+ return events.subList(Math.max(0, events.size() - last), events.size());
+}
+
+private int explainTermination(ApiException terminated) {
         List<Remedy> remedies = RemedyFinder.forTerminatedWorkflow(id, connection.flagsGiven());
         return print(new Termination(terminated.json(), remedies), () -> {
             say(terminated.getMessage());
@@ -112,7 +141,7 @@ public final class ExplainCommand extends ClientCommand {
                 .field("Owner", attachment.owner())
                 .field("Path", attachment.path())
                 .field("Condition", CellFormat.condition(attachment.condition()))
-                .field("Restored", CellFormat.time(attachment.restoredAt()));
+                .field("Restored", CellFormat.time(attachment.restoredAt())).field("Queued behind", attachment.queuedBehind()).field("Trace of the wait", attachment.waitingForUrl());
         section(
                 "Attachment " + attachment.name() + " is " + attachment.state() + " on " + node
                         + (attachment.readOnly() ? ", read-only" : "")
@@ -160,8 +189,7 @@ public final class ExplainCommand extends ClientCommand {
                     CellFormat.time(step.at()),
                     step.node(),
                     CellFormat.duration(step.durationMs()),
-                    step.what()
-                            + (step.by() != null ? " (by " + step.by() + ")" : "")
+                    (step.durationMs() == null ? step.what() : CellFormat.step(step.what())) + (step.by() != null ? " (by " + step.by() + ")" : "")
                             + (error != null ? " -> " + error.code() + ": " + error.message() : ""));
         }
         return table;

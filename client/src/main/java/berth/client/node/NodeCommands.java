@@ -1,5 +1,7 @@
 package berth.client.node;
 
+import berth.client.command.ListCommand;
+
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
 import berth.client.output.CellFormat;
@@ -42,10 +44,10 @@ public final class NodeCommands extends CommandGroup {
         }
     }
 
-    @Command(name = "list", description = "List the nodes.", footer = "  berth node list")
-    static final class ListAll extends ClientCommand {
+    @Command(name = "list", aliases = "ls", description = "List the nodes.", footer = "  berth node list")
+    static final class ListAll extends ListCommand {
         @Override
-        protected int run() {
+        protected int report() {
             return list(ApiRoute.nodes(), clusterHasNo("nodes. Start one with `berth worker node`."), ListAll::table);
         }
 
@@ -146,7 +148,7 @@ public final class NodeCommands extends CommandGroup {
     }
 
     @Command(
-            name = "delete",
+            name = "delete", aliases = "rm",
             description = "Forget a node that holds nothing, or is fenced.",
             footer = "  berth node delete node-1")
     static final class Delete extends OnNode {

@@ -1,5 +1,9 @@
 package berth.client.output;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
 import berth.model.rest.common.ProgressJson;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -24,10 +28,12 @@ public final class ProgressDisplay implements AutoCloseable {
     private String step = "";
     private String reason = "";
     private int frames;
+/** By step. A worker that is lost takes its count with it. */
+private final Map<String, Integer> mostAttempts = new HashMap<>();
 
     /** {@code subject} starts each line: the name of what is changing. */
     public ProgressDisplay(PrintWriter err, String subject) {
-        this(err, subject, standardErrorIsTerminal());
+        this(err, subject, TerminalText.isTerminal(2));
     }
 
     ProgressDisplay(PrintWriter err, String subject, boolean live) {
@@ -70,30 +76,17 @@ public final class ProgressDisplay implements AutoCloseable {
         err.flush();
     }
 
-    private static String stepOf(ProgressJson progress) {
+    private String stepOf(ProgressJson progress) {
         StringBuilder step = new StringBuilder(CellFormat.text(progress.state()));
         if (progress.step() != null) {
-            step.append(", ").append(progress.step());
-        }
-        if (progress.attempts() != null && progress.attempts() > 1) {
-            step.append(", attempt ").append(progress.attempts());
-        }
-        if (progress.waitingFor() != null) {
+ int attempts = mostAttempts.merge(progress.step(), Objects.requireNonNullElse(progress.attempts(), 0), Math::max);
+ step.append(", ").append(CellFormat.step(progress.step())).append(attempts > 1 ? ", attempt " + attempts : "");
+}
+if (progress.waitingFor() != null) {
             step.append(", waiting for ").append(progress.waitingFor());
         }
         return TerminalText.printable(step.toString());
     }
 
-    private static boolean standardErrorIsTerminal() {
-        if ("dumb".equals(System.getenv("TERM"))) {
-            return false;
-        }
-        // System.console() is null once standard output is captured, as in path=$(berth attach ...).
-        try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
-            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
-        } catch (IOException e) {
-            return false;
-        }
-    }
+
 }

@@ -1,5 +1,7 @@
 package berth.client.owner;
 
+import berth.client.command.ListCommand;
+
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
 import berth.client.output.CellFormat;
@@ -26,10 +28,10 @@ import picocli.CommandLine.Parameters;
             OwnerCommands.Release.class
         })
 public final class OwnerCommands extends CommandGroup {
-    @Command(name = "list", description = "List the owners.", footer = "  berth owner list")
-    static final class ListAll extends ClientCommand {
+    @Command(name = "list", aliases = "ls", description = "List the owners.", footer = "  berth owner list")
+    static final class ListAll extends ListCommand {
         @Override
-        protected int run() {
+        protected int report() {
             return list(ApiRoute.owners(), clusterHasNo("owners."), ListAll::table);
         }
 

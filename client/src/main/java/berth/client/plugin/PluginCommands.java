@@ -1,5 +1,9 @@
 package berth.client.plugin;
 
+import berth.model.rest.cluster.ForeignSnapshotJson;
+import berth.client.command.ListCommand;
+import org.jspecify.annotations.Nullable;
+
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
 import berth.client.command.KeyValueOptions;
@@ -27,7 +31,7 @@ import picocli.CommandLine.Parameters;
             PluginCommands.Status.class,
             SettingsCommand.class,
             PluginCommands.Capacity.class,
-            PluginCommands.Volumes.class,
+            PluginCommands.Volumes.class, PluginCommands.Snapshots.class,
             InstallCommand.class,
             UninstallCommand.class,
             TestCommand.class
@@ -42,10 +46,10 @@ public final class PluginCommands extends CommandGroup {
         return plugin.nodes().healthy() + "/" + plugin.nodes().total();
     }
 
-    @Command(name = "list", description = "List the plugins and their health.", footer = "  berth plugin list")
-    static final class ListAll extends ClientCommand {
+    @Command(name = "list", aliases = "ls", description = "List the plugins and their health.", footer = "  berth plugin list")
+    static final class ListAll extends ListCommand {
         @Override
-        protected int run() {
+        protected int report() {
             return list(ApiRoute.plugins(), clusterHasNo("plugins. Workers bring them."), ListAll::table);
         }
 
@@ -111,7 +115,7 @@ public final class PluginCommands extends CommandGroup {
         @Override
         protected int run() {
             ApiRoute<CapacityJson> route = ApiRoute.plugin(name).then("capacity", CapacityJson.class);
-            route = with(with(route, "parameter", parameters), "topology", topology);
+            route = route.withPairs("parameter", KeyValueOptions.parse(parameters, "--parameter")).withPairs("topology", KeyValueOptions.parse(topology, "--topology"));
             return show(
                     route,
                     capacity -> new Table()
@@ -121,26 +125,19 @@ public final class PluginCommands extends CommandGroup {
                             .print(out(), ""));
         }
 
-        private static <T> ApiRoute<T> with(ApiRoute<T> route, String parameter, List<String> pairs) {
-            ApiRoute<T> longer = route;
-            for (Map.Entry<String, String> pair :
-                    KeyValueOptions.parse(pairs, "--" + parameter).entrySet()) {
-                longer = longer.with(parameter, pair.getKey() + "=" + pair.getValue());
-            }
-            return longer;
-        }
+
     }
 
     @Command(
             name = "volumes",
             description = "List the driver's volumes that berth does not know, ready to be registered.",
             footer = "  berth plugin volumes ebs")
-    static final class Volumes extends ClientCommand {
+    static final class Volumes extends ListCommand {
         @Parameters(paramLabel = "NAME", description = "The plugin.")
         private String name = "";
 
         @Override
-        protected int run() {
+        protected int report() {
             return list(
                     ApiRoute.plugin(name).then("volumes", ForeignVolumeJson.class),
                     "The driver has no volume that berth does not know.",
@@ -154,4 +151,22 @@ public final class PluginCommands extends CommandGroup {
                     });
         }
     }
+
+@Command(name = "snapshots", description = "List the driver's snapshots that berth does not know, ready to be registered.", footer = "  berth plugin snapshots ebs")
+static final class Snapshots extends ListCommand {
+ @Parameters(paramLabel = "NAME", description = "The plugin.")
+ private String name = "";
+
+ @Option(names = "--secrets-ref", paramLabel = "NAME", order = 1, description = "The folder with the secrets that the driver needs for this.")
+ private @Nullable String secretsRef;
+
+ @Override
+ protected int report() {
+  return list(ApiRoute.plugin(name).then("snapshots", ForeignSnapshotJson.class).with("secretsRef", secretsRef), "The driver has no snapshot that berth does not know.", snapshots -> {
+   Table table = new Table().row("EXTERNAL ID", "OF VOLUME", "SIZE", "CREATED", "READY");
+   snapshots.forEach(each -> table.row(each.externalId(), each.sourceVolume(), CellFormat.capacity(each.sizeBytes()), CellFormat.time(each.createdAt()), CellFormat.yesNo(each.ready())));
+   return table;
+  });
+ }
+}
 }

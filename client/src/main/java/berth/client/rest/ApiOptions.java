@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /**
- * A picocli mixin: where the API is, and who asks. A flag wins over its variable, and that over the host's defaults; an
+ * A picocli mixin: where the API is, and who asks. A flag wins over its variable, that over the user's context, and that over the host's defaults; an
  * empty variable is unset.
  */
 public final class ApiOptions {
@@ -58,7 +58,10 @@ public final class ApiOptions {
             description = "The PEM certificates to trust for HTTPS (BERTH_CA_CERT; the system's).")
     private @Nullable String caCert;
 
-    private final Map<String, String> environment;
+    @Option(names = "--use-context", paramLabel = "NAME", order = 95, description = "Take those four from a context, and not from variables (BERTH_CONTEXT; the current one).")
+private @Nullable String context;
+
+private final Map<String, String> environment;
     private final Path hostDefaults;
 
     public ApiOptions() {
@@ -100,7 +103,10 @@ public final class ApiOptions {
     /** The flags that a suggested command needs to reach the same cluster. Never the token. */
     public List<String> flagsGiven() {
         List<String> flags = new ArrayList<>();
-        if (api != null) {
+        if (context != null) {
+flags.addAll(List.of("--use-context", context));
+}
+if (api != null) {
             flags.addAll(List.of("--api", api));
         }
         if (cluster != null) {
@@ -148,11 +154,31 @@ public final class ApiOptions {
     }
 
     private @Nullable String setting(@Nullable String flag, String variable) {
-        String value = stripped(flag != null ? flag : environment.get(variable));
-        return value == null && flag == null ? hostDefault(variable) : value;
-    }
+ boolean connects = variable.equals(TOKEN) || Contexts.SETTINGS.containsKey(variable);
+ String value = stripped(flag != null ? flag : connects && context != null ? null : environment.get(variable));
+ if (value != null || flag != null) {
+  return value;
+ }
+ Map<String, String> named = connects ? contextSettings() : null;
+ if (named == null) {
+  return hostDefault(variable);
+ }
+ boolean ownToken = context == null && stripped(environment.get(TOKEN)) != null;
+ return variable.equals(TOKEN) || (ownToken && variable.equals(TOKEN_FILE)) ? null : named.get(Contexts.SETTINGS.get(variable));
+}
 
-    /** The host's token is for the host's API alone, and yields to any token of the user's. */
+/** A context's token goes to another API only if the same command line names both. */
+private @Nullable Map<String, String> contextSettings() {
+ if (context == null && (api != null || stripped(environment.get("BERTH_API")) != null)) {
+  return null;
+ }
+ Contexts contexts = Contexts.read(environment);
+ String name = context != null ? context : stripped(environment.getOrDefault("BERTH_CONTEXT", ""));
+ String chosen = name != null ? name : contexts.current();
+ return chosen == null ? null : contexts.settingsOf(chosen);
+}
+
+/** The host's token is for the host's API alone, and yields to any token of the user's. */
     private @Nullable String hostDefault(String variable) {
         boolean ownApi = api != null || stripped(environment.get("BERTH_API")) != null;
         boolean ownToken = token != null || stripped(environment.get(TOKEN)) != null;

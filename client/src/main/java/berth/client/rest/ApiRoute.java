@@ -1,5 +1,8 @@
 package berth.client.rest;
 
+import java.util.Map;
+import berth.model.rest.volume.ScheduleJson;
+
 import berth.model.rest.cluster.ClusterJson;
 import berth.model.rest.cluster.NodeJson;
 import berth.model.rest.cluster.OwnerJson;
@@ -91,7 +94,15 @@ public final class ApiRoute<T> {
         return snapshots().named(name, "Snapshot");
     }
 
-    public static ApiRoute<OwnerJson> owners() {
+    public static ApiRoute<ScheduleJson> schedules() {
+ return inCluster("schedules", ScheduleJson.class);
+}
+
+public static ApiRoute<ScheduleJson> schedule(String name) {
+ return schedules().named(name, "Schedule");
+}
+
+public static ApiRoute<OwnerJson> owners() {
         return inCluster("owners", OwnerJson.class);
     }
 
@@ -123,7 +134,16 @@ public final class ApiRoute<T> {
                 inCluster, path, query + (query.isEmpty() ? "?" : "&") + name + "=" + escape(value), answerType);
     }
 
-    /** Adds {@code name=true} if {@code set}. */
+    /** Adds {@code name=KEY=VALUE} for each pair. */
+public ApiRoute<T> withPairs(String name, Map<String, String> pairs) {
+ ApiRoute<T> longer = this;
+ for (Map.Entry<String, String> pair : pairs.entrySet()) {
+  longer = longer.with(name, pair.getKey() + "=" + pair.getValue());
+ }
+ return longer;
+}
+
+/** Adds {@code name=true} if {@code set}. */
     public ApiRoute<T> withFlag(String name, boolean set) {
         return set ? with(name, "true") : this;
     }

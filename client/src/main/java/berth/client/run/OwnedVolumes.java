@@ -136,7 +136,7 @@ final class OwnedVolumes {
             return api.put(route, body, FIRST_WAIT).body();
         } catch (ApiException e) {
             if (e.is(ProblemCode.VOLUME_IN_USE)) {
-                throw new RunFailure(e.getMessage().replace("set \"queue\": true", "add --queue"));
+                throw new RunFailure(e.getMessage());
             }
             throw e;
         }

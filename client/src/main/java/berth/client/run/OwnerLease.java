@@ -148,7 +148,7 @@ final class OwnerLease implements VolumeHold {
     }
 
     private void loseVolume(String volume) {
-        lose("The lease on volume " + volume + " is lost: it was detached by a DELETE, a release, a drain or a fence."
+        lose("The lease on volume " + volume + " is lost: it was detached by a request, a release, a drain or a fence."
                 + " `berth explain " + volume + "` shows which.");
     }
 

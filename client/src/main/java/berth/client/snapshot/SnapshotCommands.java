@@ -1,5 +1,8 @@
 package berth.client.snapshot;
 
+import berth.client.command.ListCommand;
+import org.jspecify.annotations.Nullable;
+
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
 import berth.client.command.KeyValueOptions;
@@ -19,10 +22,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "snapshot",
-        description = "Take, list and delete snapshots.",
+        description = "Take, register, list and delete snapshots.",
         subcommands = {
             SnapshotCommands.Create.class,
-            SnapshotCommands.ListAll.class,
+            SnapshotCommands.Register.class, SnapshotCommands.ListAll.class,
             SnapshotCommands.Status.class,
             SnapshotCommands.Delete.class
         })
@@ -51,16 +54,22 @@ public final class SnapshotCommands extends CommandGroup {
         @Override
         protected int run() {
             Map<String, String> given = KeyValueOptions.parse(parameters, "--parameter");
-            SnapshotBody body = new SnapshotBody(Names.require(volume, "--volume"), given.isEmpty() ? null : given);
+            SnapshotBody body = SnapshotBody.of(Names.require(volume, "--volume"), given.isEmpty() ? null : given);
             return finish(put(name, ApiRoute.snapshot(name), body), ready -> "Snapshot " + name + " is ready.");
         }
     }
 
-    @Command(name = "list", description = "List the snapshots.", footer = "  berth snapshot list")
-    static final class ListAll extends ClientCommand {
+    @Command(name = "list", aliases = "ls", description = "List the snapshots.", footer = "  berth snapshot list")
+    static final class ListAll extends ListCommand {
+@Option(names = "--volume", paramLabel = "ID", order = 1, description = "Only those of this volume.")
+private @Nullable String volume;
+
+@Option(names = "--schedule", paramLabel = "NAME", order = 2, description = "Only those that this schedule took.")
+private @Nullable String schedule;
+
         @Override
-        protected int run() {
-            return list(ApiRoute.snapshots(), clusterHasNo("snapshots."), ListAll::table);
+        protected int report() {
+            return list(ApiRoute.snapshots().with("volume", volume).with("schedule", schedule), clusterHasNo(volume == null && schedule == null ? "snapshots." : "such snapshots."), ListAll::table);
         }
 
         private static Table table(List<SnapshotJson> snapshots) {
@@ -90,7 +99,7 @@ public final class SnapshotCommands extends CommandGroup {
                 Table table = new Table()
                         .field("Name", snapshot.name())
                         .field("State", snapshot.state())
-                        .field("Volume", snapshot.volume())
+                        .field("Volume", snapshot.volume()).field("Schedule", snapshot.schedule())
                         .field("Plugin", snapshot.plugin())
                         .field("Node", snapshot.node())
                         .field("External ID", snapshot.externalId())
@@ -102,8 +111,8 @@ public final class SnapshotCommands extends CommandGroup {
     }
 
     @Command(
-            name = "delete",
-            description = "Delete a snapshot and its data.",
+            name = "delete", aliases = "rm",
+            description = "Delete a snapshot and its data. A registered one is only forgotten, unless --destroy is given.",
             footer = "  berth snapshot delete nightly")
     static final class Delete extends ClientCommand {
         @Parameters(paramLabel = "NAME", description = "The snapshot.")
@@ -115,12 +124,38 @@ public final class SnapshotCommands extends CommandGroup {
                 description = "Give up on a call that the driver keeps refusing. It may then keep the data.")
         private boolean force;
 
+@Option(names = "--destroy", order = 1, description = "Delete the data of a registered snapshot too.")
+private boolean destroy;
+
         @Override
         protected int run() {
             ApiRoute<SnapshotJson> route = ApiRoute.snapshot(name);
             return finish(
-                    watch(name, route, time -> api().delete(route.withFlag("force", force), time)),
+                    watch(name, route, time -> api().delete(route.withFlag("destroy", destroy).withFlag("force", force), time)),
                     gone -> "Snapshot " + name + " is gone.");
         }
     }
+
+@Command(name = "register", description = "Tell berth of a snapshot that the storage has already.", footer = {"  berth plugin snapshots ebs", "  berth snapshot register old --plugin ebs --external-id snap-0abc"})
+static final class Register extends ClientCommand {
+ @Parameters(paramLabel = "NAME", description = "Its name in berth.")
+ private String name = "";
+
+ @Option(names = "--plugin", required = true, paramLabel = "NAME", order = 1, description = "The plugin.")
+ private String plugin = "";
+
+ @Option(names = "--external-id", required = true, paramLabel = "ID", order = 2, description = "The driver's ID of it.")
+ private String externalId = "";
+
+ @Option(names = "--node", paramLabel = "NAME", order = 3, description = "Where it lives, if the plugin is node-local.")
+ private @Nullable String node;
+
+ @Option(names = "--secrets-ref", paramLabel = "NAME", order = 4, description = "The folder with its secrets.")
+ private @Nullable String secretsRef;
+
+ @Override
+ protected int run() {
+  return finish(put(name, ApiRoute.snapshot(name), new SnapshotBody(null, null, plugin, externalId, node, secretsRef)), ready -> "Snapshot " + name + " is registered.");
+ }
+}
 }

@@ -1,5 +1,8 @@
 package berth.client.volume;
 
+import berth.model.text.Names;
+import berth.model.rest.volume.RevertBody;
+
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandFailure;
 import berth.client.rest.ApiAnswer;
@@ -61,7 +64,7 @@ final class ChangeCommands {
     @Command(
             name = "modify",
             description = {
-                "Change a volume's mutable parameters, secrets, labels, ownership or protection, attached or not.",
+                "Change a volume's mutable parameters, secrets, labels, growth, ownership or protection, attached or not.",
                 "Keys that are not named keep their values. Mount flags are replaced as a whole."
             },
             footer = {
@@ -87,12 +90,13 @@ final class ChangeCommands {
             VolumeBodyBuilder changes = new VolumeBodyBuilder();
             RawJson volume = current().json();
             settings.writeTo(changes.node(node), this::warn);
-            return save(settings.dropsOwnership() ? volume.without("ownership") : volume, changes);
+            RawJson kept = settings.stopsGrowth() ? volume.without("autoGrow") : volume;
+return save(settings.dropsOwnership() ? kept.without("ownership") : kept, changes);
         }
     }
 
     @Command(
-            name = "delete",
+            name = "delete", aliases = "rm",
             description = "Forget a volume. Its data stays on the storage, unless --destroy is given.",
             footer = {"  berth volume delete db", "  berth volume delete scratch --destroy"})
     static final class Delete extends ClientCommand {
@@ -160,4 +164,20 @@ final class ChangeCommands {
                     volume -> VolumeCommands.readiness(id, volume));
         }
     }
+
+@Command(name = "revert", description = {"Give a detached volume a snapshot's data, under the same ID.", "The data that this replaces stays, as another volume."}, footer = "  berth volume revert db --snapshot nightly")
+static final class Revert extends ClientCommand {
+ @Parameters(paramLabel = "ID", description = "The volume.")
+ private String id = "";
+
+ @Option(names = "--snapshot", required = true, paramLabel = "NAME", order = 1, description = "See berth snapshot list --volume ID.")
+ private String snapshot = "";
+
+ @Override
+ protected int run() {
+  ApiRoute<VolumeJson> route = ApiRoute.volume(id);
+  RevertBody body = new RevertBody(Names.require(snapshot, "--snapshot"));
+  return finish(watch(id, route, time -> api().post(route.then("revert"), body, time)), volume -> "Volume " + id + " has the data of snapshot " + snapshot + "." + (volume.replaced() == null ? "" : " What it had before is now volume " + volume.replaced() + "."));
+ }
+}
 }

@@ -1,5 +1,7 @@
 package berth.client.volume;
 
+import berth.client.command.ListCommand;
+
 import static java.util.Objects.requireNonNullElse;
 
 import berth.client.command.ClientCommand;
@@ -58,10 +60,10 @@ public final class ClassCommands extends CommandGroup {
         }
     }
 
-    @Command(name = "list", description = "List the classes.", footer = "  berth class list")
-    static final class ListAll extends ClientCommand {
+    @Command(name = "list", aliases = "ls", description = "List the classes.", footer = "  berth class list")
+    static final class ListAll extends ListCommand {
         @Override
-        protected int run() {
+        protected int report() {
             return list(ApiRoute.classes(), clusterHasNo("classes."), classes -> {
                 Table table = new Table().row("NAME", "PLUGIN", "SIZE", "PARAMETERS");
                 classes.forEach(each -> table.row(
@@ -89,7 +91,7 @@ public final class ClassCommands extends CommandGroup {
                         .field("Node", found.node())
                         .field("Protected", Boolean.TRUE.equals(found.isProtected()) ? "yes" : "")
                         .field("Least size", CellFormat.capacity(range(found).min()))
-                        .field("Greatest size", CellFormat.capacity(range(found).max()))
+                        .field("Greatest size", CellFormat.capacity(range(found).max())).field("Grows", CellFormat.autoGrow(found.autoGrow()))
                         .field("Access", CellFormat.capabilities(requireNonNullElse(found.capabilities(), List.of())))
                         .field("File system", found.fsType())
                         .field("Mount flags", String.join(" ", requireNonNullElse(found.mountFlags(), List.of())))
@@ -110,7 +112,7 @@ public final class ClassCommands extends CommandGroup {
     }
 
     @Command(
-            name = "delete",
+            name = "delete", aliases = "rm",
             description = "Delete a class. Its volumes stay as they are.",
             footer = "  berth class delete fast")
     static final class Delete extends ClientCommand {

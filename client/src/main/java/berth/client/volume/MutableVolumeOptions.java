@@ -1,5 +1,8 @@
 package berth.client.volume;
 
+import berth.model.rest.volume.AutoGrowJson;
+import berth.model.text.Sizes;
+
 import berth.client.command.KeyValueOptions;
 import berth.model.rest.volume.OwnershipJson;
 import berth.model.rest.volume.VolumeBodyBuilder;
@@ -16,7 +19,7 @@ import picocli.CommandLine.Option;
 /** The options that a volume takes both when it is made and later. */
 final class MutableVolumeOptions {
     private static final Pattern OWNER = Pattern.compile("([0-9]{1,10})?(?::([0-9]{1,10}))?");
-    private static final String NOBODY = "none";
+    private static final String NONE = "none";
 
     @Mixin
     private final DriverOptions driver = new DriverOptions();
@@ -50,12 +53,25 @@ final class MutableVolumeOptions {
             description = "The mode of its top directory, such as 0770.")
     private @Nullable String mode;
 
-    boolean isEmpty() {
-        return driver.isEmpty() && labels.isEmpty() && isProtected == null && owner == null && mode == null;
-    }
+    @Option(names = "--grow-up-to", paramLabel = "SIZE", order = 42, description = "Have it grow by itself as it fills, up to this size. \"none\" turns that off.")
+private @Nullable String growUpTo;
+
+@Option(names = "--grow-when", paramLabel = "PERCENT", order = 43, description = "How full it must be to grow (80%%).")
+private @Nullable String growWhen;
+
+@Option(names = "--grow-by", paramLabel = "AMOUNT", order = 44, description = "A share of its size, or a size (25%%).")
+private @Nullable String growBy;
+
+boolean stopsGrowth() {
+ return NONE.equals(growUpTo);
+}
+
+boolean isEmpty() {
+        return driver.isEmpty() && labels.isEmpty() && isProtected == null && owner == null && mode == null && growUpTo == null && growWhen == null && growBy == null;
+}
 
     boolean dropsOwnership() {
-        return NOBODY.equals(owner);
+        return NONE.equals(owner);
     }
 
     void writeTo(VolumeBodyBuilder body, Consumer<String> warnings) {
@@ -68,7 +84,12 @@ final class MutableVolumeOptions {
             }
             body.ownership(new OwnershipJson(number(ids.group(1)), number(ids.group(2)), mode));
         }
-        driver.writeTo(body, warnings);
+        if (stopsGrowth()) {
+ body.autoGrow(new AutoGrowJson(null, null, null));
+} else if (growUpTo != null || growWhen != null || growBy != null) {
+ body.autoGrow(new AutoGrowJson(growWhen, growBy, growUpTo == null ? null : Sizes.parse(growUpTo, "--grow-up-to")));
+}
+driver.writeTo(body, warnings);
     }
 
     private static @Nullable Long number(@Nullable String digits) {

@@ -1,5 +1,13 @@
 package berth.client.volume;
 
+import berth.client.rest.ApiException;
+import java.util.ArrayList;
+import berth.client.command.KeyValueOptions;
+import berth.client.command.ListCommand;
+import berth.model.rest.volume.UsageJson;
+
+import picocli.CommandLine.Option;
+
 import berth.client.command.ClientCommand;
 import berth.client.output.CellFormat;
 import berth.client.output.CommonTables;
@@ -24,37 +32,51 @@ final class ReportCommands {
     private ReportCommands() {}
 
     @Command(
-            name = "list",
+            name = "list", aliases = "ls",
             description = "List the volumes.",
-            footer = {"  berth volume list", "  berth volume list --json | jq -r '.[].id'"})
-    static final class ListAll extends ClientCommand {
+            footer = {"  berth volume list --label tier=db", "  berth volume list --json | jq -r '.[].id'"})
+    static final class ListAll extends ListCommand {
+@Option(names = "--label", paramLabel = "KEY=VALUE", order = 1, description = "Only those with this label. Repeatable.")
+private List<String> labels = new ArrayList<>();
+
+@Option(names = "--plugin", paramLabel = "NAME", order = 2, description = "Only those of this plugin.")
+private @Nullable String plugin;
+
+@Option(names = "--state", paramLabel = "STATE", order = 3, description = "Only those that are creating, ready or deleting.")
+private @Nullable String state;
+
         @Override
-        protected int run() {
-            return list(ApiRoute.volumes(), clusterHasNo("volumes."), ListAll::table);
-        }
+        protected int report() {
+ ApiRoute<VolumeJson> route = ApiRoute.volumes().withPairs("label", KeyValueOptions.parse(labels, "--label")).with("plugin", plugin).with("state", state);
+ return list(route, clusterHasNo(labels.isEmpty() && plugin == null && state == null ? "volumes." : "such volumes."), this::table);
+}
 
-        private static Table table(List<VolumeJson> volumes) {
-            Table table = new Table().row("ID", "PLUGIN", "STATE", "SIZE", "ACCESS", "NODES");
-            for (VolumeJson volume : volumes) {
-                table.row(
-                        volume.id(),
-                        volume.plugin(),
-                        volume.state(),
-                        CellFormat.capacity(volume.capacityBytes()),
-                        CellFormat.capabilities(volume.capabilities()),
-                        volume.attachments().stream()
-                                .map(ListAll::nodeAndState)
-                                .distinct()
-                                .collect(Collectors.joining(",")));
-            }
-            return table.columnIfAny(
-                    "CONDITION",
-                    volumes.stream()
-                            .map(each -> CellFormat.condition(each.condition()))
-                            .toList());
-        }
+private Table table(List<VolumeJson> volumes) {
+ Map<String, UsageJson> usage = quiet || volumes.stream().allMatch(each -> each.attachments().isEmpty()) ? Map.of() : usage();
+ Table table = new Table().row("ID", "PLUGIN", "STATE", "SIZE", "ACCESS", "NODES");
+ for (VolumeJson volume : volumes) {
+  table.row(volume.id(), volume.plugin(), volume.state(), CellFormat.capacity(volume.capacityBytes()), CellFormat.capabilities(volume.capabilities()), volume.attachments().stream().map(ListAll::nodeAndState).distinct().collect(Collectors.joining(",")));
+ }
+ return table.columnIfAny("USED", volumes.stream().map(each -> used(each, usage.get(each.id()))).toList()).columnIfAny("CONDITION", volumes.stream().map(each -> CellFormat.condition(each.condition())).toList());
+}
 
-        private static String nodeAndState(AttachmentJson attachment) {
+/** An API of 0.1.0 has no readings. */
+private Map<String, UsageJson> usage() {
+ try {
+  return api().list(ApiRoute.inCluster("usage", UsageJson.class).with("limit", "1000")).stream().collect(Collectors.toMap(UsageJson::volume, reading -> reading, (one, other) -> one));
+ } catch (ApiException e) {
+  if (!e.isNotFound()) {
+   warn("How full the volumes are could not be read. " + e.getMessage());
+  }
+  return Map.of();
+ }
+}
+
+private static String used(VolumeJson volume, @Nullable UsageJson reading) {
+ return reading != null && volume.attachments().stream().anyMatch(each -> each.node().equals(reading.node())) ? reading.percentUsed() + "%" : "";
+}
+
+private static String nodeAndState(AttachmentJson attachment) {
             String state = attachment.state();
             return attachment.node() + (AttachmentJson.ATTACHED.equals(state) ? "" : "(" + state + ")");
         }
@@ -87,7 +109,7 @@ final class ReportCommands {
                     .field("Least size", CellFormat.capacity(volume.capacity().min()))
                     .field(
                             "Greatest size",
-                            CellFormat.capacity(volume.capacity().max()))
+                            CellFormat.capacity(volume.capacity().max())).field("Grows", CellFormat.autoGrow(volume.autoGrow())).field("Before its revert", volume.replaced())
                     .field("Access", CellFormat.capabilities(volume.capabilities()))
                     .field("File system", volume.fsType())
                     .field("Mount flags", String.join(" ", volume.mountFlags()))
@@ -128,12 +150,12 @@ final class ReportCommands {
             name = "stats",
             description = "Show how full and how healthy a volume is, on each node that has it.",
             footer = "  berth volume stats db")
-    static final class Stats extends ClientCommand {
+    static final class Stats extends ListCommand {
         @Parameters(paramLabel = "ID", description = "The volume.")
         private String id = "";
 
         @Override
-        protected int run() {
+        protected int report() {
             return list(
                     ApiRoute.volume(id).then("stats", StatsJson.class),
                     "Volume " + id + " is not attached, so no node can say.",

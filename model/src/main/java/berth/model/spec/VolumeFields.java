@@ -34,7 +34,7 @@ public record VolumeFields(
         @Nullable TopDirectory ownership,
         Credentials credentials,
         Map<String, String> labels,
-        @Nullable Boolean isProtected) {
+        @Nullable Boolean isProtected, @Nullable AutoGrow autoGrow) {
     public VolumeFields {
         context = Ordered.copy(context);
         parameters = Ordered.copy(parameters);
@@ -63,7 +63,7 @@ public record VolumeFields(
                 volume.ownership(),
                 new Credentials(null, volume.credentials().refs(), masked),
                 volume.labels(),
-                null);
+                null, null);
     }
 
     /** Maps and objects merge by key, and a list replaces that of the defaults. With {@code ownFlags} an empty one does too. */
@@ -95,7 +95,7 @@ public record VolumeFields(
                         merged(credentials.refs(), defaults.credentials.refs()),
                         merged(credentials.inline(), defaults.credentials.inline())),
                 merged(labels, defaults.labels),
-                isProtected == null ? defaults.isProtected : isProtected);
+                isProtected == null ? defaults.isProtected : isProtected, autoGrow == null ? defaults.autoGrow : autoGrow);
     }
 
     public VolumeFields withSecrets(MountOptions options, Credentials secrets) {
@@ -112,7 +112,7 @@ public record VolumeFields(
                 ownership,
                 secrets,
                 labels,
-                isProtected);
+                isProtected, autoGrow);
     }
 
     public VolumeFields resealed(UnaryOperator<Sealed> reseal) {

@@ -1,5 +1,7 @@
 package berth.workflows.activity;
 
+import berth.workflows.ledger.RevertCall;
+
 import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
 import berth.model.report.AuditReport;
@@ -59,4 +61,7 @@ public interface ClusterActivities {
 
     @ActivityMethod(name = "CheckClaims")
     ClaimCheck.Unheld checkClaims(ClaimCheck call);
+
+    @ActivityMethod(name = "RevertVolume")
+    RevertCall.Outcome revert(RevertCall call);
 }

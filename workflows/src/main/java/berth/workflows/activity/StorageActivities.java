@@ -1,5 +1,9 @@
 package berth.workflows.activity;
 
+import berth.model.secret.Credentials;
+import berth.model.id.ExternalSnapshotId;
+import berth.model.report.ForeignSnapshot;
+
 import berth.model.csi.Segments;
 import berth.model.id.CsiNodeId;
 import berth.model.id.VolumeId;
@@ -26,6 +30,12 @@ public interface StorageActivities {
     /** At most {@code limit} volumes, in the order of their IDs, from the one after {@code after}. */
     record ForeignQuestion(
             PluginRef subject, int limit, @Nullable String after) {}
+
+    /** The one snapshot with the ID {@code only}; or without that, as {@link ForeignQuestion}. */
+    record SnapshotQuestion(PluginRef subject, Credentials credentials, @Nullable ExternalSnapshotId only, int limit, @Nullable String after) {}
+
+    @ActivityMethod(name = "ListSnapshots")
+    List<ForeignSnapshot> snapshots(SnapshotQuestion question);
 
     @ActivityMethod(name = "ListVolumes")
     Comparison compare(PluginRef subject);

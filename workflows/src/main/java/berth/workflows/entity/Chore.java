@@ -28,6 +28,10 @@ public final class Chore {
         return owed;
     }
 
+    public boolean running() {
+        return running;
+    }
+
     public @Nullable RetryState retry() {
         return retry;
     }

@@ -1,5 +1,8 @@
 package berth.workflows.entity;
 
+import java.util.List;
+import berth.model.report.TimelineEntry;
+
 import berth.workflows.activity.Step;
 import berth.workflows.message.Message;
 import berth.workflows.step.Reply;
@@ -13,6 +16,11 @@ import java.util.Optional;
  */
 public interface Entity {
     EntityState memo();
+
+    /** What has happened since this was last asked. The history keeps it, for readers that have no worker. */
+    default List<TimelineEntry> takeEvents() {
+        return List.of();
+    }
 
     /** It decides which commands are written, so a new answer needs a {@link Change}. */
     default MemoLag memoLag() {

@@ -1,5 +1,7 @@
 package berth.workflows.entity;
 
+import org.jspecify.annotations.Nullable;
+
 import berth.model.id.ClusterId;
 import berth.workflows.message.Message;
 import berth.workflows.message.Stamp;
@@ -23,6 +25,8 @@ public abstract class EntityState extends Tracked {
     @JsonInclude(JsonInclude.Include.NON_DEFAULT)
     private boolean apiReadsHistory;
 
+ private @Nullable EarlierRun stepsIn;
+
     protected EntityState() {
         changed();
     }
@@ -39,6 +43,15 @@ public abstract class EntityState extends Tracked {
 
     public final boolean apiReadsHistory() {
         return apiReadsHistory;
+    }
+
+    /** Where its last steps can be seen, if not in its current run. */
+    public final @Nullable EarlierRun stepsIn() {
+        return stepsIn;
+    }
+
+    public final void stepsIn(@Nullable EarlierRun run) {
+        stepsIn = run;
     }
 
     public final void askedBy(Stamp stamp) {

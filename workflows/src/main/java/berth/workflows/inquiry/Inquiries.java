@@ -1,5 +1,7 @@
 package berth.workflows.inquiry;
 
+import berth.model.report.ForeignSnapshot;
+
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
 import berth.model.report.StorageInventory;
@@ -31,6 +33,12 @@ public final class Inquiries {
     public interface Foreign {
         @WorkflowMethod(name = "ForeignVolumes")
         List<ForeignVolume> ask(StorageActivities.ForeignQuestion question);
+    }
+
+    @WorkflowInterface
+    public interface Snapshots {
+        @WorkflowMethod(name = "ForeignSnapshots")
+        List<ForeignSnapshot> ask(StorageActivities.SnapshotQuestion question);
     }
 
     @WorkflowInterface

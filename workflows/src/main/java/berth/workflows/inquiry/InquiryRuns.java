@@ -1,5 +1,7 @@
 package berth.workflows.inquiry;
 
+import berth.model.report.ForeignSnapshot;
+
 import berth.model.csi.CsiRpc;
 import berth.model.problem.ProblemCode;
 import berth.model.report.ForeignVolume;
@@ -95,6 +97,13 @@ public final class InquiryRuns {
         @Override
         public List<ForeignVolume> ask(StorageActivities.ForeignQuestion question) {
             return askController(question.subject(), CsiRpc.LIST_VOLUMES, storage -> storage.foreign(question));
+        }
+    }
+
+    public static final class Snapshots implements Inquiries.Snapshots {
+        @Override
+        public List<ForeignSnapshot> ask(StorageActivities.SnapshotQuestion question) {
+            return askController(question.subject(), CsiRpc.LIST_SNAPSHOTS, storage -> storage.snapshots(question));
         }
     }
 

@@ -1,5 +1,7 @@
 package berth.workflows.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.model.Ordered;
 import berth.model.id.ExternalSnapshotId;
 import berth.model.id.ExternalVolumeId;
@@ -14,23 +16,23 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A snapshot that is ready, as a backup has it. Its secrets are sealed. */
+/** A snapshot that is ready, as a backup has it. Its secrets are sealed. A registered one has no volume. */
 public record SavedSnapshot(
         SnapshotName name,
         String uid,
-        VolumeId volume,
+        @Nullable VolumeId volume,
         PluginName plugin,
-        ExternalVolumeId source,
+        @Nullable ExternalVolumeId source,
         @Nullable NodeId home,
         Map<String, String> parameters,
         Credentials credentials,
         ExternalSnapshotId externalId,
         long sizeBytes,
         Instant createdAt,
-        boolean inGroup) {
+        boolean inGroup, @Nullable Scheduled scheduled) {
     public SavedSnapshot {
         // A backup is input from outside.
-        Stream.of(name, uid, volume, plugin, source, credentials, externalId, createdAt)
+        Stream.of(name, uid, plugin, credentials, externalId, createdAt)
                 .forEach(Objects::requireNonNull);
         parameters = Ordered.copy(parameters);
     }

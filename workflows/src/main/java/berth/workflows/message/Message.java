@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Message.CopyDone.class, name = "CopyDone"),
     @JsonSubTypes.Type(value = Message.NodeIdShared.class, name = "NodeIdShared"),
     @JsonSubTypes.Type(value = Message.LeaveOwner.class, name = "LeaveOwner"),
-    @JsonSubTypes.Type(value = Message.RemindOwner.class, name = "RemindOwner")
+    @JsonSubTypes.Type(value = Message.RemindOwner.class, name = "RemindOwner"),
+ @JsonSubTypes.Type(value = Message.RevertDone.class, name = "RevertDone")
 })
 public sealed interface Message {
     /** The addressee. */
@@ -105,7 +106,10 @@ public sealed interface Message {
     /** A recovered volume asks whether it missed a release. */
     record RemindOwner(OwnerName owner, String uid) implements ToOwner {}
 
-    /** How a stored message of a newer berth reads. */
+    /** The spare of a revert is an ordinary volume from now on. */
+ record RevertDone(VolumeId volume) implements ToVolume {}
+
+/** How a stored message of a newer berth reads. */
     record Unknown() implements Message {
         @Override
         public String workflowId(ClusterId cluster) {

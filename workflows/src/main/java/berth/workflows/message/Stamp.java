@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Who sent a request, and when an API process read it. An Update that its sender gave up on can still be delivered, so
  * each one expires.
  *
- * @param api the process whose clock gave {@code sentAt}; absent from 0.1.0 and from workers
+ * @param api the process whose clock gave {@code sentAt}; absent from 0.1.0 and from node workers
  * @param resent its client was still waiting after a workflow had found it stale, or as it left in a Signal
  */
 public record Stamp(
@@ -25,6 +25,11 @@ public record Stamp(
 
     public Stamp(String by, Instant sentAt) {
         this(by, sentAt, null, false);
+    }
+
+    /** For a request that a cluster worker makes by itself, and sends at once. */
+    public static Stamp ofWorker(String by, Instant now) {
+        return new Stamp(by, now, "worker", true);
     }
 
     public void requireFresh(Instant now) {
@@ -39,7 +44,7 @@ public record Stamp(
     public void requireAfter(@Nullable Instant deletedAt) {
         if (api == null && deletedAt != null && !sentAt.isAfter(deletedAt)) {
             throw ProblemCode.STALE_REQUEST.refusal(
-                    "A later DELETE overtook this request. Send it again if it is still wanted.");
+                    "A later detach or deletion overtook this request. Send it again if it is still wanted.");
         }
     }
 

@@ -1,5 +1,7 @@
 package berth.workflows.message;
 
+import berth.model.id.ScheduleName;
+
 import berth.model.id.ClassName;
 import berth.model.id.ClusterId;
 import berth.model.id.ExternalVolumeId;
@@ -49,6 +51,16 @@ public final class WorkflowIds {
 
     public static String volumeClass(ClusterId cluster, ClassName name) {
         return "class/" + scope(cluster) + "/" + name;
+    }
+
+    /** Also the ID of its Schedule in Temporal. */
+    public static String schedule(ClusterId cluster, ScheduleName name) {
+        return "schedule/" + scope(cluster) + "/" + name;
+    }
+
+    /** Temporal appends the time, within the 255 bytes of an ID. */
+    public static String scheduleFiring(ClusterId cluster, ScheduleName name) {
+        return "firing/" + scope(cluster) + "/" + name;
     }
 
     public static String owner(ClusterId cluster, OwnerName owner) {

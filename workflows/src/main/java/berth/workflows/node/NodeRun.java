@@ -51,7 +51,7 @@ public final class NodeRun implements NodeWorkflow {
     public void order(Order order, Stamp stamp) {
         if (order == Order.FENCE && !node.fenced() && !node.fencing() && answersPing()) {
             throw RefusalFailures.toFailure(ProblemCode.NODE_ALIVE.refusal(
-                    "The worker of node %s answers, so its host is not off. Drain it instead; if it is cut from its storage, fence it with force.",
+                    "The worker of node %s answers, so its host is not off. Drain it instead; if it is cut from its storage, force the fence (--force).",
                     node.name()));
         }
         // An order that came during the ping was read later.

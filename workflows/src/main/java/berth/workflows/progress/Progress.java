@@ -57,8 +57,10 @@ public record Progress(
         } else if (slow && failure == null && (retry == null || retry.cause() != StepFailure.Cause.NO_WORKER)) {
             blocker = Blocker.workerAway(callee, pending.since());
         }
-        Progress progress =
-                new Progress(call, pending.attempt() + (retry == null ? 0 : retry.attempts()), null, null, error, null);
+        // An attempt that waits its turn may never begin, since its round can end first.
+boolean backingOff = !pending.running() && pending.attempt() > 1;
+int attempts = pending.attempt() - (backingOff ? 1 : 0) + (retry == null ? 0 : retry.attempts());
+Progress progress = new Progress(call, attempts, null, null, error, backingOff ? pending.since() : null);
         return blocker == null ? progress : progress.blockedBy(blocker);
     }
 

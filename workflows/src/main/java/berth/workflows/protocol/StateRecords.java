@@ -1,5 +1,10 @@
 package berth.workflows.protocol;
 
+import java.util.List;
+import berth.model.report.TimelineEntry;
+
+import com.google.common.collect.ImmutableMap;
+
 import berth.workflows.entity.EntityState;
 import berth.workflows.entity.MemoLag;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,12 +27,13 @@ import java.util.Optional;
 /**
  * How a workflow stores its entity's state, for readers that have no worker. The memo has the state, and says when it
  * may lag. While it may, each change is also a marker in the history, with the whole state or a JSON Patch to the
- * marker before.
+ * marker before. What has happened, for the timeline, goes into the marker, or without one into the memo's write.
  */
 public final class StateRecords {
     private static final String LAG = "lag";
     private static final String STATE = "state";
     private static final String PATCH = "patch";
+ private static final String EVENTS = "events";
 
     /** MySQL's visibility table has 64 KiB for a memo. */
     private static final int LARGEST_MEMO_BYTES = 60_000;
@@ -45,13 +51,17 @@ public final class StateRecords {
         return Map.of(Attributes.MEMO, new RawValue(omitted ? OMITTED : whole), LAG, lag);
     }
 
-    public static RawValue snapshotMarker(Object state) {
-        return new RawValue(payload(Map.of(STATE, state)));
+    public static Map<String, Object> withEvents(Map<String, Object> memo, List<TimelineEntry> events) {
+        return events.isEmpty() ? memo : ImmutableMap.<String, Object>builder().putAll(memo).put(EVENTS, events).buildOrThrow();
     }
 
-    public static RawValue patchMarker(JsonNode before, JsonNode after) {
+    public static RawValue snapshotMarker(Object state, List<TimelineEntry> events) {
+        return new RawValue(payload(Map.of(STATE, state, EVENTS, events)));
+    }
+
+    public static RawValue patchMarker(JsonNode before, JsonNode after, List<TimelineEntry> events) {
         return new RawValue(
-                payload(Map.of(PATCH, JsonDiff.asJson(before, after, DiffFlags.dontNormalizeOpIntoMoveAndCopy()))));
+                payload(Map.of(PATCH, JsonDiff.asJson(before, after, DiffFlags.dontNormalizeOpIntoMoveAndCopy()), EVENTS, events)));
     }
 
     public static boolean omitsState(Memo memo) {
@@ -89,6 +99,13 @@ public final class StateRecords {
             }
         }
         return Optional.empty();
+    }
+
+    /** What the workflow recorded with that event, oldest first. */
+    public static List<TimelineEntry> eventsIn(HistoryEvent event) {
+        Payload inMemo = event.getWorkflowPropertiesModifiedEventAttributes().getUpsertedMemo().getFieldsMap().get(EVENTS);
+        JsonNode events = inMemo == null ? markerOf(event).path(EVENTS) : tree(inMemo);
+        return events.valueStream().map(each -> Payloads.JSON.convertValue(each, TimelineEntry.class)).toList();
     }
 
     /** The input that goes on from a state. A volume's state is one field of its entity; any other is the entity. */

@@ -18,4 +18,7 @@ public interface VolumeSignals {
 
     @SignalMethod(name = Retriable.SIGNAL)
     void retryNow();
+
+    @SignalMethod
+    void revertDone();
 }

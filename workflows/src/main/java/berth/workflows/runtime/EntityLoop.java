@@ -1,5 +1,7 @@
 package berth.workflows.runtime;
 
+import berth.workflows.entity.EarlierRun;
+
 import static java.util.Objects.requireNonNull;
 
 import berth.model.text.Times;
@@ -162,6 +164,9 @@ public final class EntityLoop<E extends Entity> {
 
     private void continueAsNew(Instant now) {
         steps.abandon(now);
+        if (steps.anyStarted()) {
+            state.stepsIn(new EarlierRun(Workflow.getInfo().getRunId(), now));
+        }
         // Temporal carries neither the memo nor the search attributes into the new run.
         ContinueAsNewOptions options = ContinueAsNewOptions.newBuilder()
                 .setMemo(recorder.memo())

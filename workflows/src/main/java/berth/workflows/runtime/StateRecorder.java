@@ -1,5 +1,8 @@
 package berth.workflows.runtime;
 
+import java.util.List;
+import berth.model.report.TimelineEntry;
+
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.text.Kebab;
@@ -71,10 +74,9 @@ final class StateRecorder {
         boolean hurried = urgent;
         urgent = false;
         MemoLag lag = lag();
-        if (changed) {
-            memoDueAt = requireNonNullElse(memoDueAt, now.plus(LONGEST_LAG));
-            mark(lag);
-        }
+        List<TimelineEntry> events = changed && state.rules().has(Change.RECORD_IN_HISTORY) ? entity.takeEvents() : List.of();
+ if (changed) { memoDueAt = requireNonNullElse(memoDueAt, now.plus(LONGEST_LAG));
+            mark(lag, events); }
         Instant due = memoDueAt;
         if (due == null) {
             return changed;
@@ -86,7 +88,7 @@ final class StateRecorder {
             return changed;
         }
         timer.cancel();
-        Workflow.upsertMemo(StateRecords.memo(state, lag));
+        Workflow.upsertMemo(StateRecords.withEvents(StateRecords.memo(state, lag), lag == MemoLag.NEVER ? events : List.of()));
         Workflow.setCurrentDetails(entity.details(now));
         if (newStatus) {
             Workflow.upsertTypedSearchAttributes(Attributes.STATE.valueSet(status));
@@ -100,20 +102,20 @@ final class StateRecorder {
         return state.rules().has(Change.RECORD_IN_HISTORY) ? entity.memoLag() : MemoLag.NEVER;
     }
 
-    private void mark(MemoLag lag) {
+    private void mark(MemoLag lag, List<TimelineEntry> events) {
         JsonNode before = patches < MOST_PATCHES ? marked : null;
         marked = null;
         if (lag == MemoLag.WHILE_BUSY) {
-            Workflow.sideEffect(RawValue.class, () -> StateRecords.snapshotMarker(state), MARKER);
+            Workflow.sideEffect(RawValue.class, () -> StateRecords.snapshotMarker(state, events), MARKER);
         } else if (lag == MemoLag.ALWAYS) {
-            Workflow.sideEffect(RawValue.class, () -> markerAfter(before), MARKER);
+            Workflow.sideEffect(RawValue.class, () -> markerAfter(before, events), MARKER);
         }
     }
 
-    private RawValue markerAfter(@Nullable JsonNode before) {
+    private RawValue markerAfter(@Nullable JsonNode before, List<TimelineEntry> events) {
         JsonNode after = Payloads.JSON.valueToTree(state);
         marked = after;
         patches = before == null ? 0 : patches + 1;
-        return before == null ? StateRecords.snapshotMarker(after) : StateRecords.patchMarker(before, after);
+        return before == null ? StateRecords.snapshotMarker(after, events) : StateRecords.patchMarker(before, after, events);
     }
 }

@@ -28,6 +28,7 @@ final class StepRunner {
     private final Entity entity;
     private final Consumer<Consumer<Instant>> events;
     private final List<Running> running = new ArrayList<>();
+ private boolean anyStarted;
 
     private static final class Running {
         private final Step step;
@@ -69,7 +70,13 @@ final class StepRunner {
                 now));
     }
 
+    boolean anyStarted() {
+        return anyStarted;
+    }
+
     private void start(Step step) {
+        anyStarted = true;
+        entity.memo().stepsIn(null);
         Running entry = new Running(step);
         running.add(entry);
         entry.scope = Workflow.newCancellationScope(() -> step.activity()

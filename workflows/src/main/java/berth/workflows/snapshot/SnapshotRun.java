@@ -31,7 +31,7 @@ public final class SnapshotRun implements SnapshotWorkflow {
                 snapshot.requireNotOvertaken(request.stamp());
                 SnapshotState.checkCreate(request, EntityLoop.now());
             } else {
-                snapshot.require().checkRepeat(request.volume(), request.parameters());
+                snapshot.require().checkRepeat(request.volume(), request.parameters(), request.existing() == null ? null : request.existing().snapshotId());
             }
         });
     }
@@ -39,13 +39,13 @@ public final class SnapshotRun implements SnapshotWorkflow {
     @Override
     public void define(SnapshotRequest request) {
         if (snapshot.entity().isEmpty()) {
-            snapshot.create(new SnapshotState(request), request.plugin());
+            snapshot.create(SnapshotState.askedFor(request), request.plugin());
         }
         snapshot.entity().ifPresent(state -> state.askedFor(request.stamp()));
     }
 
     @Override
-    public void checkDelete(boolean force, Stamp stamp) {
+    public void checkDelete(boolean force, Stamp stamp, boolean destroy) {
         RefusalFailures.validate(() -> {
             stamp.requireFresh(EntityLoop.now());
             snapshot.entity().ifPresent(state -> state.checkDelete(stamp));
@@ -53,8 +53,8 @@ public final class SnapshotRun implements SnapshotWorkflow {
     }
 
     @Override
-    public void delete(boolean force, Stamp stamp) {
-        snapshot.delete((state, now) -> state.askedToDelete(force, stamp));
+    public void delete(boolean force, Stamp stamp, boolean destroy) {
+        snapshot.delete((state, now) -> state.askedToDelete(force, stamp, destroy));
     }
 
     @Override

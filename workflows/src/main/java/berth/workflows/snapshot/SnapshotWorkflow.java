@@ -30,10 +30,10 @@ public interface SnapshotWorkflow extends ControllerListener, CopySource {
     void checkDefine(SnapshotRequest request);
 
     @UpdateMethod
-    void delete(boolean force, Stamp stamp);
+    void delete(boolean force, Stamp stamp, boolean destroy);
 
     @UpdateValidatorMethod(updateName = "delete")
-    void checkDelete(boolean force, Stamp stamp);
+    void checkDelete(boolean force, Stamp stamp, boolean destroy);
 
     /** A DELETE whose sender found no snapshot. It starts the workflow, so that an earlier PUT cannot follow it. */
     @SignalMethod(name = FORESTALL)

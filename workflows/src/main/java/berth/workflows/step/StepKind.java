@@ -27,13 +27,16 @@ public enum StepKind {
     UNPUBLISH(Side.NODE, CsiRpc.NODE_UNPUBLISH_VOLUME),
     UNPUBLISH_AND_UNSTAGE(Side.NODE, CsiRpc.NODE_UNPUBLISH_VOLUME, CsiRpc.NODE_UNSTAGE_VOLUME),
     UNSTAGE(Side.NODE, CsiRpc.NODE_UNSTAGE_VOLUME),
-    // The steps of nodes, plugins and owners. Their kinds are never stored, since 0.1.0 could not read them.
+    // Chores. Their kinds are never stored, since 0.1.0 could not read them.
     FENCE_COMMAND(Side.CLUSTER),
     FIND_CLAIMS(Side.CLUSTER),
     CHECK_FREEZE(Side.CLUSTER),
     ANNOUNCE_SETTINGS(Side.CLUSTER),
     CHECK_CLAIMS(Side.CLUSTER),
     WAKE_WAITERS(Side.CLUSTER),
+ REVERT(Side.CLUSTER),
+ SYNC_SCHEDULE(Side.CLUSTER),
+ RUN_SCHEDULE(Side.CLUSTER),
 
     /** How a step of a newer berth reads. It is never scheduled. */
     @JsonEnumDefaultValue
@@ -80,6 +83,9 @@ public enum StepKind {
             case ANNOUNCE_SETTINGS -> "AnnounceSettings";
             case CHECK_CLAIMS -> "CheckClaims";
             case WAKE_WAITERS -> "WakeWaiters";
+case REVERT -> "RevertVolume";
+case SYNC_SCHEDULE -> "SyncSchedule";
+case RUN_SCHEDULE -> "RunSchedule";
             case UNKNOWN -> "UnknownStep";
             default -> rpcs.stream().map(CsiRpc::wireName).collect(Collectors.joining("+"));
         };

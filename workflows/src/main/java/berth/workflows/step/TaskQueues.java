@@ -30,6 +30,15 @@ public final class TaskQueues {
         return host(cluster, node) + "/" + part(plugin);
     }
 
+    /** No task goes there. It only names a node's readings among the workers' heartbeats. */
+    public static String usage(ClusterId cluster, NodeId node) {
+        return usage(cluster) + part(node);
+    }
+
+    public static String usage(ClusterId cluster) {
+        return "berth-usage/" + part(cluster) + "/";
+    }
+
     public static String of(ClusterId cluster, Callee callee) {
         if (callee.host() != null) {
             return nodePlugin(cluster, callee.host(), callee.plugin());

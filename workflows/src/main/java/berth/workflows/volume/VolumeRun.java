@@ -1,5 +1,12 @@
 package berth.workflows.volume;
 
+import berth.workflows.ledger.Disk;
+import berth.workflows.volume.rules.FillUpkeep;
+import berth.workflows.ledger.RevertOrder;
+import berth.workflows.volume.rules.Reverts;
+import berth.workflows.ledger.SavedVolume;
+import berth.model.report.UsageReading;
+
 import berth.model.id.AttachmentName;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
@@ -111,6 +118,7 @@ public final class VolumeRun implements VolumeWorkflow {
     public void checkDependant(Dependant copy) {
         RefusalFailures.validate(() -> {
             VolumeState state = volume.require().memo();
+ state.revert().requireNone(state.id(), "copy it");
             state.safeguards().dependants().checkAdd(copy, "Volume " + state.id(), state.phase(), EntityLoop.now());
         });
     }
@@ -188,6 +196,36 @@ public final class VolumeRun implements VolumeWorkflow {
         } catch (Refusal stillMounted) {
             throw RefusalFailures.toFailure(stillMounted);
         }
+    }
+
+    @Override
+    public void checkRevert(RevertOrder order) {
+        RefusalFailures.validate(() -> new Reverts(volume.require().memo(), EntityLoop.now()).check(order));
+    }
+
+    @Override
+    public VolumeId revert(RevertOrder order) {
+        return volume.answer((v, now) -> new Reverts(v.memo(), now).ask(order));
+    }
+
+    @Override
+    public void checkExchange(RevertOrder order, SavedVolume old) {
+        RefusalFailures.validate(() -> new Reverts(volume.require().memo(), EntityLoop.now()).checkExchange(order));
+    }
+
+    @Override
+    public Disk exchange(RevertOrder order, SavedVolume old) {
+        return volume.answer((v, now) -> new Reverts(v.memo(), now).exchange(order, old));
+    }
+
+    @Override
+    public void revertDone() {
+        volume.apply((v, now) -> v.memo().revert().released());
+    }
+
+    @Override
+    public void usageRead(UsageReading reading) {
+        volume.apply((v, now) -> new FillUpkeep(v.memo(), now).read(reading));
     }
 
     @Override

@@ -1,5 +1,10 @@
 package berth.workflows.volume;
 
+import berth.workflows.ledger.Disk;
+import berth.workflows.ledger.RevertOrder;
+import berth.workflows.ledger.SavedVolume;
+import berth.model.report.UsageReading;
+
 import berth.model.id.AttachmentName;
 import berth.model.id.NodeId;
 import berth.model.id.VolumeId;
@@ -86,6 +91,24 @@ public interface VolumeWorkflow extends VolumeSignals, ControllerListener, CopyS
 
     @UpdateValidatorMethod(updateName = "force")
     void checkForce(DetachRequest request);
+
+    /** Returns the volume that gets the data which is replaced. */
+    @UpdateMethod
+    VolumeId revert(RevertOrder order);
+
+    @UpdateValidatorMethod(updateName = "revert")
+    void checkRevert(RevertOrder order);
+
+    /** The spare of a revert takes the disk of {@code old}, and returns its own. */
+    @UpdateMethod
+    Disk exchange(RevertOrder order, SavedVolume old);
+
+    @UpdateValidatorMethod(updateName = "exchange")
+    void checkExchange(RevertOrder order, SavedVolume old);
+
+    /** A node's reading that {@code autoGrow} must hear of. */
+    @SignalMethod
+    void usageRead(UsageReading reading);
 
     @UpdateMethod
     AuditReport reconcile(Drift drift);

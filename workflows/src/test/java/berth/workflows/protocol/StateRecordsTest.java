@@ -28,7 +28,7 @@ class StateRecordsTest {
         Random random = new Random(7);
         OwnerState owner = owner(40);
         JsonNode marked = Payloads.JSON.valueToTree(owner);
-        Deque<HistoryEvent> newestFirst = new ArrayDeque<>(List.of(marker(StateRecords.snapshotMarker(marked))));
+        Deque<HistoryEvent> newestFirst = new ArrayDeque<>(List.of(marker(StateRecords.snapshotMarker(marked, List.of()))));
         for (int i = 0; i < 200; i++) {
             if (random.nextBoolean()) {
                 owner.left("uid-" + random.nextInt(40 + i));
@@ -36,7 +36,7 @@ class StateRecordsTest {
                 owner.claim(claim(40 + i));
             }
             JsonNode next = Payloads.JSON.valueToTree(owner);
-            newestFirst.addFirst(marker(StateRecords.patchMarker(marked, next)));
+            newestFirst.addFirst(marker(StateRecords.patchMarker(marked, next, List.of())));
             marked = next;
 
             assertThat(newest(newestFirst)).isEqualTo(next);

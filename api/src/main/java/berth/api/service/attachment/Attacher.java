@@ -1,5 +1,7 @@
 package berth.api.service.attachment;
 
+import berth.temporal.UpdateSender;
+
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
@@ -126,7 +128,7 @@ final class Attacher {
                 facts.clusterContext(),
                 change.stamp());
         return updates.send(change, workflowId, ATTACH, request, TemporalCalls.DEADLINE)
-                .orElseThrow(() -> ChangeSender.stale(workflowId));
+                .orElseThrow(() -> UpdateSender.stale(workflowId));
     }
 
     /** For an Update that was accepted, and whose result never came. */
@@ -174,7 +176,7 @@ final class Attacher {
 
     private static Refusal detached(VolumeId volume, AttachmentName name) {
         return ProblemCode.ATTACHMENT_CONFLICT.refusal(
-                "Attachment %s of volume %s was detached before it was ready, by a DELETE, its owner, a drain or a fence. See which with: berth explain %s",
+                "Attachment %s of volume %s was detached before it was ready, by a request, its owner, a drain or a fence. See which with: berth explain %s",
                 name, volume, volume);
     }
 }

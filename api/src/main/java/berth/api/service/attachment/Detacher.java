@@ -1,5 +1,7 @@
 package berth.api.service.attachment;
 
+import berth.temporal.UpdateSender;
+
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
@@ -108,7 +110,7 @@ final class Detacher {
             ChangeContext change, String workflowId, DetachRequest request, boolean delivered) {
         Optional<StoredEntity<VolumeState>> first = StoredVolumes.present(entities.read(workflowId, VolumeState.class));
         if (first.isPresent() && !delivered) {
-            throw ChangeSender.stale(workflowId);
+            throw UpdateSender.stale(workflowId);
         }
         if (first.isEmpty()) {
             lookup.requireCluster(change.cluster());

@@ -1,5 +1,7 @@
 package berth.api.service.attachment;
 
+import berth.temporal.UpdateSender;
+
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
@@ -53,7 +55,7 @@ public final class OwnerOperations {
                 .map(found -> found.state().view())
                 .filter(OwnerOperations::exists)
                 .orElseThrow(() -> ProblemCode.UNKNOWN_OWNER.refusal(
-                        "Cluster %s has no owner %s. One exists from its first attachment or PUT until it is released.",
+                        "Cluster %s has no owner %s. One exists from its first attachment or lease until it is released.",
                         cluster, name));
     }
 
@@ -142,7 +144,7 @@ public final class OwnerOperations {
                     start(change.cluster(), name);
                     return send.get();
                 })
-                .orElseThrow(() -> ChangeSender.stale(workflowId));
+                .orElseThrow(() -> UpdateSender.stale(workflowId));
     }
 
     private void start(ClusterId cluster, OwnerName name) {

@@ -1,5 +1,8 @@
 package berth.api.service.backup;
 
+import berth.workflows.schedule.rules.ScheduleState;
+import berth.workflows.schedule.ScheduleWorkflow;
+
 import berth.api.service.lookup.EntityLookup;
 import berth.model.id.ClusterId;
 import berth.model.id.Id;
@@ -34,11 +37,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a cluster's plugin settings, classes, volumes and snapshots, a page at a time. A list gives only IDs, and each is read directly. */
+/** Reads a cluster's plugin settings, classes, volumes, snapshots and schedules, a page at a time. A list gives only IDs, and each is read directly. */
 public final class BackupReader {
     private static final List<String> TYPES =
-            List.of(PluginWorkflow.TYPE, ClassWorkflow.TYPE, VolumeWorkflow.TYPE, SnapshotWorkflow.TYPE);
-    private static final Pattern TOKEN = Pattern.compile("([0-3])\\.(.*)");
+            List.of(PluginWorkflow.TYPE, ClassWorkflow.TYPE, VolumeWorkflow.TYPE, SnapshotWorkflow.TYPE, ScheduleWorkflow.TYPE);
+    private static final Pattern TOKEN = Pattern.compile("([0-4])\\.(.*)");
     private static final int READS_AT_ONCE = 8;
 
     private final EntityClient entities;
@@ -84,7 +87,8 @@ public final class BackupReader {
                 entities.living(workflowId, ClassState.class)
                         .flatMap(found -> found.state().saved())
                         .map(found -> saved(BackupRecordJson.CLASS, found.name(), found));
-            case VolumeWorkflow.TYPE -> volume(workflowId);
+            case ScheduleWorkflow.TYPE -> entities.living(workflowId, ScheduleState.class).flatMap(found -> found.state().saved()).map(found -> saved(BackupRecordJson.SCHEDULE, found.name(), found));
+case VolumeWorkflow.TYPE -> volume(workflowId);
             default -> snapshot(workflowId);
         };
     }

@@ -1,5 +1,11 @@
 package berth.api.service.backup;
 
+import berth.workflows.ledger.SavedSchedule;
+import berth.api.service.schedule.ScheduleOperations;
+import berth.workflows.schedule.rules.ScheduleState;
+
+import berth.workflows.snapshot.rules.SnapshotRequest;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -63,6 +69,7 @@ public final class BackupRestorer {
     private final SecretKeys keys;
     private final PluginOperations plugins;
     private final ClassOperations classes;
+private final ScheduleOperations schedules;
 
     /** {@code add} is present if the record is missing. */
     private record Plan(
@@ -74,7 +81,8 @@ public final class BackupRestorer {
             ChangeSender sender,
             SecretKeys keys,
             PluginOperations plugins,
-            ClassOperations classes) {
+            ClassOperations classes, ScheduleOperations schedules) {
+this.schedules = schedules;
         this.plugins = plugins;
         this.classes = classes;
         this.entities = entities;
@@ -127,7 +135,8 @@ public final class BackupRestorer {
             case BackupRecordJson.CLASS -> volumeClass(change, read(record, SavedClass.class));
             case BackupRecordJson.VOLUME -> volume(change, read(record, SavedVolume.class));
             case BackupRecordJson.SNAPSHOT -> snapshot(change, read(record, SavedSnapshot.class));
-            case BackupRecordJson.SKIPPED ->
+            case BackupRecordJson.SCHEDULE -> schedule(change, read(record, SavedSchedule.class));
+case BackupRecordJson.SKIPPED ->
                 new Plan(
                         new RestoredJson.Outcome(
                                 record.kind(), String.valueOf(record.name()), record.kind(), record.reason()),
@@ -171,7 +180,13 @@ public final class BackupRestorer {
                                 new ClassRequest(saved.fields(), false, false, stampNow(change)))));
     }
 
-    /** A restore may take longer than a request's stamp lasts. */
+    private Plan schedule(ChangeContext change, SavedSchedule saved) {
+ return entities.living(WorkflowIds.schedule(change.cluster(), saved.name()), ScheduleState.class).flatMap(found -> found.state().saved())
+  .map(existing -> kept(BackupRecordJson.SCHEDULE, saved.name(), existing.equals(saved) ? null : "It has other values."))
+  .orElseGet(() -> added(BackupRecordJson.SCHEDULE, saved.name(), () -> schedules.define(change.cluster(), saved.name(), saved.spec(), stampNow(change))));
+}
+
+/** A restore may take longer than a request's stamp lasts. */
     private static Stamp stampNow(ChangeContext change) {
         return new Stamp(change.stamp().by(), Instant.now());
     }
@@ -234,7 +249,7 @@ public final class BackupRestorer {
             entities.start(
                     SnapshotWorkflow.TYPE,
                     workflowId,
-                    SnapshotState.from(change.cluster(), saved, context, change.stamp()),
+                    SnapshotState.askedFor(SnapshotRequest.toRestore(change.cluster(), saved, context, change.stamp())),
                     saved.plugin());
             if (entities.living(workflowId, SnapshotState.class)
                     .filter(found -> !found.state().ended())
@@ -257,6 +272,7 @@ public final class BackupRestorer {
         fields.put("secrets", volume -> volume.spec().credentials());
         fields.put("ownership", volume -> Optional.ofNullable(volume.spec().ownership()));
         fields.put("labels", volume -> volume.spec().labels());
+fields.put("autoGrow", volume -> Optional.ofNullable(volume.spec().autoGrow()));
         fields.put("protected", SavedVolume::isProtected);
         fields.values().removeIf(field -> field.apply(saved).equals(field.apply(present)));
         return fields.isEmpty() ? null : "It has other values of: " + String.join(", ", fields.keySet()) + ".";

@@ -1,5 +1,7 @@
 package berth.api.service.change;
 
+import berth.temporal.UpdateSender;
+
 import berth.model.id.ClusterId;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
@@ -25,7 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Hands changes to Temporal: off the server's threads, each in its turn and within one deadline. */
-public final class ChangeSender {
+public final class ChangeSender implements UpdateSender {
     /** Temporal allows a run ten Updates in flight, and makes the next back off. The run may hold two. */
     private static final int UPDATES_PER_WORKFLOW = 8;
 
@@ -81,7 +83,8 @@ public final class ChangeSender {
         });
     }
 
-    public boolean command(String workflowId, Runnable update) {
+    @Override
+ public boolean command(String workflowId, Runnable update) {
         return update(workflowId, () -> {
                     update.run();
                     return true;
@@ -89,10 +92,7 @@ public final class ChangeSender {
                 .isPresent();
     }
 
-    public static Refusal stale(String workflowId) {
-        return ProblemCode.STALE_REQUEST.refusal(
-                "Workflow %s ended while the request was on its way. Send it again.", workflowId);
-    }
+
 
     private <T> T inTurn(ChangeContext change, ChangeTarget target, ChangeQueue.Turn turn, Supplier<T> send) {
         boolean gotThrough = true;

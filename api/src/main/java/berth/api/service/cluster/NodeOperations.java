@@ -1,5 +1,7 @@
 package berth.api.service.cluster;
 
+import berth.temporal.UpdateSender;
+
 import static java.util.Objects.requireNonNull;
 
 import berth.api.service.change.ChangeContext;
@@ -122,7 +124,7 @@ public final class NodeOperations {
         if (!sender.command(
                 workflowId,
                 () -> entities.running(NodeWorkflow.class, workflowId).order(order, change.stamp()))) {
-            throw ChangeSender.stale(workflowId);
+            throw UpdateSender.stale(workflowId);
         }
         lookup.forgetNode(cluster, name);
         if (entities.freezes().recent(cluster).isPresent()) {
@@ -199,7 +201,7 @@ public final class NodeOperations {
                 .orElse(node);
     }
 
-    private static NodeView view(StoredEntity<NodeState> node, Liveness liveness) {
+    public static NodeView view(StoredEntity<NodeState> node, Liveness liveness) {
         return node.state()
                 .view(
                         liveness.alive(TaskQueues.host(

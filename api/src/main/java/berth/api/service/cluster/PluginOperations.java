@@ -1,5 +1,10 @@
 package berth.api.service.cluster;
 
+import berth.model.secret.Credentials;
+import berth.model.report.ForeignSnapshot;
+
+import berth.temporal.UpdateSender;
+
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
@@ -93,7 +98,7 @@ public final class PluginOperations {
         if (!sender.command(
                 workflowId,
                 () -> entities.running(PluginWorkflow.class, workflowId).configure(settings, stamp))) {
-            throw ChangeSender.stale(workflowId);
+            throw UpdateSender.stale(workflowId);
         }
         lookup.forgetPlugin(cluster, name);
     }
@@ -125,7 +130,14 @@ public final class PluginOperations {
                         found.get(limit - 1).externalId().value());
     }
 
-    private PluginRef subject(PluginState plugin, Feature needed, String purpose) {
+    /** The same for snapshots. */
+public Page<ForeignSnapshot> foreignSnapshots(ClusterId cluster, PluginName name, Credentials credentials, int limit, @Nullable String after) {
+ PluginRef subject = subject(namedInPath(cluster, name), Feature.LIST_SNAPSHOTS, "list its snapshots");
+ List<ForeignSnapshot> found = lookup.inquire(Inquiries.Snapshots.class, subject, foreign -> foreign.ask(new StorageActivities.SnapshotQuestion(subject, credentials, null, limit + 1, after)));
+ return found.size() <= limit ? new Page<>(found, null) : new Page<>(found.subList(0, limit), found.get(limit - 1).externalId().value());
+}
+
+private PluginRef subject(PluginState plugin, Feature needed, String purpose) {
         plugin.info().require(needed, plugin.name(), purpose);
         if (plugin.info().settingsOrDefaults().nodeLocal()) {
             throw ProblemCode.MISSING_CAPABILITY.refusal(
@@ -141,14 +153,14 @@ public final class PluginOperations {
         return new PluginRef(
                 plugin.cluster(),
                 plugin.name(),
-                needed == Feature.LIST_VOLUMES ? LONGEST_INQUIRY : TemporalCalls.DEADLINE);
+                needed == Feature.GET_CAPACITY ? TemporalCalls.DEADLINE : LONGEST_INQUIRY);
     }
 
     private PluginState namedInPath(ClusterId cluster, PluginName name) {
         return EntityLookup.inPath(ProblemCode.UNKNOWN_PLUGIN, () -> lookup.plugin(cluster, name));
     }
 
-    private static PluginView view(PluginState plugin, Liveness liveness) {
+    public static PluginView view(PluginState plugin, Liveness liveness) {
         return plugin.view(
                 worker -> liveness.alive(TaskQueues.controller(plugin.cluster(), plugin.name()), worker),
                 node -> liveness.alive(TaskQueues.host(plugin.cluster(), node)));

@@ -32,7 +32,7 @@ public final class StoredVolumes {
                         .map(refusal -> ProblemCode.UNKNOWN_VOLUME.refusal(
                                 "Volume %s does not exist, because it was refused. %s", id, refusal.detail()))
                         .orElseGet(() -> ProblemCode.UNKNOWN_VOLUME.refusal(
-                                "Cluster %s has no volume %s. Check the ID with berth volume list, or PUT the volume first.",
+                                "Cluster %s has no volume %s. Check the ID with berth volume list, or create the volume first.",
                                 cluster, id)));
     }
 

@@ -1,5 +1,7 @@
 package berth.api.service.volume;
 
+import berth.temporal.UpdateSender;
+
 import static java.util.Objects.requireNonNull;
 
 import berth.api.service.change.ChangeContext;
@@ -91,7 +93,7 @@ public final class ClassOperations {
                             new WithStartWorkflowOperation<>(
                                     workflow::run, Start.fresh(new ClassState(cluster, name))));
                 })
-                .orElseThrow(() -> ChangeSender.stale(workflowId))
+                .orElseThrow(() -> UpdateSender.stale(workflowId))
                 .saved();
     }
 }

@@ -1,5 +1,18 @@
 package berth.api.service.volume;
 
+import berth.model.secret.Credentials;
+import berth.model.id.ExternalSnapshotId;
+import berth.temporal.FilteredList;
+import berth.model.id.NodeId;
+import java.util.Objects;
+import berth.model.id.PluginName;
+import java.util.function.Predicate;
+import berth.model.id.ScheduleName;
+import berth.temporal.SnapshotStarter;
+
+import berth.temporal.CopyGuard;
+import berth.temporal.UpdateSender;
+
 import static java.util.Objects.requireNonNull;
 
 import berth.api.service.change.ChangeContext;
@@ -47,7 +60,14 @@ public final class SnapshotOperations {
     private final WorkflowWaiter waiter;
     private final CopyGuard copies;
 
-    public SnapshotOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter) {
+    /** What a PUT asks for. */
+public sealed interface Wanted {}
+
+public record Taken(VolumeId volume, Map<String, String> parameters) implements Wanted {}
+
+public record Registered(PluginName plugin, ExternalSnapshotId externalId, @Nullable NodeId node, Credentials credentials) implements Wanted {}
+
+public SnapshotOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter) {
         this.entities = entities;
         this.lookup = lookup;
         this.sender = sender;
@@ -67,32 +87,28 @@ public final class SnapshotOperations {
                                 cluster, name)));
     }
 
-    public Page<SnapshotView> list(ClusterId cluster, int limit, @Nullable String after) {
-        return entities.list(Attributes.living(SnapshotWorkflow.TYPE, cluster), SnapshotState.class, limit, after)
-                .map(page -> page.stream()
-                        .flatMap(each -> find(Optional.of(each)).stream())
-                        .sorted(Comparator.comparing(SnapshotView::name))
-                        .toList());
-    }
+public Page<SnapshotView> list(ClusterId cluster, @Nullable VolumeId volume, @Nullable ScheduleName schedule, int limit, @Nullable String after) {
+ String query = Attributes.living(SnapshotWorkflow.TYPE, cluster);
+ Predicate<SnapshotState> filter = snapshot -> (volume == null || volume.equals(snapshot.request().volume())) && (schedule == null || Optional.ofNullable(snapshot.request().scheduled()).filter(origin -> origin.schedule().equals(schedule)).isPresent());
+ return (volume == null && schedule == null ? entities.list(query, SnapshotState.class, limit, after) : new FilteredList<>(entities, query, SnapshotState.class, filter).page(limit, after))
+  .map(page -> page.stream().flatMap(each -> find(Optional.of(each)).stream()).sorted(Comparator.comparing(SnapshotView::name)).toList());
+}
 
     public CompletableFuture<ChangeResult<SnapshotView>> put(
-            ChangeContext change, SnapshotName name, VolumeId volume, Map<String, String> parameters) {
-        String workflowId = WorkflowIds.snapshot(change.cluster(), name);
+            ChangeContext change, SnapshotName name, Wanted wanted) {
+String workflowId = WorkflowIds.snapshot(change.cluster(), name);
         return sender.submit(change, ChangeTarget.of(workflowId), () -> {
             Optional<SnapshotState> existing = resume(workflowId);
-            if (existing.isPresent()) {
-                existing.get().checkRepeat(volume, parameters);
-            } else {
-                take(
-                        change,
-                        name,
-                        workflowId,
-                        new SourceResolver(entities, change.cluster())
-                                .volume(volume, "volume")
-                                .state(),
-                        parameters);
-            }
-            return waiter.until(workflowId, SnapshotState.class, change.waitLeft(), read -> {
+            if (existing.isEmpty()) {
+ // The run that a later DELETE ended cannot refuse this request itself.
+ entities.read(workflowId, SnapshotState.class).ifPresent(last -> last.state().requireNotOvertaken(change.stamp()));
+}
+if (wanted instanceof Taken taken) {
+ existing.ifPresentOrElse(found -> found.checkRepeat(taken.volume, taken.parameters, null), () -> take(change, name, taken));
+} else if (wanted instanceof Registered registered) {
+ existing.ifPresentOrElse(found -> found.checkRepeat(null, Map.of(), found.request().plugin().equals(registered.plugin) ? registered.externalId : null), () -> register(change, name, registered));
+}
+return waiter.until(workflowId, SnapshotState.class, change.waitLeft(), read -> {
                 SnapshotView view = find(read)
                         .orElseThrow(() -> read.flatMap(ended -> ended.state().refusal())
                                 .map(Refusal::new)
@@ -105,7 +121,7 @@ public final class SnapshotOperations {
 
     /** The value is empty if there was no such snapshot. {@code force} gives up on a call that the driver keeps refusing. */
     public CompletableFuture<ChangeResult<Optional<SnapshotView>>> delete(
-            ChangeContext change, SnapshotName name, boolean force) {
+            ChangeContext change, SnapshotName name, boolean force, boolean destroy) {
         String workflowId = WorkflowIds.snapshot(change.cluster(), name);
         return sender.submit(change, ChangeTarget.of(workflowId), () -> {
             entities.freezes().requireThawed(change.cluster(), "snapshot is deleted");
@@ -130,8 +146,8 @@ public final class SnapshotOperations {
             }
             if (!sender.command(
                     workflowId,
-                    () -> entities.running(SnapshotWorkflow.class, workflowId).delete(force, change.stamp()))) {
-                throw ChangeSender.stale(workflowId);
+                    () -> entities.running(SnapshotWorkflow.class, workflowId).delete(force, change.stamp(), destroy))) {
+                throw UpdateSender.stale(workflowId);
             }
             return waiter.until(workflowId, SnapshotState.class, change.waitLeft(), read -> {
                 Optional<StoredEntity<SnapshotState>> same = read.filter(each ->
@@ -143,7 +159,7 @@ public final class SnapshotOperations {
         });
     }
 
-    static Optional<SnapshotView> find(Optional<StoredEntity<SnapshotState>> read) {
+    public static Optional<SnapshotView> find(Optional<StoredEntity<SnapshotState>> read) {
         return read.filter(each -> each.living() && !each.state().ended())
                 .map(each -> each.state().view(each.seen()));
     }
@@ -161,13 +177,13 @@ public final class SnapshotOperations {
                             !info.settingsOrDefaults().equals(snapshot.state().pluginSettings()))
                     .ifPresent(info -> TemporalCalls.ifRunning(() ->
                             entities.running(SnapshotWorkflow.class, workflowId).controllerChanged(info)));
-            entities.living(WorkflowIds.volume(request.cluster(), request.volume()), VolumeState.class)
+            Optional.ofNullable(request.volume()).flatMap(id -> entities.living(WorkflowIds.volume(request.cluster(), id), VolumeState.class))
                     .map(StoredEntity::state)
                     .filter(volume -> volume.plugin().equals(request.plugin())
                             && !volume.spec()
                                     .credentials()
                                     .equals(snapshot.state().credentials())
-                            && request.source().equals(volume.externalId()))
+                            && Objects.equals(request.source(), volume.externalId()))
                     .ifPresent(volume -> sender.command(
                             workflowId,
                             () -> entities.running(SnapshotWorkflow.class, workflowId)
@@ -176,52 +192,14 @@ public final class SnapshotOperations {
         return found.map(StoredEntity::state);
     }
 
-    private void take(
-            ChangeContext change,
-            SnapshotName name,
-            String workflowId,
-            VolumeState source,
-            Map<String, String> parameters) {
-        source.phase().requireCopyable("Volume " + source.id());
-        // The run that a later DELETE ended cannot refuse this request itself.
-        entities.read(workflowId, SnapshotState.class)
-                .ifPresent(last -> last.state().requireNotOvertaken(change.stamp()));
-        ClusterContext context = lookup.clusterContext(change.cluster(), source.plugin());
-        source.spec().requireHome(source.id(), context.plugin());
-        SnapshotRequest request = new SnapshotRequest(
-                change.cluster(),
-                name,
-                UUID.randomUUID().toString(),
-                source.id(),
-                source.plugin(),
-                requireNonNull(source.externalId()),
-                source.spec().home(context.plugin()).orElse(null),
-                parameters,
-                source.spec().credentials(),
-                context,
-                change.stamp());
-        SnapshotState.checkCreate(request, Instant.now());
-        Dependant copy = new Dependant(workflowId, request.uid(), "Snapshot " + name, change.stamp());
-        copies.whileRecorded(WorkflowIds.volume(change.cluster(), source.id()), copy, () -> {
-            define(workflowId, request);
-            return entities.read(workflowId, SnapshotState.class)
-                    .filter(made -> !made.state().request().uid().equals(copy.uid()))
-                    .isEmpty();
-        });
-    }
+private void take(ChangeContext change, SnapshotName name, Taken taken) {
+ VolumeState source = new SourceResolver(entities, change.cluster()).volume(taken.volume, "volume").state();
+ new SnapshotStarter(entities, sender).take(name, source, taken.parameters, lookup.clusterContext(change.cluster(), source.plugin()), change.stamp(), null);
+}
 
-    private void define(String workflowId, SnapshotRequest request) {
-        boolean accepted = sender.command(workflowId, () -> {
-            SnapshotWorkflow workflow =
-                    entities.starting(SnapshotWorkflow.class, request.cluster(), workflowId, request.plugin());
-            WorkflowClient.executeUpdateWithStart(
-                    workflow::define,
-                    request,
-                    EntityClient.toCompletion(),
-                    new WithStartWorkflowOperation<>(workflow::run, Start.<SnapshotState>fresh(null)));
-        });
-        if (!accepted) {
-            throw ChangeSender.stale(workflowId);
-        }
-    }
+private void register(ChangeContext change, SnapshotName name, Registered registered) {
+ new SnapshotStarter(entities, sender).define(new SnapshotRegistration(entities, lookup).request(change, name, registered));
+}
+
+
 }

@@ -1,5 +1,12 @@
 package berth.api.service.volume;
 
+import java.util.ArrayList;
+import berth.model.id.ExternalSnapshotId;
+import java.util.List;
+import berth.model.id.SnapshotName;
+
+import static java.util.Objects.requireNonNull;
+
 import berth.api.service.lookup.StoredVolumes;
 import berth.model.csi.Capacity;
 import berth.model.id.ClusterId;
@@ -70,15 +77,8 @@ final class SourceResolver {
                     "source is for a volume that is created, and externalId for one that exists. Give only one.");
         }
         if (source.snapshot() != null) {
-            Optional<StoredEntity<SnapshotState>> read =
-                    entities.read(WorkflowIds.snapshot(cluster, source.snapshot()), SnapshotState.class);
-            read.ifPresent(found -> entities.reviveIfTerminated(
-                    SnapshotWorkflow.TYPE, found, found.state().request().plugin()));
-            SnapshotView snapshot = SnapshotOperations.find(read)
-                    .orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal(
-                            "source.snapshot %s does not exist. Check the name with berth snapshot list.",
-                            source.snapshot()));
-            requireFit(
+            SnapshotView snapshot = snapshot(source.snapshot(), "source.snapshot");
+requireFit(
                     plugin,
                     asked,
                     "Snapshot " + source.snapshot(),
@@ -118,20 +118,25 @@ final class SourceResolver {
                     .filter(StoredEntity::running)
                     .map(StoredEntity::workflowId);
         }
-        Threads.pause(LostWorkflows.LIST_LAG);
-        return entities
-                .all(
-                        Attributes.living(SnapshotWorkflow.TYPE, cluster) + " AND "
-                                + Attributes.is(Attributes.PLUGIN, plugin),
-                        SnapshotState.class)
-                .stream()
-                .filter(each -> each.running()
-                        && Objects.equals(each.state().view(each.seen()).externalId(), source.externalSnapshot()))
-                .map(StoredEntity::workflowId)
-                .findFirst();
-    }
+        return snapshotWith(plugin, requireNonNull(source.externalSnapshot())).map(name -> WorkflowIds.snapshot(cluster, name));
+}
 
-    /** A volume that a request's body names. */
+/** The snapshot that berth knows by a driver's ID. */
+Optional<SnapshotName> snapshotWith(PluginName plugin, ExternalSnapshotId externalId) {
+ Threads.pause(LostWorkflows.LIST_LAG);
+ List<SnapshotName> found = new ArrayList<>();
+ entities.scan(Attributes.living(SnapshotWorkflow.TYPE, cluster) + " AND " + Attributes.is(Attributes.PLUGIN, plugin), SnapshotState.class, each -> SnapshotOperations.find(Optional.of(each)).filter(view -> each.running() && externalId.equals(view.externalId())).ifPresent(view -> found.add(view.name())));
+ return found.stream().findFirst();
+}
+
+/** A snapshot that a request's body names. */
+SnapshotView snapshot(SnapshotName name, String field) {
+ Optional<StoredEntity<SnapshotState>> read = entities.read(WorkflowIds.snapshot(cluster, name), SnapshotState.class);
+ read.ifPresent(found -> entities.reviveIfTerminated(SnapshotWorkflow.TYPE, found, found.state().request().plugin()));
+ return SnapshotOperations.find(read).orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal("%s %s does not exist. Check the name with berth snapshot list.", field, name));
+}
+
+/** A volume that a request's body names. */
     StoredEntity<VolumeState> volume(VolumeId id, String field) {
         return StoredVolumes.present(entities.read(WorkflowIds.volume(cluster, id), VolumeState.class))
                 .orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal(
@@ -139,7 +144,7 @@ final class SourceResolver {
     }
 
     /** A copy is at least as large as its origin. */
-    private static void requireFit(
+    static void requireFit(
             PluginName wanted, Capacity asked, String origin, PluginName plugin, Phase phase, long bytes) {
         phase.requireCopyable(origin);
         if (!plugin.equals(wanted)) {

@@ -90,7 +90,7 @@ final class VolumeDefiner {
                 fields.labels(),
                 request.className(),
                 locality,
-                fields.ownership());
+                fields.ownership(), fields.autoGrow());
         return new DefineRequest(
                 cluster,
                 id,
@@ -101,7 +101,7 @@ final class VolumeDefiner {
                 fields.isProtected(),
                 source.workflowId(),
                 context,
-                change.stamp());
+                change.stamp(), null);
     }
 
     private VolumeFields withClass(ClusterId cluster, VolumeRequest request, @Nullable VolumeSpec existing) {

@@ -1,5 +1,12 @@
 package berth.api.service.volume;
 
+import berth.temporal.FilteredList;
+import berth.model.id.PluginName;
+import berth.temporal.VolumeHistory;
+
+import berth.temporal.CopyGuard;
+import berth.temporal.UpdateSender;
+
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
@@ -73,16 +80,27 @@ public final class VolumeOperations {
         return StoredVolumes.view(lookup.volume(cluster, id));
     }
 
-    /** Pages go from the most recently active to the least; each is sorted by ID. */
-    public Page<VolumeView> list(ClusterId cluster, int limit, @Nullable String after) {
-        return entities.list(Attributes.living(VolumeWorkflow.TYPE, cluster), VolumeState.class, limit, after)
-                .map(page -> StoredVolumes.views(entities, page));
-    }
+/** What a list of volumes is limited to. */
+public record Filter(Map<String, String> labels, @Nullable PluginName plugin, @Nullable Phase state) {}
 
-    public List<TimelineEntry> timeline(ClusterId cluster, VolumeId id) {
-        String workflowId = lookup.volume(cluster, id).workflowId();
-        return TemporalCalls.call(entities.running(VolumeWorkflow.class, workflowId)::timeline);
-    }
+/** Pages go from the most recently active to the least; each is sorted by ID. */
+public Page<VolumeView> list(ClusterId cluster, Filter filter, int limit, @Nullable String after) {
+ String query = Attributes.living(VolumeWorkflow.TYPE, cluster) + (filter.plugin == null ? "" : " AND " + Attributes.is(Attributes.PLUGIN, filter.plugin));
+ Page<StoredEntity<VolumeState>> listed = filter.labels.isEmpty() && filter.state == null ? entities.list(query, VolumeState.class, limit, after)
+  : new FilteredList<>(entities, query, VolumeState.class, volume -> volume.spec().labels().entrySet().containsAll(filter.labels.entrySet()) && (filter.state == null || volume.phase() == filter.state)).page(limit, after);
+ return listed.map(page -> StoredVolumes.views(entities, page));
+}
+
+/** With {@code last}, only that many of the newest. It has the deleted volumes of this ID too. */
+public Page<TimelineEntry> timeline(ClusterId cluster, VolumeId id, @Nullable Integer last, int limit, @Nullable String after) {
+ String workflowId = WorkflowIds.volume(cluster, id);
+ Page<TimelineEntry> page = entities.latestRun(workflowId).map(run -> new VolumeHistory(entities, workflowId, run))
+  .map(history -> last == null ? history.page(limit, after) : new Page<>(history.last(last), null)).orElse(new Page<>(List.of(), null));
+ if (page.items().isEmpty() && after == null) {
+  lookup.volume(cluster, id);
+ }
+ return page;
+}
 
     public List<VolumeStats> stats(ClusterId cluster, VolumeId id) {
         VolumeState volume = lookup.volume(cluster, id).state();
@@ -160,7 +178,7 @@ public final class VolumeOperations {
             if (!sender.command(
                     workflowId,
                     () -> entities.running(VolumeWorkflow.class, workflowId).delete(deletion))) {
-                throw ChangeSender.stale(workflowId);
+                throw UpdateSender.stale(workflowId);
             }
             return waiter.until(workflowId, VolumeState.class, change.waitLeft(), read -> {
                 Optional<StoredEntity<VolumeState>> same =
@@ -199,14 +217,14 @@ public final class VolumeOperations {
                     "volume " + volume.id(),
                     source -> source.externalVolume() != null
                             && source.externalVolume().equals(volume.externalId()),
-                    snapshot -> snapshot.request().volume().equals(volume.id()));
+                    snapshot -> volume.id().equals(snapshot.request().volume()));
         }
     }
 
     private VolumeWorkflow.Defined defineAsCopy(String workflowId, DefineRequest definition, boolean isNew) {
         Supplier<VolumeWorkflow.Defined> define =
                 Suppliers.memoize(() -> sender.update(workflowId, () -> define(workflowId, definition, isNew))
-                        .orElseThrow(() -> ChangeSender.stale(workflowId)));
+                        .orElseThrow(() -> UpdateSender.stale(workflowId)));
         if (definition.source() != null) {
             Dependant copy =
                     new Dependant(workflowId, definition.uid(), "Volume " + definition.id(), definition.stamp());

@@ -61,7 +61,7 @@ final class Scratch {
 
     SnapshotJson snapshot(Map<String, String> parameters) {
         note(new Made("snapshot", id, null));
-        return changes.put("snapshot " + id, ApiRoute.snapshot(id), new SnapshotBody(id, parameters));
+        return changes.put("snapshot " + id, ApiRoute.snapshot(id), SnapshotBody.of(id, parameters));
     }
 
     /** Each has a name of its own, and so a path that no other host has had. */

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** One record of a backup, which is one line of its file. */
 public record BackupRecordJson(
         @JsonPropertyDescription(
-                "plugin, class, volume, snapshot, or skipped for one that is being created or deleted.")
+                "plugin, class, volume, snapshot, schedule, or skipped for one that is being created or deleted.")
         String kind,
 
         String name,
@@ -21,6 +21,7 @@ public record BackupRecordJson(
     public static final String CLASS = "class";
     public static final String VOLUME = "volume";
     public static final String SNAPSHOT = "snapshot";
+ public static final String SCHEDULE = "schedule";
     public static final String SKIPPED = "skipped";
 
     /** Of one request to restore, and so of one record. */

@@ -1,5 +1,7 @@
 package berth.model.rest.volume;
 
+import berth.model.rest.volume.VolumeBody.Range;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
@@ -35,7 +37,7 @@ public record ClassJson(
         Map<String, String> secrets,
 
         @Nullable Map<String, String> labels,
-        @JsonProperty("protected") @Nullable Boolean isProtected) {
+        @JsonProperty("protected") @Nullable Boolean isProtected, @Nullable AutoGrowJson autoGrow) {
 
     /** The fields of {@code volume} that a class can have. */
     public static ClassJson of(@Nullable String name, VolumeBody volume) {
@@ -57,7 +59,7 @@ public record ClassJson(
                 volume.secretsRefs(),
                 volume.secrets(),
                 volume.labels(),
-                volume.isProtected());
+                volume.isProtected(), volume.autoGrow());
     }
 
     /** A volume with these fields and no others. */
@@ -83,7 +85,7 @@ public record ClassJson(
                 secretsRefs,
                 secrets,
                 labels,
-                isProtected);
+                isProtected, autoGrow);
     }
 
     /** The default would print secrets. */

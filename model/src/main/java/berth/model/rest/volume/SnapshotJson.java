@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** A snapshot as the API answers it. Its states are those of a {@link VolumeJson}. */
 public record SnapshotJson(
         String name,
-        String volume,
+        @JsonPropertyDescription("Absent if it was registered.") @Nullable String volume,
+ @JsonPropertyDescription("The schedule that took it.") @Nullable String schedule,
         String plugin,
 
         @JsonPropertyDescription("Where it lives, if its volume is node-local.") @Nullable

@@ -35,6 +35,7 @@ public final class VolumeBodyBuilder {
     private @Nullable Long minBytes;
     private @Nullable Long maxBytes;
     private @Nullable Boolean isProtected;
+ private @Nullable AutoGrowJson autoGrow;
 
     public VolumeBodyBuilder context(Map<String, String> more) {
         context.putAll(more);
@@ -161,6 +162,11 @@ public final class VolumeBodyBuilder {
         return this;
     }
 
+    public VolumeBodyBuilder autoGrow(@Nullable AutoGrowJson value) {
+        autoGrow = value;
+        return this;
+    }
+
     /** The API accepts one source at most. */
     public long sourceCount() {
         return Stream.of(fromSnapshot, fromVolume, fromExternalSnapshot, fromExternalVolume)
@@ -193,7 +199,7 @@ public final class VolumeBodyBuilder {
                 unlessEmpty(secretsRefs),
                 unlessEmpty(secrets),
                 unlessEmpty(labels),
-                isProtected);
+                isProtected, autoGrow);
     }
 
     private static @Nullable Map<String, String> unlessEmpty(Map<String, String> map) {

@@ -52,6 +52,8 @@ public record VolumeJson(
         @JsonPropertyDescription("That of its first abnormal attachment.") @Nullable
         ConditionJson condition,
 
+        @Nullable AutoGrowJson autoGrow,
+        @JsonPropertyDescription("The volume with the data that its last revert replaced, until its next attach.") @Nullable String replaced,
         List<AttachmentJson> attachments,
         @Nullable String step,
         @Nullable Integer attempts,

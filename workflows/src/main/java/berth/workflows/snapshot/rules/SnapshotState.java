@@ -1,5 +1,7 @@
 package berth.workflows.snapshot.rules;
 
+import berth.model.id.ExternalSnapshotId;
+
 import static java.util.Objects.requireNonNull;
 
 import berth.model.csi.CsiRpc;
@@ -91,62 +93,33 @@ public final class SnapshotState extends EntityState implements Entity {
         this.context = request.context();
     }
 
-    public static SnapshotState from(ClusterId cluster, SavedSnapshot saved, ClusterContext context, Stamp stamp) {
-        SnapshotState state = new SnapshotState(new SnapshotRequest(
-                cluster,
-                saved.name(),
-                saved.uid(),
-                saved.volume(),
-                saved.plugin(),
-                saved.source(),
-                saved.home(),
-                saved.parameters(),
-                saved.credentials(),
-                context,
-                stamp));
-        state.answer =
-                new Reply.Snapshotted(saved.externalId(), saved.sizeBytes(), saved.createdAt(), true, saved.inGroup());
-        state.exists.set(Fact.YES);
-        state.phase = Phase.READY;
-        state.sourceReleased = true;
+    public static SnapshotState askedFor(SnapshotRequest request) {
+        SnapshotState state = new SnapshotState(request);
+        if (request.existing() != null) {
+            state.answer = request.existing();
+            state.exists.set(Fact.YES);
+            state.phase = Phase.READY;
+            state.sourceReleased = true;
+        }
         return state;
     }
 
     /** Empty unless it is ready. */
     public Optional<SavedSnapshot> saved() {
-        return Optional.ofNullable(answer)
-                .filter(made -> phase == Phase.READY)
-                .map(made -> new SavedSnapshot(
-                        request.name(),
-                        request.uid(),
-                        request.volume(),
-                        request.plugin(),
-                        request.source(),
-                        request.home(),
-                        request.parameters(),
-                        credentials,
-                        made.snapshotId(),
-                        made.sizeBytes(),
-                        made.createdAt(),
-                        made.inGroup()));
+        return Optional.ofNullable(answer).filter(made -> phase == Phase.READY).map(made -> request.saved(made, credentials));
     }
 
     public static void checkCreate(SnapshotRequest request, Instant now) {
         request.stamp().requireFresh(now);
-        request.context().controller().require(Feature.CREATE_DELETE_SNAPSHOT, request.plugin(), "take a snapshot");
+        request.context().controller().require(Feature.CREATE_DELETE_SNAPSHOT, request.plugin(), request.registered() ? "restore a snapshot" : "take a snapshot");
     }
 
     /** Throws {@link Refusal} unless a PUT with these values repeats the one that made this snapshot. */
-    public void checkRepeat(VolumeId volume, Map<String, String> parameters) {
+    public void checkRepeat(@Nullable VolumeId volume, Map<String, String> parameters, @Nullable ExternalSnapshotId registeredAs) {
         if (phase == Phase.DELETING || phase == Phase.DELETED) {
-            throw ProblemCode.SNAPSHOT_CONFLICT.refusal(
-                    "Snapshot %s is being deleted. Wait until it is gone.", request.name());
+            throw ProblemCode.SNAPSHOT_CONFLICT.refusal("Snapshot %s is being deleted. Wait until it is gone.", request.name());
         }
-        if (!volume.equals(request.volume()) || !parameters.equals(request.parameters())) {
-            throw ProblemCode.SNAPSHOT_CONFLICT.refusal(
-                    "Snapshot %s exists, of volume %s with its own parameters. Use another name, or delete it first.",
-                    request.name(), request.volume());
-        }
+        request.requireSame(volume, parameters, registeredAs);
     }
 
     /** For a PUT that follows this snapshot's deletion. */
@@ -197,7 +170,11 @@ public final class SnapshotState extends EntityState implements Entity {
         puts.add(stamp);
     }
 
-    public void askedToDelete(boolean force, Stamp stamp) {
+    /** The data of one that was registered stays, unless {@code destroy} is set. */
+    public void askedToDelete(boolean force, Stamp stamp, boolean destroy) {
+        if (request.registered() && !destroy && phase == Phase.READY) {
+            exists.set(Fact.NO);
+        }
         deletions.add(stamp);
         delete(force);
     }
@@ -205,7 +182,7 @@ public final class SnapshotState extends EntityState implements Entity {
     /** A DELETE whose sender found no snapshot, and was answered 200. This one was made in that moment. */
     public void deleteIfAllowed(Stamp stamp) {
         if (!puts.anyAfter(stamp) && dependants.all().isEmpty()) {
-            askedToDelete(false, stamp);
+            askedToDelete(false, stamp, false);
         }
     }
 
@@ -258,7 +235,7 @@ public final class SnapshotState extends EntityState implements Entity {
         // Only an API that names itself has recorded the snapshot on its volume.
         if (!needsSource() && !sourceReleased && request.stamp().api() != null) {
             sourceReleased = true;
-            send(new Message.CopyDone(WorkflowIds.volume(cluster(), request.volume()), request.uid()));
+            send(new Message.CopyDone(WorkflowIds.volume(cluster(), request.subject()), request.uid()));
         }
     }
 
@@ -281,12 +258,12 @@ public final class SnapshotState extends EntityState implements Entity {
         RetryState retry = retry(kind);
         if (kind.undoes()) {
             Call.DeleteSnapshot call = new Call.DeleteSnapshot(
-                    window, request.volume(), requireNonNull(answer).snapshotId(), credentials);
+                    window, request.subject(), requireNonNull(answer).snapshotId(), credentials);
             return Optional.of(DELETE.step(call, request.plugin(), null, retry).homedOn(request.home()));
         }
         String name = Names.forDriver(request.name().value(), request.uid());
         Call.CreateSnapshot call = new Call.CreateSnapshot(
-                window, request.volume(), request.source(), name, request.parameters(), credentials);
+                window, request.subject(), requireNonNull(request.source()), name, request.parameters(), credentials);
         return Optional.of(CREATE.step(call, request.plugin(), null, retry).homedOn(request.home()));
     }
 
@@ -325,7 +302,7 @@ public final class SnapshotState extends EntityState implements Entity {
                             CsiRpc.CREATE_SNAPSHOT, failure.error().code())) {
                 exists.set(Fact.NO);
             }
-            refuse(callee().refusal(failure, "volume " + request.volume()));
+            refuse(callee().refusal(failure, "volume " + request.subject()));
         }
         if (!failure.blameless()) {
             exists.roundFailed(ended, failure, action == RetryTable.Action.PARK, now);

@@ -1,5 +1,8 @@
 package berth.workflows.snapshot.rules;
 
+import berth.workflows.entity.EarlierRun;
+import berth.model.id.ScheduleName;
+
 import berth.model.id.ExternalSnapshotId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
@@ -13,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** A snapshot as users see it. {@code sizeBytes} is 0 if unknown. */
 public record SnapshotView(
         SnapshotName name,
-        VolumeId volume,
+        @Nullable VolumeId volume,
         PluginName plugin,
         @Nullable NodeId home,
         @Nullable ExternalSnapshotId externalId,
         Phase state,
         long sizeBytes,
         @Nullable Instant createdAt,
-        Progress progress) {}
+        Progress progress, @Nullable ScheduleName schedule, Instant askedAt, @Nullable EarlierRun stepsIn) {}

@@ -37,14 +37,11 @@ final class SnapshotViews {
                 answer == null ? null : answer.createdAt(),
                 snapshot.refusal()
                         .map(why -> progress.prefaced(why.detail(), null))
-                        .orElse(progress));
+                        .orElse(progress), request.scheduled() == null ? null : request.scheduled().schedule(), request.stamp().sentAt(), snapshot.stepsIn());
     }
 
     String details() {
-        return Markdown.text("%s of volume %s is %s. %s"
-                .formatted(
-                        request.name(),
-                        request.volume(),
+        return Markdown.text("%s%s is %s. %s".formatted(request.name(), request.registered() ? "" : " of volume " + request.volume(),
                         Kebab.of(snapshot.phase()),
                         Objects.toString(view().progress().reason(), "")));
     }

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** Who may attach, and whose turn it is. This is what keeps a single-writer volume off a second node. */
 public final class Admission {
-    /** Each attachment is in the memo, which is written whole. */
+    /** Each attachment is in the state, which Temporal limits to 2 MB. */
     static final int MOST_ATTACHMENTS = 256;
 
     private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(10);
@@ -46,6 +46,7 @@ public final class Admission {
     /** The settings of a new attachment. Throws {@link Refusal} if it cannot be accepted. */
     public static AttachmentSpec accept(VolumeState state, AttachRequest request) {
         state.requireAlive();
+ state.revert().requireNone(state.id(), "attach it");
         NodeInfo node = newest(state, request.node());
         node.requireOpen(state.plugin());
         node.requireNewEnough(state.spec(), state.context().plugin());
@@ -63,7 +64,7 @@ public final class Admission {
                 .findFirst();
         if (holder.isPresent()) {
             throw ProblemCode.VOLUME_IN_USE.refusal(
-                    "Volume %s is held by %s, as %s. Detach that first, or set \"queue\": true to wait for it.",
+                    "Volume %s is held by %s, as %s. Detach that first, or queue to wait for it (--queue).",
                     state.id(), holder.get(), holder.get().spec().capability());
         }
         return spec;
@@ -71,17 +72,12 @@ public final class Admission {
 
     /** Why an accepted attachment's turn has not come. Turns go in the order of the requests. */
     public static Optional<Blocker> blocker(VolumeState state, Attachment waiting) {
-        for (Attachment earlier :
-                state.attachments().subList(0, state.attachments().indexOf(waiting))) {
-            if (!earlier.failed()
-                    && (earlier.name().equals(waiting.name()) || conflicts(state, waiting.spec(), earlier))) {
-                String format = !earlier.admitted()
-                        ? "Volume %s is promised first to %s."
-                        : earlier.leaving()
-                                ? "Volume %s is held by %s, which is detaching."
-                                : "Volume %s is held by %s.";
-                return Optional.of(new Blocker(WaitingFor.VOLUME, format.formatted(state.id(), earlier)));
-            }
+        Attachment earlier = ahead(state, waiting).orElse(null);
+        if (earlier != null) {
+            String format = !earlier.admitted()
+                    ? "Volume %s is promised first to %s."
+                    : earlier.leaving() ? "Volume %s is held by %s, which is detaching." : "Volume %s is held by %s.";
+            return Optional.of(new Blocker(WaitingFor.VOLUME, format.formatted(state.id(), earlier)));
         }
         Optional<NodePlacement> writable = writableElsewhere(state, waiting.spec());
         if (writable.isPresent()) {
@@ -100,6 +96,14 @@ public final class Admission {
                         WaitingFor.VOLUME,
                         "Volume %s is being detached from node %s, where berth has no record of it."
                                 .formatted(state.id(), stray.node())));
+    }
+
+    /** The first attachment that must go before this one can have its turn. */
+    public static Optional<Attachment> ahead(VolumeState state, Attachment waiting) {
+        return state.attachments().stream()
+                .takeWhile(earlier -> !earlier.equals(waiting))
+                .filter(earlier -> !earlier.failed() && (earlier.name().equals(waiting.name()) || conflicts(state, waiting.spec(), earlier)))
+                .findFirst();
     }
 
     public static Optional<String> outsideTopology(VolumeState state, NodeInfo node) {

@@ -128,7 +128,7 @@ public class Planner {
                     new Blocker(
                             WaitingFor.OPERATOR,
                             "Plugin " + state.plugin()
-                                    + " lacks CREATE_DELETE_VOLUME. To forget the volume and keep its data, delete it with force."));
+                                    + " lacks CREATE_DELETE_VOLUME. To forget the volume and keep its data, force its deletion (--force)."));
         }
         if (kind == StepKind.MODIFY) {
             return state.storage().otherModificationUntil(now).map(Blocker::lateCall);

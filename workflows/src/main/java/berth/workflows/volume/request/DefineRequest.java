@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param keepFlags the body had no {@code mountFlags}
  * @param isProtected absent to keep it as it is
  * @param source the workflow on which this volume is recorded as a dependant
+ * @param spareOf the volume for whose revert this one is made
  */
 public record DefineRequest(
         ClusterId cluster,
@@ -28,11 +29,11 @@ public record DefineRequest(
         @Nullable Boolean isProtected,
         @Nullable String source,
         @JsonProperty("surroundings") ClusterContext context,
-        Stamp stamp) {
+        Stamp stamp, @Nullable VolumeId spareOf) {
     /** The spec of a new volume, with the name that its plugin's pattern gives it. */
     public VolumeSpec namedSpec() {
         NamePattern pattern = context.plugin().volumeName();
-        // An empty ownership is not kept.
+        // An empty ownership or autoGrow is not kept.
         VolumeSpec own = spec.amendedBy(spec);
         return pattern == null || spec.name() != null || spec.externalId() != null
                 ? own

@@ -63,7 +63,7 @@ final class SpecChanges {
             requireReady(state);
             requireDetached(state, "change its mountFlags or mountGroup");
         }
-        Capacity capacity = asked.capacity().equals(Capacity.ANY) ? old.capacity() : asked.capacity();
+        Capacity capacity = mergeCapacity(old, asked);
         if (!capacity.equals(old.capacity())) {
             requireResizable(state, capacity, controller);
         }
@@ -97,6 +97,10 @@ final class SpecChanges {
 
     static void requireDeletable(VolumeState state, DeleteRequest request) {
         requireDetached(state, "delete it");
+        // Deleting a spare that still has its own disk calls the revert off.
+        if (!state.revert().isSpare() || state.revert().given() != null) {
+            state.revert().requireNone(state.id(), "delete it");
+        }
         ClusterContext context = state.context().merge(request.context());
         if (request.destroy()) {
             state.spec().requireHome(state.id(), context.plugin());
@@ -115,7 +119,7 @@ final class SpecChanges {
         Map<String, Boolean> unchanged = new LinkedHashMap<>();
         unchanged.put("plugin", asked.plugin().equals(old.plugin()));
         unchanged.put(
-                "externalId", asked.externalId() == null || asked.externalId().equals(state.externalId()));
+                "externalId", asked.externalId() == null || asked.externalId().equals(state.externalId()) || asked.externalId().equals(old.externalId()));
         unchanged.put(
                 "name",
                 asked.name() == null
@@ -171,7 +175,7 @@ final class SpecChanges {
         }
     }
 
-    private static void requireResizable(VolumeState state, Capacity capacity, ControllerInfo controller) {
+    static void requireResizable(VolumeState state, Capacity capacity, ControllerInfo controller) {
         StorageState storage = state.storage();
         requireReady(state);
         if (capacity.min() < storage.confirmedCapacity().min()
@@ -211,12 +215,19 @@ final class SpecChanges {
         }
     }
 
-    private static void requireDetached(VolumeState state, String purpose) {
+    static void requireDetached(VolumeState state, String purpose) {
         state.attachments().stream().filter(each -> !each.failed()).findFirst().ifPresent(holder -> {
             throw ProblemCode.VOLUME_IN_USE.refusal(
                     "Volume %s is held by %s. To %s, %s.",
                     state.id(), holder, purpose, holder.leaving() ? "wait for that to detach" : "detach that first");
         });
+    }
+
+    /** A volume that grows by itself soon has more than its PUT asks for, which is then no request to shrink. */
+    private static Capacity mergeCapacity(VolumeSpec old, VolumeSpec asked) {
+        Capacity wanted = asked.capacity();
+        boolean outgrown = old.autoGrow() != null && wanted.min() < old.capacity().min() && (wanted.max() == 0 || wanted.max() >= old.capacity().min());
+        return wanted.equals(Capacity.ANY) ? old.capacity() : outgrown ? new Capacity(old.capacity().min(), wanted.max()) : wanted;
     }
 
     private static Credentials mergeSecrets(Credentials old, Credentials asked, boolean keep) {

@@ -41,7 +41,7 @@ final class Tombstones {
 
     void requireNew(DetachRequest request) {
         if (!request.stamp().sentAt().isAfter(names.getOrDefault(request.name(), Instant.MIN))) {
-            throw ProblemCode.STALE_REQUEST.refusal("This DELETE, or a later one, has arrived already.");
+            throw ProblemCode.STALE_REQUEST.refusal("This detach, or a later one, has arrived already.");
         }
     }
 

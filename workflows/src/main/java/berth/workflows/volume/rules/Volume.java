@@ -1,5 +1,8 @@
 package berth.workflows.volume.rules;
 
+import berth.workflows.ledger.RevertCall;
+import berth.workflows.step.StepKind;
+
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.report.TimelineEntry;
@@ -125,22 +128,22 @@ public final class Volume implements Entity {
 
     @Override
     public Optional<Step> begin(Instant now) {
-        return planner.next(state, now).map(task -> task.start(now));
+        return planner.next(state, now).map(task -> task.start(now)).or(() -> new Reverts(state, now).begin());
     }
 
     @Override
     public boolean stillWants(Step step) {
-        return taskOf(step).filter(planner::stillWants).isPresent();
+        return step.kind() == StepKind.REVERT || taskOf(step).filter(planner::stillWants).isPresent();
     }
 
     @Override
     public void succeeded(Step step, Reply reply, Instant now) {
-        taskOf(step).orElseThrow().succeeded(step, reply, now);
+        if (reply instanceof RevertCall.Outcome outcome) { new Reverts(state, now).succeeded((RevertCall) step.call(), outcome); } else { taskOf(step).orElseThrow().succeeded(step, reply, now); }
     }
 
     @Override
     public void failed(Step step, StepFailure failure, Instant now) {
-        taskOf(step).orElseThrow().failed(step, failure, now);
+        if (step.kind() == StepKind.REVERT) { state.revert().failed(failure, now); } else { taskOf(step).orElseThrow().failed(step, failure, now); }
     }
 
     @Override
@@ -155,7 +158,8 @@ public final class Volume implements Entity {
     @Override
     public void recover(Instant endedAt, Instant now) {
         new Recovery(state, new ClaimUpkeep(state, planner, now), endedAt).run();
-        state.note("Recovered from a terminated workflow", null, null, now);
+        state.revert().exchange().recover();
+ state.note("Recovered from a terminated workflow", null, null, now);
     }
 
     @Override
@@ -168,7 +172,7 @@ public final class Volume implements Entity {
                         Stream.of(ClaimUpkeep.expiry(each), each.lateUntil(now).orElse(null)));
         Stream<@Nullable Instant> timeouts = state.attachments().stream().map(Attachment::deadline);
         return Times.earliestAfter(
-                now, Stream.of(blockers, placements, timeouts).flatMap(each -> each));
+                now, Stream.of(blockers, placements, timeouts, Stream.ofNullable(state.revert().exchange().nextRetry())).flatMap(each -> each));
     }
 
     @Override
@@ -185,14 +189,18 @@ public final class Volume implements Entity {
     public Status status() {
         return Status.of(
                 state.phase(),
-                state.anyCallFailing()
-                        || state.attachments().stream().anyMatch(each -> VolumeViews.condition(state, each) != null)
+                state.anyCallFailing() || state.revert().exchange().retry() != null || state.attachments().stream().anyMatch(each -> VolumeViews.condition(state, each) != null)
                         || !state.outbox().unreachable().isEmpty());
     }
 
     @Override
     public VolumeState memo() {
         return state;
+    }
+
+    @Override
+    public List<TimelineEntry> takeEvents() {
+        return timeline.takeUnrecorded();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package berth.workflows.volume.rules;
 
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import berth.model.id.OwnerName;
@@ -58,6 +60,7 @@ public final class VolumeRequests {
         boolean changes = !SpecChanges.apply(state, request).equals(state.spec())
                 || (request.isProtected() != null && request.isProtected() != safeguards.isProtected());
         safeguards.checkPut(request.stamp(), state.id(), changes);
+ if (changes) { state.revert().requireNone(state.id(), "change it"); }
     }
 
     /** Returns the number of the change that the request waits for; 0 is the creation. */
@@ -71,6 +74,7 @@ public final class VolumeRequests {
             new Growth(state).growFileSystems();
         }
         if (!state.spec().equals(old)) {
+ if (!state.spec().capacity().equals(old.capacity()) || !Objects.equals(state.spec().autoGrow(), old.autoGrow())) { state.autoGrowth().rearm(); }
             state.note("Asked to change", null, request.stamp().by(), now);
             new VolumeEvents(state, now).retryNow();
         }
@@ -213,6 +217,7 @@ public final class VolumeRequests {
                 .toList()
                 .forEach(state::remove);
         new VolumeEvents(state, now).learn(state.place(request.node()), request.node());
-        return state.add(request, spec, now);
+        state.revert().forget();
+ return state.add(request, spec, now);
     }
 }

@@ -27,7 +27,7 @@ public record AttachmentView(
         @Nullable Instant restoredAt,
         boolean failing,
         Progress progress,
-        List<String> warnings) {
+        List<String> warnings, @Nullable AttachmentLinks links) {
     public enum State {
         @JsonEnumDefaultValue
         ATTACHING,
@@ -51,12 +51,12 @@ public record AttachmentView(
                 restoredAt,
                 false,
                 how,
-                warnings);
+                warnings, links);
     }
 
     /** One that was failing, once its undo is done. */
     public AttachmentView failed() {
         return new AttachmentView(
-                volume, name, uid, spec, State.FAILED, since, null, null, null, true, progress, warnings);
+                volume, name, uid, spec, State.FAILED, since, null, null, null, true, progress, warnings, links);
     }
 }

@@ -1,5 +1,7 @@
 package berth.workflows.volume.view;
 
+import berth.workflows.entity.EarlierRun;
+
 import berth.model.csi.Segments;
 import berth.model.id.AttachmentName;
 import berth.model.id.ExternalVolumeId;
@@ -35,7 +37,7 @@ public record VolumeView(
         List<AttachmentView> attachments,
         boolean settled,
         Progress progress,
-        List<String> warnings) {
+        List<String> warnings, @Nullable VolumeId replaced, @Nullable EarlierRun stepsIn) {
     /** The newest of that name: an older one may still be detaching. */
     public Optional<AttachmentView> attachment(AttachmentName attachmentName) {
         return attachments.stream()
@@ -77,6 +79,6 @@ public record VolumeView(
                 attachments,
                 settled,
                 other,
-                warnings);
+                warnings, replaced, stepsIn);
     }
 }

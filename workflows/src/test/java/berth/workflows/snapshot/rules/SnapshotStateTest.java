@@ -38,7 +38,7 @@ class SnapshotStateTest {
             Map.of(),
             Credentials.NONE,
             VolumeSamples.context(Feature.CREATE_DELETE_SNAPSHOT),
-            new Stamp("test", VolumeSamples.START)));
+            new Stamp("test", VolumeSamples.START), null, null));
     private Instant now = VolumeSamples.START;
 
     @Test
@@ -59,7 +59,7 @@ class SnapshotStateTest {
         assertThat(snapshot.view(Observation.at(now)).progress().lastError().code())
                 .isEqualTo(Code.UNAUTHENTICATED);
         assertThat(answer(false).kind()).isEqualTo(StepKind.CREATE_SNAPSHOT);
-        snapshot.askedToDelete(false, new Stamp("test", now));
+        snapshot.askedToDelete(false, new Stamp("test", now), false);
         assertThat(next().orElseThrow().kind()).isEqualTo(StepKind.DELETE_SNAPSHOT);
     }
 

@@ -1,15 +1,9 @@
-package berth.api.service.volume;
+package berth.temporal;
 
-import berth.api.service.change.ChangeSender;
 import berth.model.id.ClusterId;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.model.spec.Source;
-import berth.temporal.EntityClient;
-import berth.temporal.LostWorkflows;
-import berth.temporal.StoredEntity;
-import berth.temporal.TemporalCalls;
-import berth.temporal.Threads;
 import berth.workflows.entity.Dependants;
 import berth.workflows.message.Dependant;
 import berth.workflows.message.Stamp;
@@ -28,23 +22,28 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Keeps the source of a snapshot, clone or restore until the copy is cut. The source's own workflow refuses its deletion. */
-final class CopyGuard {
+public final class CopyGuard {
     private final EntityClient entities;
-    private final ChangeSender sender;
+    private final UpdateSender sender;
 
-    CopyGuard(EntityClient entities, ChangeSender sender) {
+    public CopyGuard(EntityClient entities, UpdateSender sender) {
         this.entities = entities;
         this.sender = sender;
     }
 
+    /** For a worker, which sends one Update at a time. */
+    public static CopyGuard direct(EntityClient entities) {
+        return new CopyGuard(entities, UpdateSender.DIRECT);
+    }
+
     /** Records the copy on its source, and then asks for it. {@code ask} returns whether it made that very record. */
-    void whileRecorded(String source, Dependant copy, BooleanSupplier ask) {
+    public void whileRecorded(String source, Dependant copy, BooleanSupplier ask) {
         if (!sender.command(
                 source,
                 () -> entities.client()
                         .newUntypedWorkflowStub(source)
                         .update(CopySource.ADD_DEPENDANT, Void.class, copy))) {
-            throw ChangeSender.stale(source);
+            throw UpdateSender.stale(source);
         }
         boolean mayExist = true;
         try {
@@ -60,12 +59,12 @@ final class CopyGuard {
     }
 
     /** Drops the records of copies that are done and have yet to say so, or whose request never arrived. */
-    void releaseFinished(String source, Dependants dependants) {
+    public void releaseFinished(String source, Dependants dependants) {
         dependants.all().stream().takeWhile(copy -> !needsSource(copy)).forEach(copy -> release(source, copy));
     }
 
     /** For a source that 0.1.0's API made, and copied without a record. Only a list has those copies. */
-    void requireNoUnrecordedCopy(
+    public void requireNoUnrecordedCopy(
             ClusterId cluster, String source, Predicate<Source> isClone, Predicate<SnapshotState> isSnapshot) {
         Threads.pause(LostWorkflows.LIST_LAG);
         Stream<String> snapshots = unsettled(

@@ -1,0 +1,5 @@
+/** The commands for named connections. */
+@NullMarked
+package berth.client.context;
+
+import org.jspecify.annotations.NullMarked;

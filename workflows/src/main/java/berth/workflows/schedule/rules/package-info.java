@@ -1,0 +1,5 @@
+/** The rules of a schedule of snapshots. */
+@NullMarked
+package berth.workflows.schedule.rules;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,9 @@
+package berth.workflows.volume.view;
+
+import berth.model.id.AttachmentName;
+import berth.workflows.entity.EarlierRun;
+import org.jspecify.annotations.Nullable;
+import berth.model.id.PluginName;
+
+/** What an attachment's answer links to. {@code queuedBehind} is absent unless another attachment is in its way. */
+public record AttachmentLinks(PluginName plugin, @Nullable EarlierRun stepsIn, @Nullable AttachmentName queuedBehind) {}
