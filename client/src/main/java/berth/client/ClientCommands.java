@@ -1,9 +1,5 @@
 package berth.client;
 
-import berth.client.context.ContextCommands;
-import berth.client.snapshot.ScheduleCommands;
-import berth.client.cluster.StatusCommand;
-
 import berth.client.attachment.AttachCommand;
 import berth.client.attachment.AttachmentCommands;
 import berth.client.attachment.DetachCommand;
@@ -11,11 +7,14 @@ import berth.client.backup.BackupCommand;
 import berth.client.backup.RestoreCommand;
 import berth.client.cluster.ClusterCommands;
 import berth.client.cluster.GcCommand;
+import berth.client.cluster.StatusCommand;
+import berth.client.context.ContextCommands;
 import berth.client.explain.ExplainCommand;
 import berth.client.node.NodeCommands;
 import berth.client.owner.OwnerCommands;
 import berth.client.plugin.PluginCommands;
 import berth.client.secrets.SecretsCommands;
+import berth.client.snapshot.ScheduleCommands;
 import berth.client.snapshot.SnapshotCommands;
 import berth.client.volume.ClassCommands;
 import berth.client.volume.VolumeCommands;
@@ -32,7 +31,7 @@ public final class ClientCommands {
         // Lambdas, since a constructor reference would load every command's class at once.
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("status", () -> new StatusCommand());
-commands.put("volume", () -> new VolumeCommands());
+        commands.put("volume", () -> new VolumeCommands());
         commands.put("class", () -> new ClassCommands());
         commands.put("attach", () -> new AttachCommand());
         commands.put("detach", () -> new DetachCommand());
@@ -40,7 +39,7 @@ commands.put("volume", () -> new VolumeCommands());
         commands.put("explain", () -> new ExplainCommand());
         commands.put("snapshot", () -> new SnapshotCommands());
         commands.put("schedule", () -> new ScheduleCommands());
-commands.put("node", () -> new NodeCommands());
+        commands.put("node", () -> new NodeCommands());
         commands.put("plugin", () -> new PluginCommands());
         commands.put("owner", () -> new OwnerCommands());
         commands.put("gc", () -> new GcCommand());
@@ -49,6 +48,6 @@ commands.put("node", () -> new NodeCommands());
         commands.put("restore", () -> new RestoreCommand());
         commands.put("secrets", () -> new SecretsCommands());
         commands.put("context", () -> new ContextCommands());
-return commands;
+        return commands;
     }
 }

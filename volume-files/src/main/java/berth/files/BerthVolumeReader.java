@@ -1,12 +1,11 @@
 package berth.files;
 
-import berth.model.rest.volume.AutoGrowJson;
-
 import berth.files.definition.DefinitionBuilder;
 import berth.files.definition.Vocabulary;
 import berth.files.definition.VolumeDefinition;
 import berth.files.syntax.Mapping;
 import berth.files.syntax.SyntaxNode;
+import berth.model.rest.volume.AutoGrowJson;
 import berth.model.rest.volume.OwnershipJson;
 import berth.model.rest.volume.VolumeBodyBuilder;
 import berth.model.text.InvalidInputException;
@@ -39,9 +38,13 @@ final class BerthVolumeReader {
             "secretsRef",
             "secretsRefs",
             "secrets",
-            "labels", "autoGrow", "protected");
+            "labels",
+            "autoGrow",
+            "protected");
     private static final List<String> READ_ONLY = List.of(
-            "uid", "replaced", "condition",
+            "uid",
+            "replaced",
+            "condition",
             "state",
             "capacityBytes",
             "accessibleTopology",
@@ -90,7 +93,8 @@ final class BerthVolumeReader {
                 .isProtected(volume.parsed("protected", BerthVolumeReader::trueOrFalse)
                         .orElse(null))
                 .node(volume.parsed("node", Names::require).orElse(null))
-                .ownership(ownership(volume.block("ownership"))).autoGrow(autoGrow(volume.block("autoGrow")))
+                .ownership(ownership(volume.block("ownership")))
+                .autoGrow(autoGrow(volume.block("autoGrow")))
                 .secretsRef(volume.parsed("secretsRef", Names::require).orElse(null));
         Mapping folders = volume.block("secretsRefs").allowOnly(OPERATIONS, List.of());
         for (String operation : OPERATIONS) {
@@ -124,12 +128,15 @@ final class BerthVolumeReader {
     }
 
     private static @Nullable AutoGrowJson autoGrow(Mapping fields) {
- fields.allowOnly("whenUsed", "by", "max");
- AutoGrowJson policy = new AutoGrowJson(fields.text("whenUsed").orElse(null), fields.text("by").orElse(null), fields.parsed("max", Sizes::parse).orElse(null));
- return policy.equals(new AutoGrowJson(null, null, null)) ? null : policy;
-}
+        fields.allowOnly("whenUsed", "by", "max");
+        AutoGrowJson policy = new AutoGrowJson(
+                fields.text("whenUsed").orElse(null),
+                fields.text("by").orElse(null),
+                fields.parsed("max", Sizes::parse).orElse(null));
+        return policy.equals(new AutoGrowJson(null, null, null)) ? null : policy;
+    }
 
-private static long numericId(String text, String key) {
+    private static long numericId(String text, String key) {
         if (!text.matches("\\d{1,10}") || Long.parseLong(text) > GREATEST_ID) {
             throw new InvalidInputException(key + " is " + InvalidInputException.quote(text)
                     + ". Write a number from 0 to " + GREATEST_ID + "; a name can mean another user on each host.");

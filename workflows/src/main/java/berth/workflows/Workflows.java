@@ -1,9 +1,5 @@
 package berth.workflows;
 
-import berth.workflows.schedule.ScheduleRun;
-import berth.workflows.schedule.rules.ScheduleState;
-import berth.workflows.schedule.ScheduleWorkflow;
-
 import berth.workflows.cluster.ClusterRun;
 import berth.workflows.cluster.ClusterWorkflow;
 import berth.workflows.cluster.rules.ClusterState;
@@ -29,6 +25,9 @@ import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.Payloads;
 import berth.workflows.protocol.Start;
+import berth.workflows.schedule.ScheduleRun;
+import berth.workflows.schedule.ScheduleWorkflow;
+import berth.workflows.schedule.rules.ScheduleState;
 import berth.workflows.snapshot.SnapshotRun;
 import berth.workflows.snapshot.SnapshotWorkflow;
 import berth.workflows.snapshot.rules.SnapshotState;
@@ -60,9 +59,9 @@ public final class Workflows {
         entity(worker, ClassWorkflow.class, ClassState.class, ClassRun::new);
         entity(worker, OwnerWorkflow.class, OwnerState.class, OwnerRun::new);
         entity(worker, SnapshotWorkflow.class, SnapshotState.class, SnapshotRun::new);
- entity(worker, ScheduleWorkflow.class, ScheduleState.class, ScheduleRun::new);
- worker.registerWorkflowImplementationFactory(ScheduleWorkflow.Firing.class, ScheduleRun.Fire::new);
- worker.registerWorkflowImplementationFactory(Inquiries.Snapshots.class, InquiryRuns.Snapshots::new);
+        entity(worker, ScheduleWorkflow.class, ScheduleState.class, ScheduleRun::new);
+        worker.registerWorkflowImplementationFactory(ScheduleWorkflow.Firing.class, ScheduleRun.Fire::new);
+        worker.registerWorkflowImplementationFactory(Inquiries.Snapshots.class, InquiryRuns.Snapshots::new);
         worker.registerWorkflowImplementationFactory(ExternalIdWorkflow.class, ExternalIdRun::new);
         worker.registerWorkflowImplementationFactory(AuditWorkflow.class, AuditRun::new);
         worker.registerWorkflowImplementationFactory(AuditWorkflow.Turn.class, AuditRun.InTurn::new);

@@ -165,7 +165,11 @@ class StoredFieldsTest {
                         "StepKind.CHECK_FREEZE",
                         "StepKind.ANNOUNCE_SETTINGS",
                         "StepKind.CHECK_CLAIMS",
-                        "StepKind.WAKE_WAITERS", "StepKind.REVERT", "StepKind.SYNC_SCHEDULE", "StepKind.RUN_SCHEDULE", "ProblemCode.UNKNOWN_SCHEDULE",
+                        "StepKind.WAKE_WAITERS",
+                        "StepKind.REVERT",
+                        "StepKind.SYNC_SCHEDULE",
+                        "StepKind.RUN_SCHEDULE",
+                        "ProblemCode.UNKNOWN_SCHEDULE",
                         "ProblemCode.UNKNOWN_CLASS",
                         "ProblemCode.NODE_REQUIRED",
                         "ProblemCode.CLUSTER_FROZEN",
@@ -221,7 +225,8 @@ class StoredFieldsTest {
                 Map.of(),
                 null,
                 null,
-                null, null);
+                null,
+                null);
         Function<VolumeSpec, DefineRequest> put = spec -> new DefineRequest(
                 new ClusterId("c"),
                 new VolumeId("db"),
@@ -232,7 +237,8 @@ class StoredFieldsTest {
                 null,
                 null,
                 cluster,
-                new Stamp("test", now), null);
+                new Stamp("test", now),
+                null);
         Volume volume = Volume.create(put.apply(plain), now);
         for (int step = 0; step < 2; step++) {
             volume.succeeded(volume.begin(now).orElseThrow(), Reply.Verdict.YES, now);

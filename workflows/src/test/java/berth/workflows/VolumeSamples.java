@@ -88,7 +88,8 @@ public final class VolumeSamples {
                 Map.of(),
                 null,
                 null,
-                null, null);
+                null,
+                null);
     }
 
     public static DefineRequest definition(VolumeSpec spec, ClusterContext context, Instant now) {

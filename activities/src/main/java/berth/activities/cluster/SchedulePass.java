@@ -1,5 +1,8 @@
 package berth.activities.cluster;
 
+import berth.workflows.schedule.rules.KeepRule;
+import java.util.LinkedHashMap;
+
 import java.util.ArrayList;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.info.ClusterContext;
@@ -116,27 +119,17 @@ final class SchedulePass {
         List<Listed> newestFirst = Stream.concat(Stream.of(current), listed.stream()).distinct().sorted(Comparator.comparing(Listed::dueAt).reversed()).toList();
         Instant newest = null;
         try {
-            int kept = 0;
-            boolean mayTake = call.takes();
-            for (Listed each : newestFirst) {
-                StoredEntity<SnapshotState> snapshot = read(each.name(), uid).orElse(null);
-                if (snapshot == null) {
-                    continue;
-                }
-                SnapshotView view = snapshot.state().view(snapshot.seen());
-                mayTake &= !each.equals(current) && view.state() != Phase.CREATING;
-                if (view.state() != Phase.READY) {
-                    noteUnready(id, snapshot, view, each.equals(current));
-                } else if (++kept > call.spec().keep()) {
-                    delete(id, snapshot);
-                } else if (newest == null) {
-                    newest = view.askedAt();
-                }
-            }
-            if (mayTake) {
-                take(id, uid, current.name());
-            }
-        } catch (Refusal refusal) {
+            Map<SnapshotName, StoredEntity<SnapshotState>> found = new LinkedHashMap<>();
+newestFirst.forEach(each -> read(each.name(), uid).ifPresent(snapshot -> found.put(each.name(), snapshot)));
+List<SnapshotView> views = found.values().stream().map(snapshot -> snapshot.state().view(snapshot.seen())).toList();
+KeepRule rule = KeepRule.of(views, call.spec().keep(), call.takes() ? current.name() : null);
+newest = rule.newest();
+views.stream().filter(view -> view.state() != Phase.READY).forEach(view -> noteUnready(id, requireNonNull(found.get(view.name())), view, view.name().equals(current.name())));
+rule.expired().forEach(name -> delete(id, requireNonNull(found.get(name))));
+if (rule.takes()) {
+ take(id, uid, current.name());
+}
+} catch (Refusal refusal) {
             fail(id, refusal.problem().detail());
         }
         return newest;

@@ -1,5 +1,7 @@
 package berth.api.mapping;
 
+import com.google.common.base.Strings;
+
 import berth.model.rest.volume.RevertBody;
 import berth.api.service.volume.SnapshotOperations;
 
@@ -93,7 +95,7 @@ public final class BodyParser {
     }
 
 public static SnapshotOperations.Wanted snapshot(SnapshotBody body) {
- if (body.volume() != null || (body.plugin() == null && body.externalId() == null)) {
+ if (!Strings.isNullOrEmpty(body.volume()) || (body.plugin() == null && body.externalId() == null)) {
   return new SnapshotOperations.Taken(new VolumeId(name(body.volume(), "volume")), RequestText.map(body.parameters(), "parameters"));
  }
  if (body.parameters() != null && !body.parameters().isEmpty()) {

@@ -102,9 +102,7 @@ public final class RecoveryAnswers {
                                         "unknown-snapshot",
                                         plugin,
                                         each.externalId().value(),
-                                        "berth volume create NAME --plugin " + plugin
-                                                + option(
-                                                        "from-external-snapshot",
+                                        "berth snapshot register NAME --plugin " + plugin + option("external-id",
                                                         each.externalId().value()))),
                         storage.missing().stream()
                                 .map(each -> new RecoveryJson.Difference(

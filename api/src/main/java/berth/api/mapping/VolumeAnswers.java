@@ -1,5 +1,7 @@
 package berth.api.mapping;
 
+import java.util.Objects;
+
 import berth.workflows.volume.view.AttachmentLinks;
 import berth.model.id.AttachmentName;
 import java.util.Optional;
@@ -153,7 +155,7 @@ Optional<AttachmentLinks> linked = Optional.ofNullable(attachment.links());
         Progress progress = snapshot.progress();
         return new SnapshotJson(
                 snapshot.name().value(),
-                text(snapshot.volume()), text(snapshot.schedule()),
+                Objects.toString(snapshot.volume(), ""), text(snapshot.schedule()),
                 snapshot.plugin().value(),
                 text(snapshot.home()),
                 text(snapshot.externalId()),

@@ -1,2 +1,2 @@
-/** The status page, the reference and its OpenAPI document. None of them holds a cluster's data. */
+/** The console, the reference and its OpenAPI document. None of them holds a cluster's data. */
 package berth.api.pages;

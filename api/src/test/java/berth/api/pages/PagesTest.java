@@ -67,7 +67,7 @@ class PagesTest {
   assertThat(browser.texts(".problems strong")).containsExactly("schedule hourly", "volume orders-db", "volume scratch-251", "node n2", "volume logs[0]", "volume scratch-250", "snapshot hourly-orders-db-1100", "volume assets");
   assertThat(browser.texts(".problems .badge")).containsExactly("schedule late", "attachment stuck", "volume terminated", "node unreachable", "attachment failed", "volume stuck", "snapshot stuck", "volume full");
   assertThat(browser.texts(".problems li").get(1)).contains(SampleViews.DRIVER_MESSAGE, "berth explain orders-db").containsPattern("for 1. min, next try in 2. min");
-  assertThat(browser.texts(".problems code")).contains("berth explain 'logs[0]'", "berth volume recover scratch-251", "berth volume grow assets --size 19GiB");
+  assertThat(browser.texts(".problems code")).contains("berth explain 'logs[0]'", "berth volume recover scratch-251", "berth volume grow assets --size 16GiB");
   assertThat(browser.texts("img")).isEmpty();
   assertThat(browser.manage().logs().get("browser")).isEmpty();
  }

@@ -64,7 +64,7 @@ final class SampleClusters implements Surveyor {
 
  @Override
  public Map<VolumeId, UsageReading> usage(ClusterId cluster) {
-  return Map.of(ASSETS, new UsageReading(ASSETS, new NodeId("n1"), NOW, new VolumeStats.Usage(10L << 30, 94L << 30 >> 3, 6L << 30 >> 3), null));
+  return Map.of(ASSETS, new UsageReading(ASSETS, new NodeId("n1"), NOW, new VolumeStats.Usage(10_000L << 20, 9400L << 20, 600L << 20), null));
  }
 
  @Override

@@ -155,7 +155,7 @@ class RolesTest {
     @Test
     void openRoutesNeedNoToken() {
         for (String route : OPEN) {
-            assertThat(RawConnection.ask(api.uri(), route.replace("{file}", "status.js"), "")
+            assertThat(RawConnection.ask(api.uri(), route.replace("{file}", "console.js"), "")
                             .status())
                     .as(route)
                     .isEqualTo(route.equals("GET /healthz") ? 503 : 200);

@@ -177,7 +177,7 @@ final class DevStack {
         String flag = ports.api().equals(ServerDefaults.API) ? "" : " --api " + apiUrl();
         out.println("berth is ready, with nodes node-1 and node-2. " + howVolumesAppear());
         out.println();
-        out.println("  API and status page  " + apiUrl());
+        out.println("  API and console      " + apiUrl());
         out.println("  Temporal web UI      " + uiUrl());
         out.println("  State and volumes    " + folder.root());
         out.println();

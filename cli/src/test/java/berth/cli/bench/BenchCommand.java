@@ -72,7 +72,9 @@ public final class BenchCommand implements Callable<Integer> {
         sections.put("cycles", new CyclesSection());
  sections.put("fleet", new FleetSection());
  sections.put("burst", new BurstSection());
-        sections.put("scale", new ScaleSection());
+        sections.put("schedule", new ScheduleSection());
+sections.put("scale", new ScaleSection());
+sections.put("console", new ConsoleSection());
         sections.put("recovery", new RecoverySection());
     }
 

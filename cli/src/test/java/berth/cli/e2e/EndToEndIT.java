@@ -144,4 +144,9 @@ class EndToEndIT {
     @Order(3)
     @Execution(ExecutionMode.CONCURRENT)
     class Load extends LoadScenarios {}
+
+@Nested
+@Order(1)
+@Execution(ExecutionMode.CONCURRENT)
+class Upkeep extends UpkeepScenarios {}
 }

@@ -26,9 +26,9 @@ public final class Stacks {
         return start(List.of(), false);
     }
 
-    public static Stack start(List<String> temporalSettings, boolean distant) {
+    public static Stack start(List<String> temporalSettings, boolean distant, String... apiFlags) {
         Path root = Path.of(System.getProperty("berth.root"));
-        Stack stack = Stack.start(root.resolve(System.getProperty("berth.launcher", "berth")), new Stack.Temporal(TemporalBinary.find(), temporalSettings, distant));
+        Stack stack = Stack.start(root.resolve(System.getProperty("berth.launcher", "berth")), new Stack.Temporal(TemporalBinary.find(), temporalSettings, distant), apiFlags);
         String recording = System.getProperty("berth.record");
         if (recording != null) {
             stack.onClose(temporal -> HistoryFiles.saveEveryRun(

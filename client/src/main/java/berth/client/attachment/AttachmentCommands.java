@@ -1,9 +1,7 @@
 package berth.client.attachment;
 
-import berth.client.command.ListCommand;
-
-import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
+import berth.client.command.ListCommand;
 import berth.client.output.CommonTables;
 import berth.client.rest.ApiRoute;
 import berth.model.rest.volume.AttachmentJson;
@@ -14,7 +12,8 @@ import picocli.CommandLine.Option;
 @Command(name = "attachment", description = "List attachments.", subcommands = AttachmentCommands.ListAll.class)
 public final class AttachmentCommands extends CommandGroup {
     @Command(
-            name = "list", aliases = "ls",
+            name = "list",
+            aliases = "ls",
             description = "List the attachments of all volumes.",
             footer = {"  berth attachment list --node node-1", "  berth attachment list --state detaching"})
     static final class ListAll extends ListCommand {

@@ -24,7 +24,8 @@ public final class BackupCommand extends ClientCommand {
     @Parameters(paramLabel = "FILE", description = "It is replaced only by a backup that is complete.")
     private String file = "";
 
-    public record Summary(String file, int volumes, int snapshots, int classes, int plugins, int schedules, int skipped) {}
+    public record Summary(
+            String file, int volumes, int snapshots, int classes, int plugins, int schedules, int skipped) {}
 
     @Override
     protected int run() {
@@ -60,11 +61,17 @@ public final class BackupCommand extends ClientCommand {
                 count.applyAsInt(BackupRecordJson.SNAPSHOT),
                 count.applyAsInt(BackupRecordJson.CLASS),
                 count.applyAsInt(BackupRecordJson.PLUGIN),
-                count.applyAsInt(BackupRecordJson.SCHEDULE), count.applyAsInt(BackupRecordJson.SKIPPED));
+                count.applyAsInt(BackupRecordJson.SCHEDULE),
+                count.applyAsInt(BackupRecordJson.SKIPPED));
         return print(
                 summary,
                 () -> say("Wrote %s. Volumes: %d. Snapshots: %d. Classes: %d. Plugins with settings: %d. Schedules: %d."
                         .formatted(
-                                file, summary.volumes(), summary.snapshots(), summary.classes(), summary.plugins(), summary.schedules())));
+                                file,
+                                summary.volumes(),
+                                summary.snapshots(),
+                                summary.classes(),
+                                summary.plugins(),
+                                summary.schedules())));
     }
 }

@@ -1,11 +1,10 @@
 package berth.client.cluster;
 
-import berth.client.command.ListCommand;
-
 import static java.util.Objects.requireNonNullElse;
 
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
+import berth.client.command.ListCommand;
 import berth.client.output.Table;
 import berth.client.rest.ApiRoute;
 import berth.model.rest.cluster.ClusterJson;
@@ -23,7 +22,11 @@ import picocli.CommandLine.Command;
             RecoveryCommand.class
         })
 public final class ClusterCommands extends CommandGroup {
-    @Command(name = "list", aliases = "ls", description = "List the clusters that you may see.", footer = "  berth cluster list")
+    @Command(
+            name = "list",
+            aliases = "ls",
+            description = "List the clusters that you may see.",
+            footer = "  berth cluster list")
     static final class ListAll extends ListCommand {
         @Override
         protected int report() {

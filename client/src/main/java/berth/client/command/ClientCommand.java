@@ -18,7 +18,6 @@ import berth.model.rest.volume.AttachmentJson;
 import berth.model.text.Durations;
 import berth.model.text.InvalidInputException;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -111,8 +110,6 @@ public abstract class ClientCommand extends LocalCommand {
         ApiAnswer<T> answer = api().getAnswer(route);
         return print(answer.json(), () -> forPeople.accept(answer.body()));
     }
-
-
 
     protected final void warn(String warning) {
         note("berth: warning: " + warning);

@@ -1,8 +1,6 @@
 package berth.client.explain;
 
 import berth.client.command.ReportCommand;
-
-import berth.client.command.ClientCommand;
 import berth.client.output.CellFormat;
 import berth.client.output.CommonTables;
 import berth.client.output.Table;
@@ -33,11 +31,11 @@ import picocli.CommandLine.Parameters;
 public final class ExplainCommand extends ReportCommand {
     private static final int MOST_AT_ONCE = 1000;
 
-private record Explanation(RawJson volume, List<RawJson> timeline, List<Remedy> remedies) {}
+    private record Explanation(RawJson volume, List<RawJson> timeline, List<Remedy> remedies) {}
 
     private record Past(RawJson problem, List<RawJson> timeline) {}
 
-private record Termination(RawJson problem, List<Remedy> remedies) {}
+    private record Termination(RawJson problem, List<Remedy> remedies) {}
 
     @Parameters(paramLabel = "VOLUME", description = "The volume.")
     private String id = "";
@@ -58,17 +56,17 @@ private record Termination(RawJson problem, List<Remedy> remedies) {}
                 return explainTermination(e);
             }
             List<ApiAnswer<EventJson>> past = e.is(ProblemCode.UNKNOWN_VOLUME) ? timeline() : List.of();
-if (past.isEmpty()) {
- throw e;
-}
-return print(new Past(e.json(), past.stream().map(ApiAnswer::json).toList()), () -> {
- say("Volume " + id + " does not exist any more.");
- section("Timeline", table(past.stream().map(ApiAnswer::body).toList()));
-});
-}
-VolumeJson volume = answer.body();
+            if (past.isEmpty()) {
+                throw e;
+            }
+            return print(new Past(e.json(), past.stream().map(ApiAnswer::json).toList()), () -> {
+                say("Volume " + id + " does not exist any more.");
+                section("Timeline", table(past.stream().map(ApiAnswer::body).toList()));
+            });
+        }
+        VolumeJson volume = answer.body();
         List<ApiAnswer<EventJson>> timeline = timeline();
-Set<String> unreachable = unreachableAmong(volume.attachments());
+        Set<String> unreachable = unreachableAmong(volume.attachments());
         RemedyFinder finder = new RemedyFinder(volume, api().cluster(), connection.flagsGiven(), unreachable);
         List<Remedy> remedies = new ArrayList<>(finder.forVolume());
         for (AttachmentJson attachment : volume.attachments()) {
@@ -93,24 +91,25 @@ Set<String> unreachable = unreachableAmong(volume.attachments());
     }
 
     private List<ApiAnswer<EventJson>> timeline() {
- ApiRoute<EventJson> route = ApiRoute.volume(id).then("timeline", EventJson.class);
- List<ApiAnswer<EventJson>> events = ifAvailable("timeline", () -> {
-  try {
-   return api().listAnswers(last > MOST_AT_ONCE ? route : route.with("last", String.valueOf(Math.max(1, last))));
-  } catch (ApiException e) {
-   if (e.is(ProblemCode.MALFORMED)) {
-    return api().listAnswers(route); // An API of 0.1.0 does not know the parameter.
-   }
-   if (e.is(ProblemCode.UNKNOWN_VOLUME)) {
-    return List.of();
-   }
-   throw e;
-  }
- });
- return events.subList(Math.max(0, events.size() - last), events.size());
-}
+        ApiRoute<EventJson> route = ApiRoute.volume(id).then("timeline", EventJson.class);
+        List<ApiAnswer<EventJson>> events = ifAvailable("timeline", () -> {
+            try {
+                return api().listAnswers(
+                                last > MOST_AT_ONCE ? route : route.with("last", String.valueOf(Math.max(1, last))));
+            } catch (ApiException e) {
+                if (e.is(ProblemCode.MALFORMED)) {
+                    return api().listAnswers(route); // An API of 0.1.0 does not know the parameter.
+                }
+                if (e.is(ProblemCode.UNKNOWN_VOLUME)) {
+                    return List.of();
+                }
+                throw e;
+            }
+        });
+        return events.subList(Math.max(0, events.size() - last), events.size());
+    }
 
-private int explainTermination(ApiException terminated) {
+    private int explainTermination(ApiException terminated) {
         List<Remedy> remedies = RemedyFinder.forTerminatedWorkflow(id, connection.flagsGiven());
         return print(new Termination(terminated.json(), remedies), () -> {
             say(terminated.getMessage());
@@ -141,7 +140,9 @@ private int explainTermination(ApiException terminated) {
                 .field("Owner", attachment.owner())
                 .field("Path", attachment.path())
                 .field("Condition", CellFormat.condition(attachment.condition()))
-                .field("Restored", CellFormat.time(attachment.restoredAt())).field("Queued behind", attachment.queuedBehind()).field("Trace of the wait", attachment.waitingForUrl());
+                .field("Restored", CellFormat.time(attachment.restoredAt()))
+                .field("Queued behind", attachment.queuedBehind())
+                .field("Trace of the wait", attachment.waitingForUrl());
         section(
                 "Attachment " + attachment.name() + " is " + attachment.state() + " on " + node
                         + (attachment.readOnly() ? ", read-only" : "")
@@ -189,7 +190,8 @@ private int explainTermination(ApiException terminated) {
                     CellFormat.time(step.at()),
                     step.node(),
                     CellFormat.duration(step.durationMs()),
-                    (step.durationMs() == null ? step.what() : CellFormat.step(step.what())) + (step.by() != null ? " (by " + step.by() + ")" : "")
+                    (step.durationMs() == null ? step.what() : CellFormat.step(step.what()))
+                            + (step.by() != null ? " (by " + step.by() + ")" : "")
                             + (error != null ? " -> " + error.code() + ": " + error.message() : ""));
         }
         return table;

@@ -211,9 +211,9 @@ final class RemedyFinder {
             return forVolume();
         }
         if (waiter.equals(volume) && volume.replaced() != null) {
- return List.of(client("It is being reverted. See how far the copy is", "explain", volume.replaced()));
-}
-if (waiter.equals(volume) && source != null && source.snapshot() != null) {
+            return List.of(client("It is being reverted. See how far the copy is", "explain", volume.replaced()));
+        }
+        if (waiter.equals(volume) && source != null && source.snapshot() != null) {
             return List.of(client("Its source is not ready. See why", "snapshot", "status", source.snapshot()));
         }
         if (waiter.equals(volume) && source != null && source.volume() != null) {

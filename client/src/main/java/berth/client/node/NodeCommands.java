@@ -1,9 +1,8 @@
 package berth.client.node;
 
-import berth.client.command.ListCommand;
-
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
+import berth.client.command.ListCommand;
 import berth.client.output.CellFormat;
 import berth.client.output.CommonTables;
 import berth.client.output.Table;
@@ -148,7 +147,8 @@ public final class NodeCommands extends CommandGroup {
     }
 
     @Command(
-            name = "delete", aliases = "rm",
+            name = "delete",
+            aliases = "rm",
             description = "Forget a node that holds nothing, or is fenced.",
             footer = "  berth node delete node-1")
     static final class Delete extends OnNode {

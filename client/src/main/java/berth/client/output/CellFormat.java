@@ -1,8 +1,7 @@
 package berth.client.output;
 
-import berth.model.rest.volume.AutoGrowJson;
-
 import berth.model.rest.common.CallErrorJson;
+import berth.model.rest.volume.AutoGrowJson;
 import berth.model.rest.volume.CapabilityJson;
 import berth.model.rest.volume.ConditionJson;
 import berth.model.text.Sizes;
@@ -90,19 +89,21 @@ public final class CellFormat {
         return joined.toString();
     }
 
-/** CSI's calls keep their names, which a driver's log has too. berth's own steps are said in words. */
-public static String step(@Nullable String step) {
- return switch (text(step)) {
-  case "ReserveExternalId" -> "checking that no other volume has its disk";
-  case "ReleaseExternalId" -> "releasing its disk's ID";
-  case "RevertVolume" -> "copying the snapshot";
-  case "RunFenceCommand" -> "running the fence command";
-  case "UnknownStep" -> "a step of a newer berth";
-  default -> text(step).replace("+", " and ");
- };
-}
+    /** CSI's calls keep their names, which a driver's log has too. berth's own steps are said in words. */
+    public static String step(@Nullable String step) {
+        return switch (text(step)) {
+            case "ReserveExternalId" -> "checking that no other volume has its disk";
+            case "ReleaseExternalId" -> "releasing its disk's ID";
+            case "RevertVolume" -> "copying the snapshot";
+            case "RunFenceCommand" -> "running the fence command";
+            case "UnknownStep" -> "a step of a newer berth";
+            default -> text(step).replace("+", " and ");
+        };
+    }
 
-public static String autoGrow(@Nullable AutoGrowJson policy) {
- return policy == null ? "" : "by " + policy.by() + " when " + policy.whenUsed() + " full, up to " + size(policy.max());
-}
+    public static String autoGrow(@Nullable AutoGrowJson policy) {
+        return policy == null
+                ? ""
+                : "by " + policy.by() + " when " + policy.whenUsed() + " full, up to " + size(policy.max());
+    }
 }

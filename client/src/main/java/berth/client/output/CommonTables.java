@@ -40,7 +40,8 @@ public final class CommonTables {
         int attempts = Objects.requireNonNullElse(progress.attempts(), 0);
         table.field(
                         "Step",
-                        CellFormat.step(progress.step()) + (progress.step() != null && attempts > 1 ? ", attempt " + attempts : ""))
+                        CellFormat.step(progress.step())
+                                + (progress.step() != null && attempts > 1 ? ", attempt " + attempts : ""))
                 .field("Waiting for", progress.waitingFor())
                 .field("Reason", progress.reason())
                 .field("Last error", CellFormat.error(progress.lastError()))

@@ -1,14 +1,10 @@
 package berth.client.output;
 
+import berth.model.rest.common.ProgressJson;
+import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-
-import berth.model.rest.common.ProgressJson;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /**
  * Shows what an unfinished change is doing. Each new reason gets a line that stays. On a terminal the step is redrawn
@@ -28,8 +24,8 @@ public final class ProgressDisplay implements AutoCloseable {
     private String step = "";
     private String reason = "";
     private int frames;
-/** By step. A worker that is lost takes its count with it. */
-private final Map<String, Integer> mostAttempts = new HashMap<>();
+    /** By step. A worker that is lost takes its count with it. */
+    private final Map<String, Integer> mostAttempts = new HashMap<>();
 
     /** {@code subject} starts each line: the name of what is changing. */
     public ProgressDisplay(PrintWriter err, String subject) {
@@ -79,14 +75,15 @@ private final Map<String, Integer> mostAttempts = new HashMap<>();
     private String stepOf(ProgressJson progress) {
         StringBuilder step = new StringBuilder(CellFormat.text(progress.state()));
         if (progress.step() != null) {
- int attempts = mostAttempts.merge(progress.step(), Objects.requireNonNullElse(progress.attempts(), 0), Math::max);
- step.append(", ").append(CellFormat.step(progress.step())).append(attempts > 1 ? ", attempt " + attempts : "");
-}
-if (progress.waitingFor() != null) {
+            int attempts =
+                    mostAttempts.merge(progress.step(), Objects.requireNonNullElse(progress.attempts(), 0), Math::max);
+            step.append(", ")
+                    .append(CellFormat.step(progress.step()))
+                    .append(attempts > 1 ? ", attempt " + attempts : "");
+        }
+        if (progress.waitingFor() != null) {
             step.append(", waiting for ").append(progress.waitingFor());
         }
         return TerminalText.printable(step.toString());
     }
-
-
 }

@@ -35,11 +35,11 @@ public final class Table {
     }
 
     /** Without its heading. */
-public List<String> firstColumn() {
-return rows.stream().skip(1).map(row -> row.get(0)).toList();
-}
+    public List<String> firstColumn() {
+        return rows.stream().skip(1).map(row -> row.get(0)).toList();
+    }
 
-public void print(PrintWriter out, String indent) {
+    public void print(PrintWriter out, String indent) {
         int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
         for (List<String> row : rows) {
             for (int column = 0; column < row.size(); column++) {

@@ -1,7 +1,7 @@
 package berth.client.output;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Makes text from drivers, files and users safe for a terminal or a shell. */
@@ -29,13 +29,15 @@ public final class TerminalText {
         };
     }
 
-/** System.console() is null once any one stream is captured, as in path=$(berth attach ...). */
-public static boolean isTerminal(int descriptor) {
- try {
-  String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
-  return (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty")) && !"dumb".equals(System.getenv("TERM"));
- } catch (IOException e) {
-  return false;
- }
-}
+    /** System.console() is null once any one stream is captured, as in path=$(berth attach ...). */
+    public static boolean isTerminal(int descriptor) {
+        try {
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
+            return (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty"))
+                    && !"dumb".equals(System.getenv("TERM"));
+        } catch (IOException e) {
+            return false;
+        }
+    }
 }

@@ -1,9 +1,8 @@
 package berth.client.owner;
 
-import berth.client.command.ListCommand;
-
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
+import berth.client.command.ListCommand;
 import berth.client.output.CellFormat;
 import berth.client.output.CommonTables;
 import berth.client.output.Table;

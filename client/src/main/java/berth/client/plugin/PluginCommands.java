@@ -1,12 +1,9 @@
 package berth.client.plugin;
 
-import berth.model.rest.cluster.ForeignSnapshotJson;
-import berth.client.command.ListCommand;
-import org.jspecify.annotations.Nullable;
-
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
 import berth.client.command.KeyValueOptions;
+import berth.client.command.ListCommand;
 import berth.client.output.CellFormat;
 import berth.client.output.Table;
 import berth.client.plugin.install.InstallCommand;
@@ -14,11 +11,12 @@ import berth.client.plugin.install.UninstallCommand;
 import berth.client.plugin.test.TestCommand;
 import berth.client.rest.ApiRoute;
 import berth.model.rest.cluster.CapacityJson;
+import berth.model.rest.cluster.ForeignSnapshotJson;
 import berth.model.rest.cluster.ForeignVolumeJson;
 import berth.model.rest.cluster.PluginJson;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -31,7 +29,8 @@ import picocli.CommandLine.Parameters;
             PluginCommands.Status.class,
             SettingsCommand.class,
             PluginCommands.Capacity.class,
-            PluginCommands.Volumes.class, PluginCommands.Snapshots.class,
+            PluginCommands.Volumes.class,
+            PluginCommands.Snapshots.class,
             InstallCommand.class,
             UninstallCommand.class,
             TestCommand.class
@@ -46,7 +45,11 @@ public final class PluginCommands extends CommandGroup {
         return plugin.nodes().healthy() + "/" + plugin.nodes().total();
     }
 
-    @Command(name = "list", aliases = "ls", description = "List the plugins and their health.", footer = "  berth plugin list")
+    @Command(
+            name = "list",
+            aliases = "ls",
+            description = "List the plugins and their health.",
+            footer = "  berth plugin list")
     static final class ListAll extends ListCommand {
         @Override
         protected int report() {
@@ -115,7 +118,8 @@ public final class PluginCommands extends CommandGroup {
         @Override
         protected int run() {
             ApiRoute<CapacityJson> route = ApiRoute.plugin(name).then("capacity", CapacityJson.class);
-            route = route.withPairs("parameter", KeyValueOptions.parse(parameters, "--parameter")).withPairs("topology", KeyValueOptions.parse(topology, "--topology"));
+            route = route.withPairs("parameter", KeyValueOptions.parse(parameters, "--parameter"))
+                    .withPairs("topology", KeyValueOptions.parse(topology, "--topology"));
             return show(
                     route,
                     capacity -> new Table()
@@ -124,8 +128,6 @@ public final class PluginCommands extends CommandGroup {
                             .field("Smallest volume", CellFormat.size(capacity.minimumVolumeBytes()))
                             .print(out(), ""));
         }
-
-
     }
 
     @Command(
@@ -152,21 +154,38 @@ public final class PluginCommands extends CommandGroup {
         }
     }
 
-@Command(name = "snapshots", description = "List the driver's snapshots that berth does not know, ready to be registered.", footer = "  berth plugin snapshots ebs")
-static final class Snapshots extends ListCommand {
- @Parameters(paramLabel = "NAME", description = "The plugin.")
- private String name = "";
+    @Command(
+            name = "snapshots",
+            description = "List the driver's snapshots that berth does not know, ready to be registered.",
+            footer = "  berth plugin snapshots ebs")
+    static final class Snapshots extends ListCommand {
+        @Parameters(paramLabel = "NAME", description = "The plugin.")
+        private String name = "";
 
- @Option(names = "--secrets-ref", paramLabel = "NAME", order = 1, description = "The folder with the secrets that the driver needs for this.")
- private @Nullable String secretsRef;
+        @Option(
+                names = "--secrets-ref",
+                paramLabel = "NAME",
+                order = 1,
+                description = "The folder with the secrets that the driver needs for this.")
+        private @Nullable String secretsRef;
 
- @Override
- protected int report() {
-  return list(ApiRoute.plugin(name).then("snapshots", ForeignSnapshotJson.class).with("secretsRef", secretsRef), "The driver has no snapshot that berth does not know.", snapshots -> {
-   Table table = new Table().row("EXTERNAL ID", "OF VOLUME", "SIZE", "CREATED", "READY");
-   snapshots.forEach(each -> table.row(each.externalId(), each.sourceVolume(), CellFormat.capacity(each.sizeBytes()), CellFormat.time(each.createdAt()), CellFormat.yesNo(each.ready())));
-   return table;
-  });
- }
-}
+        @Override
+        protected int report() {
+            return list(
+                    ApiRoute.plugin(name)
+                            .then("snapshots", ForeignSnapshotJson.class)
+                            .with("secretsRef", secretsRef),
+                    "The driver has no snapshot that berth does not know.",
+                    snapshots -> {
+                        Table table = new Table().row("EXTERNAL ID", "OF VOLUME", "SIZE", "CREATED", "READY");
+                        snapshots.forEach(each -> table.row(
+                                each.externalId(),
+                                each.sourceVolume(),
+                                CellFormat.capacity(each.sizeBytes()),
+                                CellFormat.time(each.createdAt()),
+                                CellFormat.yesNo(each.ready())));
+                        return table;
+                    });
+        }
+    }
 }

@@ -58,10 +58,14 @@ public final class ApiOptions {
             description = "The PEM certificates to trust for HTTPS (BERTH_CA_CERT; the system's).")
     private @Nullable String caCert;
 
-    @Option(names = "--use-context", paramLabel = "NAME", order = 95, description = "Take those four from a context, and not from variables (BERTH_CONTEXT; the current one).")
-private @Nullable String context;
+    @Option(
+            names = "--use-context",
+            paramLabel = "NAME",
+            order = 95,
+            description = "Take those four from a context, and not from variables (BERTH_CONTEXT; the current one).")
+    private @Nullable String context;
 
-private final Map<String, String> environment;
+    private final Map<String, String> environment;
     private final Path hostDefaults;
 
     public ApiOptions() {
@@ -104,9 +108,9 @@ private final Map<String, String> environment;
     public List<String> flagsGiven() {
         List<String> flags = new ArrayList<>();
         if (context != null) {
-flags.addAll(List.of("--use-context", context));
-}
-if (api != null) {
+            flags.addAll(List.of("--use-context", context));
+        }
+        if (api != null) {
             flags.addAll(List.of("--api", api));
         }
         if (cluster != null) {
@@ -154,31 +158,33 @@ if (api != null) {
     }
 
     private @Nullable String setting(@Nullable String flag, String variable) {
- boolean connects = variable.equals(TOKEN) || Contexts.SETTINGS.containsKey(variable);
- String value = stripped(flag != null ? flag : connects && context != null ? null : environment.get(variable));
- if (value != null || flag != null) {
-  return value;
- }
- Map<String, String> named = connects ? contextSettings() : null;
- if (named == null) {
-  return hostDefault(variable);
- }
- boolean ownToken = context == null && stripped(environment.get(TOKEN)) != null;
- return variable.equals(TOKEN) || (ownToken && variable.equals(TOKEN_FILE)) ? null : named.get(Contexts.SETTINGS.get(variable));
-}
+        boolean connects = variable.equals(TOKEN) || Contexts.SETTINGS.containsKey(variable);
+        String value = stripped(flag != null ? flag : connects && context != null ? null : environment.get(variable));
+        if (value != null || flag != null) {
+            return value;
+        }
+        Map<String, String> named = connects ? contextSettings() : null;
+        if (named == null) {
+            return hostDefault(variable);
+        }
+        boolean ownToken = context == null && stripped(environment.get(TOKEN)) != null;
+        return variable.equals(TOKEN) || (ownToken && variable.equals(TOKEN_FILE))
+                ? null
+                : named.get(Contexts.SETTINGS.get(variable));
+    }
 
-/** A context's token goes to another API only if the same command line names both. */
-private @Nullable Map<String, String> contextSettings() {
- if (context == null && (api != null || stripped(environment.get("BERTH_API")) != null)) {
-  return null;
- }
- Contexts contexts = Contexts.read(environment);
- String name = context != null ? context : stripped(environment.getOrDefault("BERTH_CONTEXT", ""));
- String chosen = name != null ? name : contexts.current();
- return chosen == null ? null : contexts.settingsOf(chosen);
-}
+    /** A context's token goes to another API only if the same command line names both. */
+    private @Nullable Map<String, String> contextSettings() {
+        if (context == null && (api != null || stripped(environment.get("BERTH_API")) != null)) {
+            return null;
+        }
+        Contexts contexts = Contexts.read(environment);
+        String name = context != null ? context : stripped(environment.getOrDefault("BERTH_CONTEXT", ""));
+        String chosen = name != null ? name : contexts.current();
+        return chosen == null ? null : contexts.settingsOf(chosen);
+    }
 
-/** The host's token is for the host's API alone, and yields to any token of the user's. */
+    /** The host's token is for the host's API alone, and yields to any token of the user's. */
     private @Nullable String hostDefault(String variable) {
         boolean ownApi = api != null || stripped(environment.get("BERTH_API")) != null;
         boolean ownToken = token != null || stripped(environment.get(TOKEN)) != null;

@@ -1,8 +1,5 @@
 package berth.client.rest;
 
-import java.util.Map;
-import berth.model.rest.volume.ScheduleJson;
-
 import berth.model.rest.cluster.ClusterJson;
 import berth.model.rest.cluster.NodeJson;
 import berth.model.rest.cluster.OwnerJson;
@@ -10,11 +7,13 @@ import berth.model.rest.cluster.PluginJson;
 import berth.model.rest.cluster.PluginSettingsJson;
 import berth.model.rest.volume.AttachmentJson;
 import berth.model.rest.volume.ClassJson;
+import berth.model.rest.volume.ScheduleJson;
 import berth.model.rest.volume.SnapshotJson;
 import berth.model.rest.volume.VolumeJson;
 import berth.model.text.Names;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,14 +94,14 @@ public final class ApiRoute<T> {
     }
 
     public static ApiRoute<ScheduleJson> schedules() {
- return inCluster("schedules", ScheduleJson.class);
-}
+        return inCluster("schedules", ScheduleJson.class);
+    }
 
-public static ApiRoute<ScheduleJson> schedule(String name) {
- return schedules().named(name, "Schedule");
-}
+    public static ApiRoute<ScheduleJson> schedule(String name) {
+        return schedules().named(name, "Schedule");
+    }
 
-public static ApiRoute<OwnerJson> owners() {
+    public static ApiRoute<OwnerJson> owners() {
         return inCluster("owners", OwnerJson.class);
     }
 
@@ -135,15 +134,15 @@ public static ApiRoute<OwnerJson> owners() {
     }
 
     /** Adds {@code name=KEY=VALUE} for each pair. */
-public ApiRoute<T> withPairs(String name, Map<String, String> pairs) {
- ApiRoute<T> longer = this;
- for (Map.Entry<String, String> pair : pairs.entrySet()) {
-  longer = longer.with(name, pair.getKey() + "=" + pair.getValue());
- }
- return longer;
-}
+    public ApiRoute<T> withPairs(String name, Map<String, String> pairs) {
+        ApiRoute<T> longer = this;
+        for (Map.Entry<String, String> pair : pairs.entrySet()) {
+            longer = longer.with(name, pair.getKey() + "=" + pair.getValue());
+        }
+        return longer;
+    }
 
-/** Adds {@code name=true} if {@code set}. */
+    /** Adds {@code name=true} if {@code set}. */
     public ApiRoute<T> withFlag(String name, boolean set) {
         return set ? with(name, "true") : this;
     }

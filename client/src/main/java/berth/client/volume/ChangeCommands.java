@@ -1,16 +1,15 @@
 package berth.client.volume;
 
-import berth.model.text.Names;
-import berth.model.rest.volume.RevertBody;
-
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandFailure;
 import berth.client.rest.ApiAnswer;
 import berth.client.rest.ApiRoute;
 import berth.client.rest.RawJson;
+import berth.model.rest.volume.RevertBody;
 import berth.model.rest.volume.VolumeBodyBuilder;
 import berth.model.rest.volume.VolumeJson;
 import berth.model.text.InvalidInputException;
+import berth.model.text.Names;
 import berth.model.text.Sizes;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -91,12 +90,13 @@ final class ChangeCommands {
             RawJson volume = current().json();
             settings.writeTo(changes.node(node), this::warn);
             RawJson kept = settings.stopsGrowth() ? volume.without("autoGrow") : volume;
-return save(settings.dropsOwnership() ? kept.without("ownership") : kept, changes);
+            return save(settings.dropsOwnership() ? kept.without("ownership") : kept, changes);
         }
     }
 
     @Command(
-            name = "delete", aliases = "rm",
+            name = "delete",
+            aliases = "rm",
             description = "Forget a volume. Its data stays on the storage, unless --destroy is given.",
             footer = {"  berth volume delete db", "  berth volume delete scratch --destroy"})
     static final class Delete extends ClientCommand {
@@ -165,19 +165,35 @@ return save(settings.dropsOwnership() ? kept.without("ownership") : kept, change
         }
     }
 
-@Command(name = "revert", description = {"Give a detached volume a snapshot's data, under the same ID.", "The data that this replaces stays, as another volume."}, footer = "  berth volume revert db --snapshot nightly")
-static final class Revert extends ClientCommand {
- @Parameters(paramLabel = "ID", description = "The volume.")
- private String id = "";
+    @Command(
+            name = "revert",
+            description = {
+                "Give a detached volume a snapshot's data, under the same ID.",
+                "The data that this replaces stays, as another volume."
+            },
+            footer = "  berth volume revert db --snapshot nightly")
+    static final class Revert extends ClientCommand {
+        @Parameters(paramLabel = "ID", description = "The volume.")
+        private String id = "";
 
- @Option(names = "--snapshot", required = true, paramLabel = "NAME", order = 1, description = "See berth snapshot list --volume ID.")
- private String snapshot = "";
+        @Option(
+                names = "--snapshot",
+                required = true,
+                paramLabel = "NAME",
+                order = 1,
+                description = "See berth snapshot list --volume ID.")
+        private String snapshot = "";
 
- @Override
- protected int run() {
-  ApiRoute<VolumeJson> route = ApiRoute.volume(id);
-  RevertBody body = new RevertBody(Names.require(snapshot, "--snapshot"));
-  return finish(watch(id, route, time -> api().post(route.then("revert"), body, time)), volume -> "Volume " + id + " has the data of snapshot " + snapshot + "." + (volume.replaced() == null ? "" : " What it had before is now volume " + volume.replaced() + "."));
- }
-}
+        @Override
+        protected int run() {
+            ApiRoute<VolumeJson> route = ApiRoute.volume(id);
+            RevertBody body = new RevertBody(Names.require(snapshot, "--snapshot"));
+            return finish(
+                    watch(id, route, time -> api().post(route.then("revert"), body, time)),
+                    volume -> "Volume " + id + " has the data of snapshot " + snapshot + "."
+                            + (volume.replaced() == null
+                                    ? ""
+                                    : " What it had before is now volume " + volume.replaced() + "."));
+        }
+    }
 }

@@ -1,11 +1,10 @@
 package berth.client.volume;
 
-import berth.client.command.ListCommand;
-
 import static java.util.Objects.requireNonNullElse;
 
 import berth.client.command.ClientCommand;
 import berth.client.command.CommandGroup;
+import berth.client.command.ListCommand;
 import berth.client.output.CellFormat;
 import berth.client.output.Table;
 import berth.client.rest.ApiRoute;
@@ -91,7 +90,8 @@ public final class ClassCommands extends CommandGroup {
                         .field("Node", found.node())
                         .field("Protected", Boolean.TRUE.equals(found.isProtected()) ? "yes" : "")
                         .field("Least size", CellFormat.capacity(range(found).min()))
-                        .field("Greatest size", CellFormat.capacity(range(found).max())).field("Grows", CellFormat.autoGrow(found.autoGrow()))
+                        .field("Greatest size", CellFormat.capacity(range(found).max()))
+                        .field("Grows", CellFormat.autoGrow(found.autoGrow()))
                         .field("Access", CellFormat.capabilities(requireNonNullElse(found.capabilities(), List.of())))
                         .field("File system", found.fsType())
                         .field("Mount flags", String.join(" ", requireNonNullElse(found.mountFlags(), List.of())))
@@ -112,7 +112,8 @@ public final class ClassCommands extends CommandGroup {
     }
 
     @Command(
-            name = "delete", aliases = "rm",
+            name = "delete",
+            aliases = "rm",
             description = "Delete a class. Its volumes stay as they are.",
             footer = "  berth class delete fast")
     static final class Delete extends ClientCommand {

@@ -1,12 +1,11 @@
 package berth.client.volume;
 
-import berth.model.rest.volume.AutoGrowJson;
-import berth.model.text.Sizes;
-
 import berth.client.command.KeyValueOptions;
+import berth.model.rest.volume.AutoGrowJson;
 import berth.model.rest.volume.OwnershipJson;
 import berth.model.rest.volume.VolumeBodyBuilder;
 import berth.model.text.InvalidInputException;
+import berth.model.text.Sizes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -53,22 +52,41 @@ final class MutableVolumeOptions {
             description = "The mode of its top directory, such as 0770.")
     private @Nullable String mode;
 
-    @Option(names = "--grow-up-to", paramLabel = "SIZE", order = 42, description = "Have it grow by itself as it fills, up to this size. \"none\" turns that off.")
-private @Nullable String growUpTo;
+    @Option(
+            names = "--grow-up-to",
+            paramLabel = "SIZE",
+            order = 42,
+            description = "Have it grow by itself as it fills, up to this size. \"none\" turns that off.")
+    private @Nullable String growUpTo;
 
-@Option(names = "--grow-when", paramLabel = "PERCENT", order = 43, description = "How full it must be to grow (80%%).")
-private @Nullable String growWhen;
+    @Option(
+            names = "--grow-when",
+            paramLabel = "PERCENT",
+            order = 43,
+            description = "How full it must be to grow (80%%).")
+    private @Nullable String growWhen;
 
-@Option(names = "--grow-by", paramLabel = "AMOUNT", order = 44, description = "A share of its size, or a size (25%%).")
-private @Nullable String growBy;
+    @Option(
+            names = "--grow-by",
+            paramLabel = "AMOUNT",
+            order = 44,
+            description = "A share of its size, or a size (25%%).")
+    private @Nullable String growBy;
 
-boolean stopsGrowth() {
- return NONE.equals(growUpTo);
-}
+    boolean stopsGrowth() {
+        return NONE.equals(growUpTo);
+    }
 
-boolean isEmpty() {
-        return driver.isEmpty() && labels.isEmpty() && isProtected == null && owner == null && mode == null && growUpTo == null && growWhen == null && growBy == null;
-}
+    boolean isEmpty() {
+        return driver.isEmpty()
+                && labels.isEmpty()
+                && isProtected == null
+                && owner == null
+                && mode == null
+                && growUpTo == null
+                && growWhen == null
+                && growBy == null;
+    }
 
     boolean dropsOwnership() {
         return NONE.equals(owner);
@@ -85,11 +103,12 @@ boolean isEmpty() {
             body.ownership(new OwnershipJson(number(ids.group(1)), number(ids.group(2)), mode));
         }
         if (stopsGrowth()) {
- body.autoGrow(new AutoGrowJson(null, null, null));
-} else if (growUpTo != null || growWhen != null || growBy != null) {
- body.autoGrow(new AutoGrowJson(growWhen, growBy, growUpTo == null ? null : Sizes.parse(growUpTo, "--grow-up-to")));
-}
-driver.writeTo(body, warnings);
+            body.autoGrow(new AutoGrowJson(null, null, null));
+        } else if (growUpTo != null || growWhen != null || growBy != null) {
+            body.autoGrow(new AutoGrowJson(
+                    growWhen, growBy, growUpTo == null ? null : Sizes.parse(growUpTo, "--grow-up-to")));
+        }
+        driver.writeTo(body, warnings);
     }
 
     private static @Nullable Long number(@Nullable String digits) {

@@ -1,23 +1,20 @@
 package berth.client.volume;
 
-import berth.client.rest.ApiException;
-import java.util.ArrayList;
+import berth.client.command.ClientCommand;
 import berth.client.command.KeyValueOptions;
 import berth.client.command.ListCommand;
-import berth.model.rest.volume.UsageJson;
-
-import picocli.CommandLine.Option;
-
-import berth.client.command.ClientCommand;
 import berth.client.output.CellFormat;
 import berth.client.output.CommonTables;
 import berth.client.output.Table;
+import berth.client.rest.ApiException;
 import berth.client.rest.ApiRoute;
 import berth.model.rest.volume.AttachmentJson;
 import berth.model.rest.volume.SourceJson;
 import berth.model.rest.volume.StatsJson;
 import berth.model.rest.volume.TopologyJson;
+import berth.model.rest.volume.UsageJson;
 import berth.model.rest.volume.VolumeJson;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +22,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The commands that read volumes. */
@@ -32,51 +30,93 @@ final class ReportCommands {
     private ReportCommands() {}
 
     @Command(
-            name = "list", aliases = "ls",
+            name = "list",
+            aliases = "ls",
             description = "List the volumes.",
             footer = {"  berth volume list --label tier=db", "  berth volume list --json | jq -r '.[].id'"})
     static final class ListAll extends ListCommand {
-@Option(names = "--label", paramLabel = "KEY=VALUE", order = 1, description = "Only those with this label. Repeatable.")
-private List<String> labels = new ArrayList<>();
+        @Option(
+                names = "--label",
+                paramLabel = "KEY=VALUE",
+                order = 1,
+                description = "Only those with this label. Repeatable.")
+        private List<String> labels = new ArrayList<>();
 
-@Option(names = "--plugin", paramLabel = "NAME", order = 2, description = "Only those of this plugin.")
-private @Nullable String plugin;
+        @Option(names = "--plugin", paramLabel = "NAME", order = 2, description = "Only those of this plugin.")
+        private @Nullable String plugin;
 
-@Option(names = "--state", paramLabel = "STATE", order = 3, description = "Only those that are creating, ready or deleting.")
-private @Nullable String state;
+        @Option(
+                names = "--state",
+                paramLabel = "STATE",
+                order = 3,
+                description = "Only those that are creating, ready or deleting.")
+        private @Nullable String state;
 
         @Override
         protected int report() {
- ApiRoute<VolumeJson> route = ApiRoute.volumes().withPairs("label", KeyValueOptions.parse(labels, "--label")).with("plugin", plugin).with("state", state);
- return list(route, clusterHasNo(labels.isEmpty() && plugin == null && state == null ? "volumes." : "such volumes."), this::table);
-}
+            ApiRoute<VolumeJson> route = ApiRoute.volumes()
+                    .withPairs("label", KeyValueOptions.parse(labels, "--label"))
+                    .with("plugin", plugin)
+                    .with("state", state);
+            return list(
+                    route,
+                    clusterHasNo(labels.isEmpty() && plugin == null && state == null ? "volumes." : "such volumes."),
+                    this::table);
+        }
 
-private Table table(List<VolumeJson> volumes) {
- Map<String, UsageJson> usage = quiet || volumes.stream().allMatch(each -> each.attachments().isEmpty()) ? Map.of() : usage();
- Table table = new Table().row("ID", "PLUGIN", "STATE", "SIZE", "ACCESS", "NODES");
- for (VolumeJson volume : volumes) {
-  table.row(volume.id(), volume.plugin(), volume.state(), CellFormat.capacity(volume.capacityBytes()), CellFormat.capabilities(volume.capabilities()), volume.attachments().stream().map(ListAll::nodeAndState).distinct().collect(Collectors.joining(",")));
- }
- return table.columnIfAny("USED", volumes.stream().map(each -> used(each, usage.get(each.id()))).toList()).columnIfAny("CONDITION", volumes.stream().map(each -> CellFormat.condition(each.condition())).toList());
-}
+        private Table table(List<VolumeJson> volumes) {
+            Map<String, UsageJson> usage = quiet
+                            || volumes.stream()
+                                    .allMatch(each -> each.attachments().isEmpty())
+                    ? Map.of()
+                    : usage();
+            Table table = new Table().row("ID", "PLUGIN", "STATE", "SIZE", "ACCESS", "NODES");
+            for (VolumeJson volume : volumes) {
+                table.row(
+                        volume.id(),
+                        volume.plugin(),
+                        volume.state(),
+                        CellFormat.capacity(volume.capacityBytes()),
+                        CellFormat.capabilities(volume.capabilities()),
+                        volume.attachments().stream()
+                                .map(ListAll::nodeAndState)
+                                .distinct()
+                                .collect(Collectors.joining(",")));
+            }
+            return table.columnIfAny(
+                            "USED",
+                            volumes.stream()
+                                    .map(each -> used(each, usage.get(each.id())))
+                                    .toList())
+                    .columnIfAny(
+                            "CONDITION",
+                            volumes.stream()
+                                    .map(each -> CellFormat.condition(each.condition()))
+                                    .toList());
+        }
 
-/** An API of 0.1.0 has no readings. */
-private Map<String, UsageJson> usage() {
- try {
-  return api().list(ApiRoute.inCluster("usage", UsageJson.class).with("limit", "1000")).stream().collect(Collectors.toMap(UsageJson::volume, reading -> reading, (one, other) -> one));
- } catch (ApiException e) {
-  if (!e.isNotFound()) {
-   warn("How full the volumes are could not be read. " + e.getMessage());
-  }
-  return Map.of();
- }
-}
+        /** An API of 0.1.0 has no readings. */
+        private Map<String, UsageJson> usage() {
+            try {
+                return api().list(ApiRoute.inCluster("usage", UsageJson.class).with("limit", "1000")).stream()
+                        .collect(Collectors.toMap(UsageJson::volume, reading -> reading, (one, other) -> one));
+            } catch (ApiException e) {
+                if (!e.isNotFound()) {
+                    warn("How full the volumes are could not be read. " + e.getMessage());
+                }
+                return Map.of();
+            }
+        }
 
-private static String used(VolumeJson volume, @Nullable UsageJson reading) {
- return reading != null && volume.attachments().stream().anyMatch(each -> each.node().equals(reading.node())) ? reading.percentUsed() + "%" : "";
-}
+        private static String used(VolumeJson volume, @Nullable UsageJson reading) {
+            return reading != null
+                            && volume.attachments().stream()
+                                    .anyMatch(each -> each.node().equals(reading.node()))
+                    ? reading.percentUsed() + "%"
+                    : "";
+        }
 
-private static String nodeAndState(AttachmentJson attachment) {
+        private static String nodeAndState(AttachmentJson attachment) {
             String state = attachment.state();
             return attachment.node() + (AttachmentJson.ATTACHED.equals(state) ? "" : "(" + state + ")");
         }
@@ -109,7 +149,9 @@ private static String nodeAndState(AttachmentJson attachment) {
                     .field("Least size", CellFormat.capacity(volume.capacity().min()))
                     .field(
                             "Greatest size",
-                            CellFormat.capacity(volume.capacity().max())).field("Grows", CellFormat.autoGrow(volume.autoGrow())).field("Before its revert", volume.replaced())
+                            CellFormat.capacity(volume.capacity().max()))
+                    .field("Grows", CellFormat.autoGrow(volume.autoGrow()))
+                    .field("Before its revert", volume.replaced())
                     .field("Access", CellFormat.capabilities(volume.capabilities()))
                     .field("File system", volume.fsType())
                     .field("Mount flags", String.join(" ", volume.mountFlags()))

@@ -17,7 +17,8 @@ import picocli.CommandLine.Command;
             ReportCommands.Stats.class,
             ChangeCommands.Grow.class,
             ChangeCommands.Modify.class,
-            ChangeCommands.Revert.class, ChangeCommands.Delete.class,
+            ChangeCommands.Revert.class,
+            ChangeCommands.Delete.class,
             ChangeCommands.Recover.class
         })
 public final class VolumeCommands extends CommandGroup {

@@ -1,8 +1,8 @@
 package berth.model.id;
 
+import berth.model.text.Names;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import berth.model.text.Names;
 
 /** The name of a schedule of snapshots. */
 public record ScheduleName(@JsonValue String value) implements Id {

@@ -16,6 +16,6 @@ public record AutoGrow(int whenUsed, int byPercent, long byBytes, long max) {
     /** In whole MiB, but never past {@code max}. */
     public long after(long bytes) {
         double wanted = bytes + (byPercent == 0 ? byBytes : bytes * (byPercent / 100.0));
-        return (long) Math.min(max, Math.ceil(wanted / MIB) * MIB);
+        return (long) Math.min((double) max, Math.ceil(wanted / MIB) * MIB);
     }
 }

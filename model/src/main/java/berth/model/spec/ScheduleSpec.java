@@ -1,10 +1,10 @@
 package berth.model.spec;
 
-import java.time.Duration;
+import berth.model.Ordered;
 import berth.model.text.InvalidInputException;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import berth.model.Ordered;
 
 /**
  * Which volumes get a snapshot, when, and how many each keeps. It has either {@code every} or {@code cron}.
@@ -12,7 +12,13 @@ import berth.model.Ordered;
  * @param selector the labels that a volume must have
  * @param parameters for CreateSnapshot
  */
-public record ScheduleSpec(Map<String, String> selector, @Nullable Duration every, @Nullable String cron, @Nullable String timeZone, int keep, Map<String, String> parameters) {
+public record ScheduleSpec(
+        Map<String, String> selector,
+        @Nullable Duration every,
+        @Nullable String cron,
+        @Nullable String timeZone,
+        int keep,
+        Map<String, String> parameters) {
     public static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(5);
     public static final int MOST_KEPT = 1000;
 
@@ -20,7 +26,8 @@ public record ScheduleSpec(Map<String, String> selector, @Nullable Duration ever
         selector = Ordered.copy(selector);
         parameters = Ordered.copy(parameters);
         if (selector.isEmpty()) {
-            throw new InvalidInputException("selector is missing or empty. Name a label of the volumes, like {\"tier\": \"db\"}.");
+            throw new InvalidInputException(
+                    "selector is missing or empty. Name a label of the volumes, like {\"tier\": \"db\"}.");
         }
         if ((every == null) == (cron == null)) {
             throw new InvalidInputException("Give exactly one of every, like 1h, and cron, like \"30 2 * * *\".");
@@ -32,7 +39,8 @@ public record ScheduleSpec(Map<String, String> selector, @Nullable Duration ever
             throw new InvalidInputException("timeZone is for cron. Leave it out, or give cron in the place of every.");
         }
         if (keep < 1 || keep > MOST_KEPT) {
-            throw new InvalidInputException("keep is missing or out of range. Give a count from 1 to " + MOST_KEPT + ".");
+            throw new InvalidInputException(
+                    "keep is missing or out of range. Give a count from 1 to " + MOST_KEPT + ".");
         }
     }
 

@@ -34,7 +34,8 @@ public record VolumeFields(
         @Nullable TopDirectory ownership,
         Credentials credentials,
         Map<String, String> labels,
-        @Nullable Boolean isProtected, @Nullable AutoGrow autoGrow) {
+        @Nullable Boolean isProtected,
+        @Nullable AutoGrow autoGrow) {
     public VolumeFields {
         context = Ordered.copy(context);
         parameters = Ordered.copy(parameters);
@@ -63,7 +64,8 @@ public record VolumeFields(
                 volume.ownership(),
                 new Credentials(null, volume.credentials().refs(), masked),
                 volume.labels(),
-                null, null);
+                null,
+                null);
     }
 
     /** Maps and objects merge by key, and a list replaces that of the defaults. With {@code ownFlags} an empty one does too. */
@@ -95,7 +97,8 @@ public record VolumeFields(
                         merged(credentials.refs(), defaults.credentials.refs()),
                         merged(credentials.inline(), defaults.credentials.inline())),
                 merged(labels, defaults.labels),
-                isProtected == null ? defaults.isProtected : isProtected, autoGrow == null ? defaults.autoGrow : autoGrow);
+                isProtected == null ? defaults.isProtected : isProtected,
+                autoGrow == null ? defaults.autoGrow : autoGrow);
     }
 
     public VolumeFields withSecrets(MountOptions options, Credentials secrets) {
@@ -112,7 +115,8 @@ public record VolumeFields(
                 ownership,
                 secrets,
                 labels,
-                isProtected, autoGrow);
+                isProtected,
+                autoGrow);
     }
 
     public VolumeFields resealed(UnaryOperator<Sealed> reseal) {

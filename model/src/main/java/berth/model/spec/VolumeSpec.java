@@ -41,7 +41,8 @@ public record VolumeSpec(
         Map<String, String> labels,
         @Nullable ClassName className,
         @Nullable Locality locality,
-        @Nullable TopDirectory ownership, @Nullable AutoGrow autoGrow) {
+        @Nullable TopDirectory ownership,
+        @Nullable AutoGrow autoGrow) {
     public VolumeSpec {
         labels = Ordered.copy(labels);
         context = Ordered.copy(context);
@@ -70,7 +71,8 @@ public record VolumeSpec(
                 labels,
                 className,
                 locality,
-                ownership, autoGrow);
+                ownership,
+                autoGrow);
     }
 
     /** This spec with the parts that concern berth alone taken from {@code asked}, where that has them. */
@@ -91,7 +93,8 @@ public record VolumeSpec(
                 asked.labels.isEmpty() ? labels : asked.labels,
                 className == null ? asked.className : className,
                 locality == null ? asked.locality : locality,
-                asked.ownership == null ? ownership : asked.ownership.isEmpty() ? null : asked.ownership, asked.autoGrow == null ? autoGrow : asked.autoGrow.equals(AutoGrow.OFF) ? null : asked.autoGrow);
+                asked.ownership == null ? ownership : asked.ownership.isEmpty() ? null : asked.ownership,
+                asked.autoGrow == null ? autoGrow : asked.autoGrow.equals(AutoGrow.OFF) ? null : asked.autoGrow);
     }
 
     public VolumeSpec named(String chosen) {
@@ -111,17 +114,52 @@ public record VolumeSpec(
                 labels,
                 className,
                 locality,
-                ownership, autoGrow);
+                ownership,
+                autoGrow);
     }
 
     /** For a new volume like this one, with the data of {@code copyOf}. */
     public VolumeSpec forCopy(Source copyOf, Capacity range, TopologyRequest places) {
-        return new VolumeSpec(plugin, null, null, Map.of(), parameters, mutableParameters, capabilities, mount, range, copyOf, places, credentials, Map.of(), className, locality, ownership, null);
+        return new VolumeSpec(
+                plugin,
+                null,
+                null,
+                Map.of(),
+                parameters,
+                mutableParameters,
+                capabilities,
+                mount,
+                range,
+                copyOf,
+                places,
+                credentials,
+                Map.of(),
+                className,
+                locality,
+                ownership,
+                null);
     }
 
     /** For a volume that is registered to keep this one's data: no selector is to find it, and it is not to grow. */
     public VolumeSpec forSafekeeping(ExternalVolumeId disk) {
-        return new VolumeSpec(plugin, disk, null, context, parameters, mutableParameters, capabilities, mount, capacity, null, topology, credentials, Map.of(), className, locality, ownership, null);
+        return new VolumeSpec(
+                plugin,
+                disk,
+                null,
+                context,
+                parameters,
+                mutableParameters,
+                capabilities,
+                mount,
+                capacity,
+                null,
+                topology,
+                credentials,
+                Map.of(),
+                className,
+                locality,
+                ownership,
+                null);
     }
 
     public VolumeSpec resealed(UnaryOperator<Sealed> reseal) {

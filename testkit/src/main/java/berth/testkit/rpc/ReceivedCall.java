@@ -22,7 +22,7 @@ public final class ReceivedCall {
     private final Instant arrivedAt = Instant.now();
     private final CompletableFuture<Status.Code> outcome = new CompletableFuture<>();
     private final CountDownLatch abandoned = new CountDownLatch(1);
- private volatile Instant endedAt = Instant.MAX;
+    private volatile Instant endedAt = Instant.MAX;
 
     public ReceivedCall(Rpc rpc, String subject, String host, Message request, CallerConnection connection) {
         this.rpc = rpc;

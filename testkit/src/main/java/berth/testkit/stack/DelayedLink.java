@@ -1,18 +1,17 @@
 package berth.testkit.stack;
 
-import java.util.Arrays;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
-
 import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /** A relay on loopback that makes a server seem distant. */
 public final class DelayedLink implements AutoCloseable {
@@ -53,17 +52,20 @@ public final class DelayedLink implements AutoCloseable {
                 threads.execute(() -> relay(client, server));
                 threads.execute(() -> relay(server, client));
             } catch (IOException closedOrServerAway) {
-                Thread.yield();
-            }
+Await.letPass(Duration.ofMillis(10));
+}
         }
     }
 
     private void relay(Socket from, Socket to) {
         ScheduledExecutorService sender = Executors.newSingleThreadScheduledExecutor();
         byte[] buffer = new byte[64 << 10];
-        try (from; to) {
+        try (from;
+                to) {
             to.setTcpNoDelay(true);
-            for (int read = from.getInputStream().read(buffer); read >= 0; read = from.getInputStream().read(buffer)) {
+            for (int read = from.getInputStream().read(buffer);
+                    read >= 0;
+                    read = from.getInputStream().read(buffer)) {
                 byte[] bytes = Arrays.copyOf(buffer, read);
                 var unused = sender.schedule(() -> send(to, bytes), roundTrip.toNanos() / 2, TimeUnit.NANOSECONDS);
             }

@@ -1,9 +1,5 @@
 package berth.testkit.stack;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
@@ -17,10 +13,13 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A berth installation made of real processes in a temporary folder: Temporal and the API, to which a test adds
@@ -36,7 +35,7 @@ public final class Stack implements AutoCloseable {
     private final List<Daemon> daemons = new ArrayList<>();
     private final List<StrictDriver> drivers = new ArrayList<>();
     private final TemporalServer temporal;
- private final @Nullable DelayedLink link;
+    private final @Nullable DelayedLink link;
     private final Daemon apiProcess;
     private Consumer<TemporalServer> onClose = server -> {};
     private boolean keep;
@@ -52,8 +51,9 @@ public final class Stack implements AutoCloseable {
 
     private Stack(Path launcher, Temporal server, String... apiFlags) {
         this.launcher = launcher;
-        temporal = new TemporalServer(server.binary(), folder.resolve("temporal.db"), logs.resolve("temporal.log"), server.settings());
- link = server.distant() ? new DelayedLink(temporal.port()) : null;
+        temporal = new TemporalServer(
+                server.binary(), folder.resolve("temporal.db"), logs.resolve("temporal.log"), server.settings());
+        link = server.distant() ? new DelayedLink(temporal.port()) : null;
         Folders.write(keyFile(), newKey() + "\n");
         List<String> command = new ArrayList<>(List.of(
                 launcher.toString(),
@@ -239,7 +239,7 @@ public final class Stack implements AutoCloseable {
 
     private void cleanUp() {
         temporal.process().retire();
- Optional.ofNullable(link).ifPresent(DelayedLink::close);
+        Optional.ofNullable(link).ifPresent(DelayedLink::close);
         if (keep) {
             keepEvidence();
         }

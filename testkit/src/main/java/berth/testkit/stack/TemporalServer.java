@@ -1,9 +1,5 @@
 package berth.testkit.stack;
 
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.TreeMap;
-
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
 import berth.testkit.os.Ports;
@@ -17,14 +13,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A real Temporal dev server on a database file, so that it keeps its state when it is killed. */
 public final class TemporalServer {
     /** Temporal's own defaults, where its dev server has others. */
-    public static final List<String> PRODUCTION_LIMITS =
-            List.of("frontend.namespaceCount=1200", "frontend.namespaceRPS=2400", "frontend.namespaceRPS.visibility=10");
+    public static final List<String> PRODUCTION_LIMITS = List.of(
+            "frontend.namespaceCount=1200", "frontend.namespaceRPS=2400", "frontend.namespaceRPS.visibility=10");
 
     /** The log of writes is part of the database, and its index is made again from it. */
     private static final List<String> DATABASE_FILES = List.of("", "-wal");
@@ -32,13 +31,15 @@ public final class TemporalServer {
     private final Path binary;
     private final Path database;
     private final int port = Ports.free();
- private final int metricsPort = Ports.free();
+    private final int metricsPort = Ports.free();
     private final Daemon process;
 
     TemporalServer(Path binary, Path database, Path log, List<String> settings) {
         this.binary = binary;
         this.database = database;
-        List<String> command = new ArrayList<>(List.of(binary.toString(), "server",
+        List<String> command = new ArrayList<>(List.of(
+                binary.toString(),
+                "server",
                 "start-dev",
                 "--headless",
                 "--ip=127.0.0.1",
@@ -46,8 +47,9 @@ public final class TemporalServer {
                 "--db-filename=" + database,
                 "--sqlite-pragma=journal_mode=WAL",
                 "--sqlite-pragma=synchronous=NORMAL",
-                "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000", "--metrics-port=" + metricsPort));
- settings.forEach(setting -> command.add("--dynamic-config-value=" + setting));
+                "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000",
+                "--metrics-port=" + metricsPort));
+        settings.forEach(setting -> command.add("--dynamic-config-value=" + setting));
         process = new Daemon("temporal", command, log);
     }
 
@@ -67,9 +69,20 @@ public final class TemporalServer {
     public Map<String, Long> counts(String counter, String label) {
         Pattern operation = Pattern.compile("[{,]operation=\"(\\w+)\"");
         Map<String, Long> counts = new TreeMap<>();
-        new RawRestClient("http://127.0.0.1:" + metricsPort).get("/metrics").expect(200).body().asText().lines()
+        new RawRestClient("http://127.0.0.1:" + metricsPort)
+                .get("/metrics")
+                .expect(200)
+                .body()
+                .asText()
+                .lines()
                 .filter(line -> line.startsWith(counter + "{") && line.contains(label))
-                .forEach(line -> operation.matcher(line).results().forEach(name -> counts.merge(name.group(1), (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))), Long::sum)));
+                .forEach(line -> operation
+                        .matcher(line)
+                        .results()
+                        .forEach(name -> counts.merge(
+                                name.group(1),
+                                (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))),
+                                Long::sum)));
         return counts;
     }
 

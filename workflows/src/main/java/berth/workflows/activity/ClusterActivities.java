@@ -1,11 +1,10 @@
 package berth.workflows.activity;
 
-import berth.workflows.ledger.RevertCall;
-
 import berth.model.id.ClusterId;
 import berth.model.id.VolumeId;
 import berth.model.report.AuditReport;
 import berth.workflows.info.Announcement;
+import berth.workflows.ledger.RevertCall;
 import berth.workflows.message.ClaimCheck;
 import berth.workflows.message.FoundClaims;
 import berth.workflows.step.Call;

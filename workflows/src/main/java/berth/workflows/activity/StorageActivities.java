@@ -1,15 +1,14 @@
 package berth.workflows.activity;
 
-import berth.model.secret.Credentials;
-import berth.model.id.ExternalSnapshotId;
-import berth.model.report.ForeignSnapshot;
-
 import berth.model.csi.Segments;
 import berth.model.id.CsiNodeId;
+import berth.model.id.ExternalSnapshotId;
 import berth.model.id.VolumeId;
+import berth.model.report.ForeignSnapshot;
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
 import berth.model.report.StorageInventory;
+import berth.model.secret.Credentials;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
@@ -32,7 +31,12 @@ public interface StorageActivities {
             PluginRef subject, int limit, @Nullable String after) {}
 
     /** The one snapshot with the ID {@code only}; or without that, as {@link ForeignQuestion}. */
-    record SnapshotQuestion(PluginRef subject, Credentials credentials, @Nullable ExternalSnapshotId only, int limit, @Nullable String after) {}
+    record SnapshotQuestion(
+            PluginRef subject,
+            Credentials credentials,
+            @Nullable ExternalSnapshotId only,
+            int limit,
+            @Nullable String after) {}
 
     @ActivityMethod(name = "ListSnapshots")
     List<ForeignSnapshot> snapshots(SnapshotQuestion question);

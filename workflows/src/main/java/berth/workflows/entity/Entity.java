@@ -1,13 +1,12 @@
 package berth.workflows.entity;
 
-import java.util.List;
 import berth.model.report.TimelineEntry;
-
 import berth.workflows.activity.Step;
 import berth.workflows.message.Message;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepFailure;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**

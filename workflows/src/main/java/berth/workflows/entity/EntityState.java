@@ -1,13 +1,12 @@
 package berth.workflows.entity;
 
-import org.jspecify.annotations.Nullable;
-
 import berth.model.id.ClusterId;
 import berth.workflows.message.Message;
 import berth.workflows.message.Stamp;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.annotation.JsonSetter;
+import org.jspecify.annotations.Nullable;
 
 /** What an entity keeps in its workflow's memo and history, where readers get it without a worker. Its fields are stored data. */
 @JsonPropertyOrder("schema") // So that a newer schema is refused before any field that it has changed.
@@ -25,7 +24,7 @@ public abstract class EntityState extends Tracked {
     @JsonInclude(JsonInclude.Include.NON_DEFAULT)
     private boolean apiReadsHistory;
 
- private @Nullable EarlierRun stepsIn;
+    private @Nullable EarlierRun stepsIn;
 
     protected EntityState() {
         changed();

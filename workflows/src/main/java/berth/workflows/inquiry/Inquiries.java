@@ -1,7 +1,6 @@
 package berth.workflows.inquiry;
 
 import berth.model.report.ForeignSnapshot;
-
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
 import berth.model.report.StorageInventory;

@@ -1,9 +1,8 @@
 package berth.workflows.inquiry;
 
-import berth.model.report.ForeignSnapshot;
-
 import berth.model.csi.CsiRpc;
 import berth.model.problem.ProblemCode;
+import berth.model.report.ForeignSnapshot;
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
 import berth.model.report.StorageInventory;

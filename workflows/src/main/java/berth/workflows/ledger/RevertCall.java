@@ -1,11 +1,11 @@
 package berth.workflows.ledger;
 
-import berth.workflows.step.Call;
 import berth.model.id.ClusterId;
-import org.jspecify.annotations.Nullable;
 import berth.model.problem.Problem;
+import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
 import berth.workflows.step.SendWindow;
+import org.jspecify.annotations.Nullable;
 
 /** Has the spare volume of a revert made, and hands it the data of {@code volume}. */
 public record RevertCall(SendWindow window, ClusterId cluster, RevertOrder order, SavedVolume volume) implements Call {

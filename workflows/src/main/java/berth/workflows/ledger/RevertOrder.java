@@ -1,9 +1,9 @@
 package berth.workflows.ledger;
 
 import berth.model.id.SnapshotName;
-import berth.workflows.message.Stamp;
 import berth.model.id.VolumeId;
 import berth.model.spec.VolumeSpec;
+import berth.workflows.message.Stamp;
 
 /**
  * A revert, as the API has worked it out. The snapshot's data goes onto the disk of a new volume, {@code spare}, and
@@ -13,4 +13,5 @@ import berth.model.spec.VolumeSpec;
  * @param spec of that volume, whose source is the snapshot
  * @param growsFileSystem the snapshot is smaller than the new disk
  */
-public record RevertOrder(SnapshotName snapshot, VolumeId spare, String uid, VolumeSpec spec, boolean growsFileSystem, Stamp stamp) {}
+public record RevertOrder(
+        SnapshotName snapshot, VolumeId spare, String uid, VolumeSpec spec, boolean growsFileSystem, Stamp stamp) {}

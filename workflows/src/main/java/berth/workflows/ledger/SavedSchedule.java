@@ -1,10 +1,11 @@
 package berth.workflows.ledger;
 
-import java.util.Objects;
+import static java.util.Objects.requireNonNull;
+
 import berth.model.id.ScheduleName;
 import berth.model.spec.ScheduleSpec;
+import java.util.Objects;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** A schedule, as a backup has it. */
 public record SavedSchedule(ScheduleName name, ScheduleSpec spec) {

@@ -29,11 +29,11 @@ public record SavedSnapshot(
         ExternalSnapshotId externalId,
         long sizeBytes,
         Instant createdAt,
-        boolean inGroup, @Nullable Scheduled scheduled) {
+        boolean inGroup,
+        @Nullable Scheduled scheduled) {
     public SavedSnapshot {
         // A backup is input from outside.
-        Stream.of(name, uid, plugin, credentials, externalId, createdAt)
-                .forEach(Objects::requireNonNull);
+        Stream.of(name, uid, plugin, credentials, externalId, createdAt).forEach(Objects::requireNonNull);
         parameters = Ordered.copy(parameters);
     }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Message.NodeIdShared.class, name = "NodeIdShared"),
     @JsonSubTypes.Type(value = Message.LeaveOwner.class, name = "LeaveOwner"),
     @JsonSubTypes.Type(value = Message.RemindOwner.class, name = "RemindOwner"),
- @JsonSubTypes.Type(value = Message.RevertDone.class, name = "RevertDone")
+    @JsonSubTypes.Type(value = Message.RevertDone.class, name = "RevertDone")
 })
 public sealed interface Message {
     /** The addressee. */
@@ -107,9 +107,9 @@ public sealed interface Message {
     record RemindOwner(OwnerName owner, String uid) implements ToOwner {}
 
     /** The spare of a revert is an ordinary volume from now on. */
- record RevertDone(VolumeId volume) implements ToVolume {}
+    record RevertDone(VolumeId volume) implements ToVolume {}
 
-/** How a stored message of a newer berth reads. */
+    /** How a stored message of a newer berth reads. */
     record Unknown() implements Message {
         @Override
         public String workflowId(ClusterId cluster) {

@@ -1,7 +1,5 @@
 package berth.workflows.message;
 
-import berth.model.id.ScheduleName;
-
 import berth.model.id.ClassName;
 import berth.model.id.ClusterId;
 import berth.model.id.ExternalVolumeId;
@@ -9,6 +7,7 @@ import berth.model.id.Id;
 import berth.model.id.NodeId;
 import berth.model.id.OwnerName;
 import berth.model.id.PluginName;
+import berth.model.id.ScheduleName;
 import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
 import berth.model.text.Names;

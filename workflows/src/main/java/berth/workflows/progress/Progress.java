@@ -58,9 +58,9 @@ public record Progress(
             blocker = Blocker.workerAway(callee, pending.since());
         }
         // An attempt that waits its turn may never begin, since its round can end first.
-boolean backingOff = !pending.running() && pending.attempt() > 1;
-int attempts = pending.attempt() - (backingOff ? 1 : 0) + (retry == null ? 0 : retry.attempts());
-Progress progress = new Progress(call, attempts, null, null, error, backingOff ? pending.since() : null);
+        boolean backingOff = !pending.running() && pending.attempt() > 1;
+        int attempts = pending.attempt() - (backingOff ? 1 : 0) + (retry == null ? 0 : retry.attempts());
+        Progress progress = new Progress(call, attempts, null, null, error, backingOff ? pending.since() : null);
         return blocker == null ? progress : progress.blockedBy(blocker);
     }
 

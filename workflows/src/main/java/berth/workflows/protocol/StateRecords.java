@@ -1,10 +1,6 @@
 package berth.workflows.protocol;
 
-import java.util.List;
 import berth.model.report.TimelineEntry;
-
-import com.google.common.collect.ImmutableMap;
-
 import berth.workflows.entity.EntityState;
 import berth.workflows.entity.MemoLag;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +8,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.flipkart.zjsonpatch.DiffFlags;
 import com.flipkart.zjsonpatch.JsonDiff;
 import com.flipkart.zjsonpatch.JsonPatch;
+import com.google.common.collect.ImmutableMap;
 import io.temporal.api.common.v1.Memo;
 import io.temporal.api.common.v1.Payload;
 import io.temporal.api.history.v1.HistoryEvent;
@@ -21,6 +18,7 @@ import io.temporal.common.converter.RawValue;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -33,7 +31,7 @@ public final class StateRecords {
     private static final String LAG = "lag";
     private static final String STATE = "state";
     private static final String PATCH = "patch";
- private static final String EVENTS = "events";
+    private static final String EVENTS = "events";
 
     /** MySQL's visibility table has 64 KiB for a memo. */
     private static final int LARGEST_MEMO_BYTES = 60_000;
@@ -52,7 +50,12 @@ public final class StateRecords {
     }
 
     public static Map<String, Object> withEvents(Map<String, Object> memo, List<TimelineEntry> events) {
-        return events.isEmpty() ? memo : ImmutableMap.<String, Object>builder().putAll(memo).put(EVENTS, events).buildOrThrow();
+        return events.isEmpty()
+                ? memo
+                : ImmutableMap.<String, Object>builder()
+                        .putAll(memo)
+                        .put(EVENTS, events)
+                        .buildOrThrow();
     }
 
     public static RawValue snapshotMarker(Object state, List<TimelineEntry> events) {
@@ -60,8 +63,8 @@ public final class StateRecords {
     }
 
     public static RawValue patchMarker(JsonNode before, JsonNode after, List<TimelineEntry> events) {
-        return new RawValue(
-                payload(Map.of(PATCH, JsonDiff.asJson(before, after, DiffFlags.dontNormalizeOpIntoMoveAndCopy()), EVENTS, events)));
+        return new RawValue(payload(Map.of(
+                PATCH, JsonDiff.asJson(before, after, DiffFlags.dontNormalizeOpIntoMoveAndCopy()), EVENTS, events)));
     }
 
     public static boolean omitsState(Memo memo) {
@@ -103,9 +106,14 @@ public final class StateRecords {
 
     /** What the workflow recorded with that event, oldest first. */
     public static List<TimelineEntry> eventsIn(HistoryEvent event) {
-        Payload inMemo = event.getWorkflowPropertiesModifiedEventAttributes().getUpsertedMemo().getFieldsMap().get(EVENTS);
+        Payload inMemo = event.getWorkflowPropertiesModifiedEventAttributes()
+                .getUpsertedMemo()
+                .getFieldsMap()
+                .get(EVENTS);
         JsonNode events = inMemo == null ? markerOf(event).path(EVENTS) : tree(inMemo);
-        return events.valueStream().map(each -> Payloads.JSON.convertValue(each, TimelineEntry.class)).toList();
+        return events.valueStream()
+                .map(each -> Payloads.JSON.convertValue(each, TimelineEntry.class))
+                .toList();
     }
 
     /** The input that goes on from a state. A volume's state is one field of its entity; any other is the entity. */

@@ -1,11 +1,10 @@
 package berth.workflows.runtime;
 
-import berth.workflows.entity.EarlierRun;
-
 import static java.util.Objects.requireNonNull;
 
 import berth.model.text.Times;
 import berth.workflows.entity.Change;
+import berth.workflows.entity.EarlierRun;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
 import berth.workflows.protocol.Start;

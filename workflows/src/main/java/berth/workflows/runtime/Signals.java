@@ -1,6 +1,5 @@
 package berth.workflows.runtime;
 
-
 import berth.workflows.message.Message;
 import berth.workflows.protocol.CopySource;
 import berth.workflows.protocol.NodeSignals;
@@ -26,8 +25,9 @@ public interface Signals {
             return Async.procedure(stub(NodeSignals.class, to)::owe, m.cleanup());
         } else if (message instanceof Message.CleanupDone) {
             return Async.procedure(stub(VolumeSignals.class, to)::retryNow);
-        } else if (message instanceof Message.RevertDone) { return Async.procedure(stub(VolumeSignals.class, to)::revertDone);
-} else if (message instanceof Message.Release m) {
+        } else if (message instanceof Message.RevertDone) {
+            return Async.procedure(stub(VolumeSignals.class, to)::revertDone);
+        } else if (message instanceof Message.Release m) {
             return Async.procedure(stub(VolumeSignals.class, to)::release, m);
         } else if (message instanceof Message.NodeReported m) {
             return Async.procedure(stub(PluginSignals.class, to)::nodeReported, m);

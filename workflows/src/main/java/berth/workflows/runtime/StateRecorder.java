@@ -1,10 +1,8 @@
 package berth.workflows.runtime;
 
-import java.util.List;
-import berth.model.report.TimelineEntry;
-
 import static java.util.Objects.requireNonNullElse;
 
+import berth.model.report.TimelineEntry;
 import berth.model.text.Kebab;
 import berth.workflows.entity.Change;
 import berth.workflows.entity.Entity;
@@ -19,6 +17,7 @@ import io.temporal.workflow.SideEffectOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -74,9 +73,12 @@ final class StateRecorder {
         boolean hurried = urgent;
         urgent = false;
         MemoLag lag = lag();
-        List<TimelineEntry> events = changed && state.rules().has(Change.RECORD_IN_HISTORY) ? entity.takeEvents() : List.of();
- if (changed) { memoDueAt = requireNonNullElse(memoDueAt, now.plus(LONGEST_LAG));
-            mark(lag, events); }
+        List<TimelineEntry> events =
+                changed && state.rules().has(Change.RECORD_IN_HISTORY) ? entity.takeEvents() : List.of();
+        if (changed) {
+            memoDueAt = requireNonNullElse(memoDueAt, now.plus(LONGEST_LAG));
+            mark(lag, events);
+        }
         Instant due = memoDueAt;
         if (due == null) {
             return changed;
@@ -88,7 +90,8 @@ final class StateRecorder {
             return changed;
         }
         timer.cancel();
-        Workflow.upsertMemo(StateRecords.withEvents(StateRecords.memo(state, lag), lag == MemoLag.NEVER ? events : List.of()));
+        Workflow.upsertMemo(
+                StateRecords.withEvents(StateRecords.memo(state, lag), lag == MemoLag.NEVER ? events : List.of()));
         Workflow.setCurrentDetails(entity.details(now));
         if (newStatus) {
             Workflow.upsertTypedSearchAttributes(Attributes.STATE.valueSet(status));
@@ -116,6 +119,8 @@ final class StateRecorder {
         JsonNode after = Payloads.JSON.valueToTree(state);
         marked = after;
         patches = before == null ? 0 : patches + 1;
-        return before == null ? StateRecords.snapshotMarker(after, events) : StateRecords.patchMarker(before, after, events);
+        return before == null
+                ? StateRecords.snapshotMarker(after, events)
+                : StateRecords.patchMarker(before, after, events);
     }
 }

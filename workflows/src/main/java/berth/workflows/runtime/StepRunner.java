@@ -28,7 +28,7 @@ final class StepRunner {
     private final Entity entity;
     private final Consumer<Consumer<Instant>> events;
     private final List<Running> running = new ArrayList<>();
- private boolean anyStarted;
+    private boolean anyStarted;
 
     private static final class Running {
         private final Step step;

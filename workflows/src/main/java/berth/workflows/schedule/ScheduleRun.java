@@ -1,13 +1,13 @@
 package berth.workflows.schedule;
 
-import berth.workflows.runtime.EntityLoop;
-import org.jspecify.annotations.Nullable;
-import berth.workflows.protocol.RefusalFailures;
 import berth.model.spec.ScheduleSpec;
-import berth.workflows.schedule.rules.ScheduleState;
-import berth.workflows.runtime.Signals;
 import berth.workflows.message.Stamp;
+import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.Start;
+import berth.workflows.runtime.EntityLoop;
+import berth.workflows.runtime.Signals;
+import berth.workflows.schedule.rules.ScheduleState;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a schedule's workflow. */
 public final class ScheduleRun implements ScheduleWorkflow {

@@ -1,16 +1,16 @@
 package berth.workflows.schedule;
 
-import org.jspecify.annotations.Nullable;
-import berth.workflows.protocol.Retriable;
 import berth.model.spec.ScheduleSpec;
+import berth.workflows.message.Stamp;
+import berth.workflows.protocol.Retriable;
+import berth.workflows.protocol.Start;
 import berth.workflows.schedule.rules.ScheduleState;
 import io.temporal.workflow.SignalMethod;
-import berth.workflows.message.Stamp;
-import berth.workflows.protocol.Start;
 import io.temporal.workflow.UpdateMethod;
 import io.temporal.workflow.UpdateValidatorMethod;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
+import org.jspecify.annotations.Nullable;
 
 /** A schedule of snapshots. A PUT or a DELETE starts it. */
 @WorkflowInterface

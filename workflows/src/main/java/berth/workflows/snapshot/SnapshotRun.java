@@ -31,7 +31,13 @@ public final class SnapshotRun implements SnapshotWorkflow {
                 snapshot.requireNotOvertaken(request.stamp());
                 SnapshotState.checkCreate(request, EntityLoop.now());
             } else {
-                snapshot.require().checkRepeat(request.volume(), request.parameters(), request.existing() == null ? null : request.existing().snapshotId());
+                snapshot.require()
+                        .checkRepeat(
+                                request.volume(),
+                                request.parameters(),
+                                request.existing() == null
+                                        ? null
+                                        : request.existing().snapshotId());
             }
         });
     }

@@ -34,9 +34,9 @@ public enum StepKind {
     ANNOUNCE_SETTINGS(Side.CLUSTER),
     CHECK_CLAIMS(Side.CLUSTER),
     WAKE_WAITERS(Side.CLUSTER),
- REVERT(Side.CLUSTER),
- SYNC_SCHEDULE(Side.CLUSTER),
- RUN_SCHEDULE(Side.CLUSTER),
+    REVERT(Side.CLUSTER),
+    SYNC_SCHEDULE(Side.CLUSTER),
+    RUN_SCHEDULE(Side.CLUSTER),
 
     /** How a step of a newer berth reads. It is never scheduled. */
     @JsonEnumDefaultValue
@@ -83,9 +83,9 @@ public enum StepKind {
             case ANNOUNCE_SETTINGS -> "AnnounceSettings";
             case CHECK_CLAIMS -> "CheckClaims";
             case WAKE_WAITERS -> "WakeWaiters";
-case REVERT -> "RevertVolume";
-case SYNC_SCHEDULE -> "SyncSchedule";
-case RUN_SCHEDULE -> "RunSchedule";
+            case REVERT -> "RevertVolume";
+            case SYNC_SCHEDULE -> "SyncSchedule";
+            case RUN_SCHEDULE -> "RunSchedule";
             case UNKNOWN -> "UnknownStep";
             default -> rpcs.stream().map(CsiRpc::wireName).collect(Collectors.joining("+"));
         };

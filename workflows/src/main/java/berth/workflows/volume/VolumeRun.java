@@ -1,12 +1,5 @@
 package berth.workflows.volume;
 
-import berth.workflows.ledger.Disk;
-import berth.workflows.volume.rules.FillUpkeep;
-import berth.workflows.ledger.RevertOrder;
-import berth.workflows.volume.rules.Reverts;
-import berth.workflows.ledger.SavedVolume;
-import berth.model.report.UsageReading;
-
 import berth.model.id.AttachmentName;
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
@@ -14,12 +7,16 @@ import berth.model.id.VolumeId;
 import berth.model.problem.Refusal;
 import berth.model.report.AuditReport;
 import berth.model.report.TimelineEntry;
+import berth.model.report.UsageReading;
 import berth.model.secret.Sealed;
 import berth.workflows.activity.ActivityPolicies;
 import berth.workflows.activity.HostActivities;
 import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.MountFinding;
+import berth.workflows.ledger.Disk;
+import berth.workflows.ledger.RevertOrder;
+import berth.workflows.ledger.SavedVolume;
 import berth.workflows.message.Dependant;
 import berth.workflows.message.FinishedAttachment;
 import berth.workflows.message.Message;
@@ -38,6 +35,8 @@ import berth.workflows.volume.request.DefineRequest;
 import berth.workflows.volume.request.DeleteRequest;
 import berth.workflows.volume.request.DetachRequest;
 import berth.workflows.volume.request.Drift;
+import berth.workflows.volume.rules.FillUpkeep;
+import berth.workflows.volume.rules.Reverts;
 import berth.workflows.volume.rules.Volume;
 import berth.workflows.volume.rules.VolumeEvents;
 import berth.workflows.volume.state.Attachment;
@@ -118,7 +117,7 @@ public final class VolumeRun implements VolumeWorkflow {
     public void checkDependant(Dependant copy) {
         RefusalFailures.validate(() -> {
             VolumeState state = volume.require().memo();
- state.revert().requireNone(state.id(), "copy it");
+            state.revert().requireNone(state.id(), "copy it");
             state.safeguards().dependants().checkAdd(copy, "Volume " + state.id(), state.phase(), EntityLoop.now());
         });
     }

@@ -1,18 +1,17 @@
 package berth.workflows.volume;
 
-import berth.workflows.ledger.Disk;
-import berth.workflows.ledger.RevertOrder;
-import berth.workflows.ledger.SavedVolume;
-import berth.model.report.UsageReading;
-
 import berth.model.id.AttachmentName;
 import berth.model.id.NodeId;
 import berth.model.id.VolumeId;
 import berth.model.report.AuditReport;
 import berth.model.report.TimelineEntry;
+import berth.model.report.UsageReading;
 import berth.model.secret.Sealed;
 import berth.workflows.info.ClusterSettings;
 import berth.workflows.info.MountFinding;
+import berth.workflows.ledger.Disk;
+import berth.workflows.ledger.RevertOrder;
+import berth.workflows.ledger.SavedVolume;
 import berth.workflows.protocol.ControllerListener;
 import berth.workflows.protocol.CopySource;
 import berth.workflows.protocol.RefusalFailures;

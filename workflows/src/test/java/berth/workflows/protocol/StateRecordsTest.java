@@ -1,26 +1,26 @@
 package berth.workflows.protocol;
 
-import java.util.ArrayDeque;
-import berth.model.id.AttachmentName;
-import java.util.Collection;
-import java.util.Deque;
-import io.temporal.api.history.v1.HistoryEvent;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import io.temporal.api.common.v1.Memo;
-import berth.model.id.NodeId;
-import berth.workflows.message.OwnerClaim;
-import berth.model.id.OwnerName;
-import berth.workflows.owner.rules.OwnerState;
-import io.temporal.common.converter.RawValue;
-import berth.workflows.message.Stamp;
-import org.junit.jupiter.api.Test;
-import berth.model.id.VolumeId;
-import berth.workflows.VolumeSamples;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.model.id.AttachmentName;
+import berth.model.id.NodeId;
+import berth.model.id.OwnerName;
+import berth.model.id.VolumeId;
+import berth.workflows.VolumeSamples;
+import berth.workflows.message.OwnerClaim;
+import berth.workflows.message.Stamp;
+import berth.workflows.owner.rules.OwnerState;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.temporal.api.common.v1.Memo;
+import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.common.converter.RawValue;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class StateRecordsTest {
     @Test
@@ -28,7 +28,8 @@ class StateRecordsTest {
         Random random = new Random(7);
         OwnerState owner = owner(40);
         JsonNode marked = Payloads.JSON.valueToTree(owner);
-        Deque<HistoryEvent> newestFirst = new ArrayDeque<>(List.of(marker(StateRecords.snapshotMarker(marked, List.of()))));
+        Deque<HistoryEvent> newestFirst =
+                new ArrayDeque<>(List.of(marker(StateRecords.snapshotMarker(marked, List.of()))));
         for (int i = 0; i < 200; i++) {
             if (random.nextBoolean()) {
                 owner.left("uid-" + random.nextInt(40 + i));
@@ -51,7 +52,11 @@ class StateRecordsTest {
         OwnerState owner = owner(1000);
         Memo memo = memo(owner);
         HistoryEvent.Builder start = HistoryEvent.newBuilder();
-        start.getWorkflowExecutionStartedEventAttributesBuilder().setMemo(memo).setInput(Payloads.CONVERTER.toPayloads(new Start<>(owner, true, null)).orElseThrow());
+        start.getWorkflowExecutionStartedEventAttributesBuilder()
+                .setMemo(memo)
+                .setInput(Payloads.CONVERTER
+                        .toPayloads(new Start<>(owner, true, null))
+                        .orElseThrow());
 
         assertThat(memo.getSerializedSize()).isLessThan(200);
         assertThat(StateRecords.mayLag(memo, false)).isTrue();
@@ -74,16 +79,20 @@ class StateRecordsTest {
     }
 
     private static OwnerClaim claim(int number) {
-        return new OwnerClaim("uid-" + number, new VolumeId("volume-" + number), new AttachmentName("a"), new NodeId("n1"));
+        return new OwnerClaim(
+                "uid-" + number, new VolumeId("volume-" + number), new AttachmentName("a"), new NodeId("n1"));
     }
 
     private static JsonNode newest(Collection<HistoryEvent> newestFirst) {
-        return Payloads.CONVERTER.fromPayload(StateRecords.newest(newestFirst.iterator()).orElseThrow(), JsonNode.class, JsonNode.class);
+        return Payloads.CONVERTER.fromPayload(
+                StateRecords.newest(newestFirst.iterator()).orElseThrow(), JsonNode.class, JsonNode.class);
     }
 
     private static Memo memo(OwnerState owner) {
         Memo.Builder memo = Memo.newBuilder();
-        StateRecords.memo(owner, owner.memoLag()).forEach((key, value) -> memo.putFields(key, Payloads.CONVERTER.toPayload(value).orElseThrow()));
+        StateRecords.memo(owner, owner.memoLag())
+                .forEach((key, value) ->
+                        memo.putFields(key, Payloads.CONVERTER.toPayload(value).orElseThrow()));
         return memo.build();
     }
 
@@ -95,7 +104,9 @@ class StateRecordsTest {
 
     private static HistoryEvent marker(RawValue value) {
         HistoryEvent.Builder event = HistoryEvent.newBuilder();
-        event.getMarkerRecordedEventAttributesBuilder().setMarkerName("SideEffect").putDetails("data", Payloads.CONVERTER.toPayloads(value).orElseThrow());
+        event.getMarkerRecordedEventAttributesBuilder()
+                .setMarkerName("SideEffect")
+                .putDetails("data", Payloads.CONVERTER.toPayloads(value).orElseThrow());
         return event.build();
     }
 }

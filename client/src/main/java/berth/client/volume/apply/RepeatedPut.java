@@ -61,7 +61,8 @@ final class RepeatedPut {
 
     private Difference judge(Difference change, ShownFields wanted) {
         Optional<String> obstacle = switch (change.topField()) {
-            case "labels", "autoGrow", "protected", "ownership", "secretsRef", "secretsRefs", "secrets" -> Optional.empty();
+            case "labels", "autoGrow", "protected", "ownership", "secretsRef", "secretsRefs", "secrets" ->
+                Optional.empty();
             case "class" -> Optional.ofNullable(change.from()).map(old -> FIXED);
             case "node" -> change.from() == null ? unready() : Optional.of(FIXED);
             case "mountFlags", "mountGroup" -> unready().or(() -> held(Set.of("attaching", "attached", "detaching")));

@@ -1,8 +1,7 @@
 package berth.client.volume.apply;
 
-import berth.model.rest.volume.AutoGrowJson;
-
 import berth.client.output.CellFormat;
+import berth.model.rest.volume.AutoGrowJson;
 import berth.model.rest.volume.OwnershipJson;
 import berth.model.rest.volume.SourceJson;
 import berth.model.rest.volume.TopologyJson;
@@ -56,7 +55,7 @@ final class ShownFields {
         putOwnership(body.ownership());
         putSecrets(body);
         putMap("labels", body.labels());
-putAutoGrow(body.autoGrow());
+        putAutoGrow(body.autoGrow());
         put("protected", body.isProtected());
     }
 
@@ -166,15 +165,19 @@ putAutoGrow(body.autoGrow());
     }
 
     private void putAutoGrow(@Nullable AutoGrowJson policy) {
- if (policy != null && policy.max() != null) {
-  String by = Objects.requireNonNullElse(policy.by(), AutoGrowJson.USUAL_STEP).replace(" ", "");
-  put("autoGrow.whenUsed", Objects.requireNonNullElse(policy.whenUsed(), AutoGrowJson.USUAL_THRESHOLD).replace(" ", ""));
-  put("autoGrow.by", by.contains("%") ? by : size(Sizes.parse(by, "autoGrow.by")));
-  put("autoGrow.max", size(policy.max()));
- }
-}
+        if (policy != null && policy.max() != null) {
+            String by = Objects.requireNonNullElse(policy.by(), AutoGrowJson.USUAL_STEP)
+                    .replace(" ", "");
+            put(
+                    "autoGrow.whenUsed",
+                    Objects.requireNonNullElse(policy.whenUsed(), AutoGrowJson.USUAL_THRESHOLD)
+                            .replace(" ", ""));
+            put("autoGrow.by", by.contains("%") ? by : size(Sizes.parse(by, "autoGrow.by")));
+            put("autoGrow.max", size(policy.max()));
+        }
+    }
 
-private void putMap(String field, @Nullable Map<String, String> entries) {
+    private void putMap(String field, @Nullable Map<String, String> entries) {
         if (entries != null) {
             new TreeMap<>(entries).forEach((key, value) -> put(field + "." + key, value));
         }

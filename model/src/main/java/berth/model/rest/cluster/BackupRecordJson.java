@@ -21,7 +21,7 @@ public record BackupRecordJson(
     public static final String CLASS = "class";
     public static final String VOLUME = "volume";
     public static final String SNAPSHOT = "snapshot";
- public static final String SCHEDULE = "schedule";
+    public static final String SCHEDULE = "schedule";
     public static final String SKIPPED = "skipped";
 
     /** Of one request to restore, and so of one record. */

@@ -47,8 +47,13 @@ public record AttachmentJson(
         @JsonPropertyDescription("What holds it up, or why it failed.") @Nullable
         String reason,
 
-        @JsonPropertyDescription("The attachment that it is queued behind.") @Nullable String queuedBehind,
-        @JsonPropertyDescription("The workflow of what it waits for: the holder's volume, its node or its plugin.") @Nullable String waitingForUrl,
+        @JsonPropertyDescription("The attachment that it is queued behind.") @Nullable
+        String queuedBehind,
+
+        @JsonPropertyDescription("The workflow of what it waits for: the holder's volume, its node or its plugin.")
+        @Nullable
+        String waitingForUrl,
+
         @Nullable CallErrorJson lastError,
         @Nullable Instant nextRetryAt,
         List<String> warnings,

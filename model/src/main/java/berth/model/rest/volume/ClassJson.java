@@ -37,7 +37,8 @@ public record ClassJson(
         Map<String, String> secrets,
 
         @Nullable Map<String, String> labels,
-        @JsonProperty("protected") @Nullable Boolean isProtected, @Nullable AutoGrowJson autoGrow) {
+        @JsonProperty("protected") @Nullable Boolean isProtected,
+        @Nullable AutoGrowJson autoGrow) {
 
     /** The fields of {@code volume} that a class can have. */
     public static ClassJson of(@Nullable String name, VolumeBody volume) {
@@ -59,7 +60,8 @@ public record ClassJson(
                 volume.secretsRefs(),
                 volume.secrets(),
                 volume.labels(),
-                volume.isProtected(), volume.autoGrow());
+                volume.isProtected(),
+                volume.autoGrow());
     }
 
     /** A volume with these fields and no others. */
@@ -85,7 +87,8 @@ public record ClassJson(
                 secretsRefs,
                 secrets,
                 labels,
-                isProtected, autoGrow);
+                isProtected,
+                autoGrow);
     }
 
     /** The default would print secrets. */

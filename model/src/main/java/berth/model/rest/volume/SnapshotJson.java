@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** A snapshot as the API answers it. Its states are those of a {@link VolumeJson}. */
 public record SnapshotJson(
         String name,
-        @JsonPropertyDescription("Absent if it was registered.") @Nullable String volume,
- @JsonPropertyDescription("The schedule that took it.") @Nullable String schedule,
+
+        @JsonPropertyDescription("Empty if it was registered.") String volume,
+
+        @JsonPropertyDescription("The schedule that took it.") @Nullable
+        String schedule,
+
         String plugin,
 
         @JsonPropertyDescription("Where it lives, if its volume is node-local.") @Nullable

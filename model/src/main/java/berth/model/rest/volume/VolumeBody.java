@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
     "lastError",
     "nextRetryAt",
     "warnings",
-    "traceUrl",  "replaced"
+    "traceUrl",
+    "replaced"
 })
 public record VolumeBody(
         @JsonPropertyDescription("Required, unless the class has one.") @Nullable
@@ -84,7 +85,9 @@ public record VolumeBody(
         @JsonProperty("protected")
         @JsonPropertyDescription("While true, it cannot be deleted. Omitted, it is kept.")
         @Nullable
-        Boolean isProtected, @Nullable AutoGrowJson autoGrow) {
+        Boolean isProtected,
+
+        @Nullable AutoGrowJson autoGrow) {
 
     static final String SECRETS_REFS = "Overrides secretsRef by operation: provisioner, snapshotter, controllerPublish,"
             + " controllerExpand, nodeStage, nodePublish or nodeExpand.";

@@ -35,7 +35,7 @@ public final class VolumeBodyBuilder {
     private @Nullable Long minBytes;
     private @Nullable Long maxBytes;
     private @Nullable Boolean isProtected;
- private @Nullable AutoGrowJson autoGrow;
+    private @Nullable AutoGrowJson autoGrow;
 
     public VolumeBodyBuilder context(Map<String, String> more) {
         context.putAll(more);
@@ -199,7 +199,8 @@ public final class VolumeBodyBuilder {
                 unlessEmpty(secretsRefs),
                 unlessEmpty(secrets),
                 unlessEmpty(labels),
-                isProtected, autoGrow);
+                isProtected,
+                autoGrow);
     }
 
     private static @Nullable Map<String, String> unlessEmpty(Map<String, String> map) {

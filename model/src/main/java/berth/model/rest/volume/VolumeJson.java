@@ -53,7 +53,11 @@ public record VolumeJson(
         ConditionJson condition,
 
         @Nullable AutoGrowJson autoGrow,
-        @JsonPropertyDescription("The volume with the data that its last revert replaced, until its next attach.") @Nullable String replaced,
+
+        @JsonPropertyDescription("The volume with the data that its last revert replaced, until its next attach.")
+        @Nullable
+        String replaced,
+
         List<AttachmentJson> attachments,
         @Nullable String step,
         @Nullable Integer attempts,

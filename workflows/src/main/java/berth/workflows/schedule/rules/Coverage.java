@@ -1,15 +1,16 @@
 package berth.workflows.schedule.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
+import berth.model.id.VolumeId;
+import berth.workflows.activity.ScheduleActivities;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import berth.workflows.activity.ScheduleActivities;
 import java.util.TreeMap;
-import berth.model.id.VolumeId;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
 
 /** How well a schedule's last run has covered its volumes. */
 public final class Coverage {
@@ -25,16 +26,23 @@ public final class Coverage {
         return Collections.unmodifiableMap(since);
     }
 
-    @Nullable String error() {
-        return takingError == null || laterError == null ? (takingError == null ? laterError : takingError) : takingError + " " + laterError;
+    @Nullable
+    String error() {
+        return takingError == null || laterError == null
+                ? (takingError == null ? laterError : takingError)
+                : takingError + " " + laterError;
     }
 
     void passed(ScheduleActivities.Passed result, boolean took, Instant now) {
         Map<VolumeId, Instant> before = new HashMap<>(since);
         since.clear();
-        result.newest().forEach(each -> since.put(each.volume(), requireNonNullElse(each.at(), before.getOrDefault(each.volume(), now))));
+        result.newest()
+                .forEach(each -> since.put(
+                        each.volume(), requireNonNullElse(each.at(), before.getOrDefault(each.volume(), now))));
         int unnamed = result.failed() - result.failures().size();
-        String error = result.failed() == 0 ? null : String.join(" ", result.failures()) + (unnamed > 0 ? " " + unnamed + " more failed." : "");
+        String error = result.failed() == 0
+                ? null
+                : String.join(" ", result.failures()) + (unnamed > 0 ? " " + unnamed + " more failed." : "");
         takingError = took ? error : takingError;
         laterError = took ? null : error;
     }

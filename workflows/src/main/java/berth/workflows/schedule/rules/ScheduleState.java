@@ -1,41 +1,42 @@
 package berth.workflows.schedule.rules;
 
-import berth.workflows.activity.ActivityLink;
-import berth.workflows.entity.Chore;
-import berth.model.id.ClusterId;
-import java.time.Duration;
-import berth.workflows.entity.Entity;
-import berth.workflows.entity.EntityState;
-import java.time.Instant;
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import java.util.List;
-import berth.workflows.entity.Markdown;
-import berth.workflows.entity.MemoLag;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import berth.workflows.progress.Observation;
-import java.util.Optional;
-import berth.model.problem.Problem;
-import berth.model.problem.ProblemCode;
-import berth.workflows.progress.Progress;
-import berth.workflows.message.RecentRequests;
-import berth.workflows.step.Reply;
-import berth.workflows.effect.RetryState;
-import berth.workflows.retry.RetryTable;
-import berth.workflows.ledger.SavedSchedule;
-import berth.workflows.activity.ScheduleActivities;
-import berth.model.id.ScheduleName;
-import berth.model.spec.ScheduleSpec;
-import berth.workflows.step.SendWindow;
-import berth.workflows.message.Stamp;
-import berth.workflows.activity.Step;
-import berth.workflows.step.StepFailure;
-import berth.workflows.step.StepKind;
-import java.util.stream.Stream;
-import berth.model.text.Times;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import berth.model.id.ClusterId;
+import berth.model.id.ScheduleName;
+import berth.model.problem.Problem;
+import berth.model.problem.ProblemCode;
+import berth.model.spec.ScheduleSpec;
+import berth.model.text.Times;
+import berth.workflows.activity.ActivityLink;
+import berth.workflows.activity.ScheduleActivities;
+import berth.workflows.activity.Step;
+import berth.workflows.effect.RetryState;
+import berth.workflows.entity.Chore;
+import berth.workflows.entity.Entity;
+import berth.workflows.entity.EntityState;
+import berth.workflows.entity.Markdown;
+import berth.workflows.entity.MemoLag;
+import berth.workflows.ledger.SavedSchedule;
+import berth.workflows.message.RecentRequests;
+import berth.workflows.message.Stamp;
+import berth.workflows.progress.Observation;
+import berth.workflows.progress.Progress;
+import berth.workflows.retry.RetryTable;
+import berth.workflows.step.Reply;
+import berth.workflows.step.SendWindow;
+import berth.workflows.step.StepFailure;
+import berth.workflows.step.StepKind;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A schedule of snapshots. Temporal's Schedule only tells the time, and this does the rest: one run at a time, and then
@@ -45,8 +46,10 @@ public final class ScheduleState extends EntityState implements Entity {
     /** A deleted one stays for as long as a PUT that was read earlier could still arrive. */
     private static final Duration LINGER = Stamp.LIFETIME.plus(SendWindow.CLOCK_SKEW);
 
-    private static final ActivityLink<?, ScheduleActivities.Sync, ?> SYNC = new ActivityLink<>(StepKind.SYNC_SCHEDULE, ScheduleActivities.class, work -> work::sync);
-    private static final ActivityLink<?, ScheduleActivities.Pass, ?> PASS = new ActivityLink<>(StepKind.RUN_SCHEDULE, ScheduleActivities.class, work -> work::pass);
+    private static final ActivityLink<?, ScheduleActivities.Sync, ?> SYNC =
+            new ActivityLink<>(StepKind.SYNC_SCHEDULE, ScheduleActivities.class, work -> work::sync);
+    private static final ActivityLink<?, ScheduleActivities.Pass, ?> PASS =
+            new ActivityLink<>(StepKind.RUN_SCHEDULE, ScheduleActivities.class, work -> work::pass);
 
     private final ClusterId cluster;
     private final ScheduleName name;
@@ -94,7 +97,8 @@ public final class ScheduleState extends EntityState implements Entity {
     /** Empty once the last PUT or DELETE has taken effect. After a DELETE no run goes on. */
     public Optional<Progress> unfinished(Observation seen) {
         boolean busy = sync.owed() || (spec == null && pass.running());
-        return seen.overrule(Optional.of(sync.progress("Temporal's Schedule is being set, or a run is being stopped.")).filter(progress -> busy));
+        return seen.overrule(Optional.of(sync.progress("Temporal's Schedule is being set, or a run is being stopped."))
+                .filter(progress -> busy));
     }
 
     public @Nullable Instant changedAt() {
@@ -111,7 +115,9 @@ public final class ScheduleState extends EntityState implements Entity {
 
     public @Nullable String lastError() {
         RetryState retry = pass.retry();
-        return retry == null ? coverage.error() : "The run failed, and is tried again: " + retry.error().sentence();
+        return retry == null
+                ? coverage.error()
+                : "The run failed, and is tried again: " + retry.error().sentence();
     }
 
     public void check(Stamp stamp, Instant now) {
@@ -170,16 +176,26 @@ public final class ScheduleState extends EntityState implements Entity {
 
     @Override
     public Optional<Step> begin(Instant now) {
-        Optional<Step> step = sync.begin(now, (window, retry) -> SYNC.step(new ScheduleActivities.Sync(window, cluster, name, spec), null, null, retry))
-                .or(() -> pass.begin(now, (window, retry) -> PASS.step(
-                        new ScheduleActivities.Pass(window, cluster, name, requireNonNull(spec), requireNonNull(lastRunAt), taking), null, null, retry)));
+        Optional<Step> step = sync.begin(
+                        now,
+                        (window, retry) ->
+                                SYNC.step(new ScheduleActivities.Sync(window, cluster, name, spec), null, null, retry))
+                .or(() -> pass.begin(
+                        now,
+                        (window, retry) -> PASS.step(
+                                new ScheduleActivities.Pass(
+                                        window, cluster, name, requireNonNull(spec), requireNonNull(lastRunAt), taking),
+                                null,
+                                null,
+                                retry)));
         step.ifPresent(begun -> changed());
         return step;
     }
 
     @Override
     public boolean stillWants(Step step) {
-        return !(step.call() instanceof ScheduleActivities.Pass call) || call.spec().equals(spec);
+        return !(step.call() instanceof ScheduleActivities.Pass call)
+                || call.spec().equals(spec);
     }
 
     @Override
@@ -205,7 +221,13 @@ public final class ScheduleState extends EntityState implements Entity {
 
     @Override
     public Optional<Instant> nextWake(Instant now) {
-        return Times.earliestAfter(now, Stream.of(sync.nextRetry(), pass.nextRetry(), nextPassAt, spec == null && changedAt != null ? changedAt.plus(LINGER) : null));
+        return Times.earliestAfter(
+                now,
+                Stream.of(
+                        sync.nextRetry(),
+                        pass.nextRetry(),
+                        nextPassAt,
+                        spec == null && changedAt != null ? changedAt.plus(LINGER) : null));
     }
 
     @Override
@@ -230,9 +252,12 @@ public final class ScheduleState extends EntityState implements Entity {
 
     @Override
     public String details(Instant now) {
-        return Markdown.text(spec == null
-                ? "Schedule " + name + " is deleted."
-                : "Schedule %s keeps %d snapshots of each of %d volumes. %s".formatted(name, spec.keep(), coverage.since().size(), Objects.toString(lastError(), "")));
+        return Markdown.text(
+                spec == null
+                        ? "Schedule " + name + " is deleted."
+                        : "Schedule %s keeps %d snapshots of each of %d volumes. %s"
+                                .formatted(
+                                        name, spec.keep(), coverage.since().size(), Objects.toString(lastError(), "")));
     }
 
     private void synced(@Nullable ScheduleSpec sent, @Nullable Problem why) {

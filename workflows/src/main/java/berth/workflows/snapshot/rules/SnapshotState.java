@@ -1,12 +1,11 @@
 package berth.workflows.snapshot.rules;
 
-import berth.model.id.ExternalSnapshotId;
-
 import static java.util.Objects.requireNonNull;
 
 import berth.model.csi.CsiRpc;
 import berth.model.csi.Feature;
 import berth.model.id.ClusterId;
+import berth.model.id.ExternalSnapshotId;
 import berth.model.id.VolumeId;
 import berth.model.problem.Problem;
 import berth.model.problem.ProblemCode;
@@ -106,18 +105,27 @@ public final class SnapshotState extends EntityState implements Entity {
 
     /** Empty unless it is ready. */
     public Optional<SavedSnapshot> saved() {
-        return Optional.ofNullable(answer).filter(made -> phase == Phase.READY).map(made -> request.saved(made, credentials));
+        return Optional.ofNullable(answer)
+                .filter(made -> phase == Phase.READY)
+                .map(made -> request.saved(made, credentials));
     }
 
     public static void checkCreate(SnapshotRequest request, Instant now) {
         request.stamp().requireFresh(now);
-        request.context().controller().require(Feature.CREATE_DELETE_SNAPSHOT, request.plugin(), request.registered() ? "restore a snapshot" : "take a snapshot");
+        request.context()
+                .controller()
+                .require(
+                        Feature.CREATE_DELETE_SNAPSHOT,
+                        request.plugin(),
+                        request.registered() ? "restore a snapshot" : "take a snapshot");
     }
 
     /** Throws {@link Refusal} unless a PUT with these values repeats the one that made this snapshot. */
-    public void checkRepeat(@Nullable VolumeId volume, Map<String, String> parameters, @Nullable ExternalSnapshotId registeredAs) {
+    public void checkRepeat(
+            @Nullable VolumeId volume, Map<String, String> parameters, @Nullable ExternalSnapshotId registeredAs) {
         if (phase == Phase.DELETING || phase == Phase.DELETED) {
-            throw ProblemCode.SNAPSHOT_CONFLICT.refusal("Snapshot %s is being deleted. Wait until it is gone.", request.name());
+            throw ProblemCode.SNAPSHOT_CONFLICT.refusal(
+                    "Snapshot %s is being deleted. Wait until it is gone.", request.name());
         }
         request.requireSame(volume, parameters, registeredAs);
     }

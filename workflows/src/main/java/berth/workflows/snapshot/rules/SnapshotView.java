@@ -1,13 +1,12 @@
 package berth.workflows.snapshot.rules;
 
-import berth.workflows.entity.EarlierRun;
-import berth.model.id.ScheduleName;
-
 import berth.model.id.ExternalSnapshotId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
+import berth.model.id.ScheduleName;
 import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
+import berth.workflows.entity.EarlierRun;
 import berth.workflows.entity.Phase;
 import berth.workflows.progress.Progress;
 import java.time.Instant;
@@ -23,4 +22,7 @@ public record SnapshotView(
         Phase state,
         long sizeBytes,
         @Nullable Instant createdAt,
-        Progress progress, @Nullable ScheduleName schedule, Instant askedAt, @Nullable EarlierRun stepsIn) {}
+        Progress progress,
+        @Nullable ScheduleName schedule,
+        Instant askedAt,
+        @Nullable EarlierRun stepsIn) {}

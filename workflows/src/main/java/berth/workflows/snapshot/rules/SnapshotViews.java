@@ -37,11 +37,17 @@ final class SnapshotViews {
                 answer == null ? null : answer.createdAt(),
                 snapshot.refusal()
                         .map(why -> progress.prefaced(why.detail(), null))
-                        .orElse(progress), request.scheduled() == null ? null : request.scheduled().schedule(), request.stamp().sentAt(), snapshot.stepsIn());
+                        .orElse(progress),
+                request.scheduled() == null ? null : request.scheduled().schedule(),
+                request.stamp().sentAt(),
+                snapshot.stepsIn());
     }
 
     String details() {
-        return Markdown.text("%s%s is %s. %s".formatted(request.name(), request.registered() ? "" : " of volume " + request.volume(),
+        return Markdown.text("%s%s is %s. %s"
+                .formatted(
+                        request.name(),
+                        request.registered() ? "" : " of volume " + request.volume(),
                         Kebab.of(snapshot.phase()),
                         Objects.toString(view().progress().reason(), "")));
     }

@@ -46,7 +46,7 @@ public final class Admission {
     /** The settings of a new attachment. Throws {@link Refusal} if it cannot be accepted. */
     public static AttachmentSpec accept(VolumeState state, AttachRequest request) {
         state.requireAlive();
- state.revert().requireNone(state.id(), "attach it");
+        state.revert().requireNone(state.id(), "attach it");
         NodeInfo node = newest(state, request.node());
         node.requireOpen(state.plugin());
         node.requireNewEnough(state.spec(), state.context().plugin());
@@ -102,7 +102,8 @@ public final class Admission {
     public static Optional<Attachment> ahead(VolumeState state, Attachment waiting) {
         return state.attachments().stream()
                 .takeWhile(earlier -> !earlier.equals(waiting))
-                .filter(earlier -> !earlier.failed() && (earlier.name().equals(waiting.name()) || conflicts(state, waiting.spec(), earlier)))
+                .filter(earlier -> !earlier.failed()
+                        && (earlier.name().equals(waiting.name()) || conflicts(state, waiting.spec(), earlier)))
                 .findFirst();
     }
 

@@ -29,7 +29,8 @@ public record DefineRequest(
         @Nullable Boolean isProtected,
         @Nullable String source,
         @JsonProperty("surroundings") ClusterContext context,
-        Stamp stamp, @Nullable VolumeId spareOf) {
+        Stamp stamp,
+        @Nullable VolumeId spareOf) {
     /** The spec of a new volume, with the name that its plugin's pattern gives it. */
     public VolumeSpec namedSpec() {
         NamePattern pattern = context.plugin().volumeName();

@@ -53,8 +53,12 @@ final class HostAdoption {
             if (held != null && !takeVolume(held.volume())) {
                 return entries;
             }
-            if (held != null) { state.revert().forget(); state.revert().becomeSpareOf(null); }
- takePlacement(held); state.marks().reported(node, report.mark());
+            if (held != null) {
+                state.revert().forget();
+                state.revert().becomeSpareOf(null);
+            }
+            takePlacement(held);
+            state.marks().reported(node, report.mark());
         }
         report.targets().keySet().stream()
                 .flatMap(uid -> state.withUid(uid).stream())
@@ -74,14 +78,17 @@ final class HostAdoption {
     private boolean needsVolume() {
         Holding held = report.holding();
         return held != null
-                && (state.phase() != Phase.READY || !held.volume().uid().equals(state.uid()) || !held.volume().externalId().equals(state.externalId()));
+                && (state.phase() != Phase.READY
+                        || !held.volume().uid().equals(state.uid())
+                        || !held.volume().externalId().equals(state.externalId()));
     }
 
     /** False if this ID has since been given to another disk. */
     private boolean takeVolume(SavedVolume saved) {
         boolean sameDisk = saved.externalId().equals(state.externalId());
         // A revert keeps the uid, and gives the record another disk.
- boolean recordIsNewer = !(saved.uid().equals(state.uid()) && (sameDisk || state.externalId() == null)) && saved.precedes(state.createdAt());
+        boolean recordIsNewer = !(saved.uid().equals(state.uid()) && (sameDisk || state.externalId() == null))
+                && saved.precedes(state.createdAt());
         if (recordIsNewer && !sameDisk) {
             tell(
                     RecoveryEntry.Kind.UNSETTLED,

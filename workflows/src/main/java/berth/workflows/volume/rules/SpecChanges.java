@@ -119,7 +119,10 @@ final class SpecChanges {
         Map<String, Boolean> unchanged = new LinkedHashMap<>();
         unchanged.put("plugin", asked.plugin().equals(old.plugin()));
         unchanged.put(
-                "externalId", asked.externalId() == null || asked.externalId().equals(state.externalId()) || asked.externalId().equals(old.externalId()));
+                "externalId",
+                asked.externalId() == null
+                        || asked.externalId().equals(state.externalId())
+                        || asked.externalId().equals(old.externalId()));
         unchanged.put(
                 "name",
                 asked.name() == null
@@ -226,8 +229,12 @@ final class SpecChanges {
     /** A volume that grows by itself soon has more than its PUT asks for, which is then no request to shrink. */
     private static Capacity mergeCapacity(VolumeSpec old, VolumeSpec asked) {
         Capacity wanted = asked.capacity();
-        boolean outgrown = old.autoGrow() != null && wanted.min() < old.capacity().min() && (wanted.max() == 0 || wanted.max() >= old.capacity().min());
-        return wanted.equals(Capacity.ANY) ? old.capacity() : outgrown ? new Capacity(old.capacity().min(), wanted.max()) : wanted;
+        boolean outgrown = old.autoGrow() != null
+                && wanted.min() < old.capacity().min()
+                && (wanted.max() == 0 || wanted.max() >= old.capacity().min());
+        return wanted.equals(Capacity.ANY)
+                ? old.capacity()
+                : outgrown ? new Capacity(old.capacity().min(), wanted.max()) : wanted;
     }
 
     private static Credentials mergeSecrets(Credentials old, Credentials asked, boolean keep) {

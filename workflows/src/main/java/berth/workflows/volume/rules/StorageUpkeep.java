@@ -1,7 +1,5 @@
 package berth.workflows.volume.rules;
 
-import berth.workflows.volume.state.Growth;
-
 import berth.model.csi.Feature;
 import berth.model.problem.Refusal;
 import berth.workflows.effect.Fact;
@@ -12,6 +10,7 @@ import berth.workflows.step.Reply;
 import berth.workflows.step.StepKind;
 import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.plan.Task;
+import berth.workflows.volume.state.Growth;
 import berth.workflows.volume.state.StorageState;
 import berth.workflows.volume.state.VolumeState;
 import java.time.Instant;

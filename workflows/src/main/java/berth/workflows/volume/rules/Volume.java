@@ -1,8 +1,5 @@
 package berth.workflows.volume.rules;
 
-import berth.workflows.ledger.RevertCall;
-import berth.workflows.step.StepKind;
-
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.report.TimelineEntry;
@@ -12,12 +9,14 @@ import berth.workflows.activity.Step;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.MemoLag;
 import berth.workflows.entity.Phase;
+import berth.workflows.ledger.RevertCall;
 import berth.workflows.message.FinishedAttachment;
 import berth.workflows.message.Message;
 import berth.workflows.progress.Blocker;
 import berth.workflows.progress.Observation;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepFailure;
+import berth.workflows.step.StepKind;
 import berth.workflows.volume.plan.Planner;
 import berth.workflows.volume.plan.Task;
 import berth.workflows.volume.request.AdoptRequest;
@@ -133,17 +132,26 @@ public final class Volume implements Entity {
 
     @Override
     public boolean stillWants(Step step) {
-        return step.kind() == StepKind.REVERT || taskOf(step).filter(planner::stillWants).isPresent();
+        return step.kind() == StepKind.REVERT
+                || taskOf(step).filter(planner::stillWants).isPresent();
     }
 
     @Override
     public void succeeded(Step step, Reply reply, Instant now) {
-        if (reply instanceof RevertCall.Outcome outcome) { new Reverts(state, now).succeeded((RevertCall) step.call(), outcome); } else { taskOf(step).orElseThrow().succeeded(step, reply, now); }
+        if (reply instanceof RevertCall.Outcome outcome) {
+            new Reverts(state, now).succeeded((RevertCall) step.call(), outcome);
+        } else {
+            taskOf(step).orElseThrow().succeeded(step, reply, now);
+        }
     }
 
     @Override
     public void failed(Step step, StepFailure failure, Instant now) {
-        if (step.kind() == StepKind.REVERT) { state.revert().failed(failure, now); } else { taskOf(step).orElseThrow().failed(step, failure, now); }
+        if (step.kind() == StepKind.REVERT) {
+            state.revert().failed(failure, now);
+        } else {
+            taskOf(step).orElseThrow().failed(step, failure, now);
+        }
     }
 
     @Override
@@ -159,7 +167,7 @@ public final class Volume implements Entity {
     public void recover(Instant endedAt, Instant now) {
         new Recovery(state, new ClaimUpkeep(state, planner, now), endedAt).run();
         state.revert().exchange().recover();
- state.note("Recovered from a terminated workflow", null, null, now);
+        state.note("Recovered from a terminated workflow", null, null, now);
     }
 
     @Override
@@ -172,7 +180,13 @@ public final class Volume implements Entity {
                         Stream.of(ClaimUpkeep.expiry(each), each.lateUntil(now).orElse(null)));
         Stream<@Nullable Instant> timeouts = state.attachments().stream().map(Attachment::deadline);
         return Times.earliestAfter(
-                now, Stream.of(blockers, placements, timeouts, Stream.ofNullable(state.revert().exchange().nextRetry())).flatMap(each -> each));
+                now,
+                Stream.of(
+                                blockers,
+                                placements,
+                                timeouts,
+                                Stream.ofNullable(state.revert().exchange().nextRetry()))
+                        .flatMap(each -> each));
     }
 
     @Override
@@ -189,7 +203,9 @@ public final class Volume implements Entity {
     public Status status() {
         return Status.of(
                 state.phase(),
-                state.anyCallFailing() || state.revert().exchange().retry() != null || state.attachments().stream().anyMatch(each -> VolumeViews.condition(state, each) != null)
+                state.anyCallFailing()
+                        || state.revert().exchange().retry() != null
+                        || state.attachments().stream().anyMatch(each -> VolumeViews.condition(state, each) != null)
                         || !state.outbox().unreachable().isEmpty());
     }
 

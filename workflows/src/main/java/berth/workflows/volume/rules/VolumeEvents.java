@@ -65,7 +65,7 @@ public final class VolumeEvents {
         state.retries().atController(RetryTrigger.RENEWED, now);
         state.placements().forEach(placement -> state.retries().on(placement, RetryTrigger.RENEWED, now));
         state.outbox().retryNow(now);
- state.revert().exchange().retryNow(now);
+        state.revert().exchange().retryNow(now);
         if (state.rules().has(Change.AWAIT_CONTROLLER_AGAIN)) {
             state.stopAwaitingController();
         }
@@ -130,7 +130,11 @@ public final class VolumeEvents {
 
     /** Checks a listing against the state, which alone knows what has happened since, and starts the repairs. */
     public List<AuditReport.Finding> drifted(Drift drift) {
-        if (state.phase() != Phase.READY || state.revert().exchange().owed() || state.revert().isSpare()) { return List.of(); }
+        if (state.phase() != Phase.READY
+                || state.revert().exchange().owed()
+                || state.revert().isSpare()) {
+            return List.of();
+        }
         List<AuditReport.Finding> findings = new ArrayList<>();
         Set<CsiNodeId> strays = new TreeSet<>(drift.attachedTo());
         strays.removeAll(new VolumeUsage(state).publishedTo());

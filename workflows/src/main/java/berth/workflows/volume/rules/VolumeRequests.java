@@ -1,7 +1,5 @@
 package berth.workflows.volume.rules;
 
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
 import berth.model.id.OwnerName;
@@ -33,6 +31,7 @@ import berth.workflows.volume.view.AttachmentView;
 import berth.workflows.volume.view.VolumeViews;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +59,9 @@ public final class VolumeRequests {
         boolean changes = !SpecChanges.apply(state, request).equals(state.spec())
                 || (request.isProtected() != null && request.isProtected() != safeguards.isProtected());
         safeguards.checkPut(request.stamp(), state.id(), changes);
- if (changes) { state.revert().requireNone(state.id(), "change it"); }
+        if (changes) {
+            state.revert().requireNone(state.id(), "change it");
+        }
     }
 
     /** Returns the number of the change that the request waits for; 0 is the creation. */
@@ -74,7 +75,10 @@ public final class VolumeRequests {
             new Growth(state).growFileSystems();
         }
         if (!state.spec().equals(old)) {
- if (!state.spec().capacity().equals(old.capacity()) || !Objects.equals(state.spec().autoGrow(), old.autoGrow())) { state.autoGrowth().rearm(); }
+            if (!state.spec().capacity().equals(old.capacity())
+                    || !Objects.equals(state.spec().autoGrow(), old.autoGrow())) {
+                state.autoGrowth().rearm();
+            }
             state.note("Asked to change", null, request.stamp().by(), now);
             new VolumeEvents(state, now).retryNow();
         }
@@ -218,6 +222,6 @@ public final class VolumeRequests {
                 .forEach(state::remove);
         new VolumeEvents(state, now).learn(state.place(request.node()), request.node());
         state.revert().forget();
- return state.add(request, spec, now);
+        return state.add(request, spec, now);
     }
 }

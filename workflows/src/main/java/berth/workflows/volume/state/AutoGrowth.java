@@ -1,12 +1,12 @@
 package berth.workflows.volume.state;
 
-import berth.model.spec.AutoGrow;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import berth.workflows.entity.Phase;
 import berth.model.problem.Problem;
-import berth.workflows.entity.Tracked;
 import berth.model.report.VolumeStats;
+import berth.model.spec.AutoGrow;
+import berth.workflows.entity.Phase;
+import berth.workflows.entity.Tracked;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What a volume's {@code autoGrow} last did, so that it acts once for each time that the volume fills. */
 public final class AutoGrowth extends Tracked {
@@ -51,7 +51,9 @@ public final class AutoGrowth extends Tracked {
 
     public Optional<String> warning(StorageState storage) {
         return Optional.ofNullable(obstacle)
-                .or(() -> change == 0 ? Optional.empty() : storage.refusalSince(change).map(Problem::detail))
+                .or(() -> change == 0
+                        ? Optional.empty()
+                        : storage.refusalSince(change).map(Problem::detail))
                 .map(why -> "It is filling, and autoGrow cannot grow it. " + why);
     }
 }

@@ -1,20 +1,20 @@
 package berth.workflows.volume.state;
 
-import berth.workflows.progress.Blocker;
-import berth.workflows.entity.Chore;
-import berth.workflows.ledger.Disk;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import berth.model.id.VolumeId;
 import berth.model.problem.Problem;
 import berth.model.problem.ProblemCode;
-import berth.workflows.progress.Progress;
+import berth.workflows.entity.Chore;
+import berth.workflows.entity.Tracked;
+import berth.workflows.ledger.Disk;
 import berth.workflows.ledger.RevertOrder;
+import berth.workflows.progress.Blocker;
+import berth.workflows.progress.Progress;
+import berth.workflows.progress.WaitingFor;
 import berth.workflows.step.StepFailure;
 import berth.workflows.step.StepKind;
-import berth.workflows.entity.Tracked;
-import berth.model.id.VolumeId;
-import berth.workflows.progress.WaitingFor;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A volume's part in a revert: as the one that is reverted, or as the spare that gets its old disk. */
 public final class RevertState extends Tracked {
@@ -64,15 +64,19 @@ public final class RevertState extends Tracked {
     public void requireNone(VolumeId id, String purpose) {
         if (exchange.owed() || spareOf != null) {
             throw ProblemCode.VOLUME_NOT_READY.refusal(
-                    "Volume %s is %s. Wait until that is done, and then %s.", id, spareOf == null ? "being reverted" : "part of the revert of volume " + spareOf, purpose);
+                    "Volume %s is %s. Wait until that is done, and then %s.",
+                    id, spareOf == null ? "being reverted" : "part of the revert of volume " + spareOf, purpose);
         }
     }
 
     public Optional<Progress> progress() {
         return Optional.ofNullable(exchange.owed() ? order : null).map(asked -> {
-            String task = "It is being reverted to snapshot %s, whose data goes onto the disk of volume %s first. To see how far that is, or to call it off: berth explain %2$s; berth volume delete %2$s --destroy."
-                    .formatted(asked.snapshot(), asked.spare());
-            return exchange.retry() == null ? Progress.blocked(new Blocker(WaitingFor.CREATION, task)) : exchange.progress(task);
+            String task =
+                    "It is being reverted to snapshot %s, whose data goes onto the disk of volume %s first. To see how far that is, or to call it off: berth explain %2$s; berth volume delete %2$s --destroy."
+                            .formatted(asked.snapshot(), asked.spare());
+            return exchange.retry() == null
+                    ? Progress.blocked(new Blocker(WaitingFor.CREATION, task))
+                    : exchange.progress(task);
         });
     }
 

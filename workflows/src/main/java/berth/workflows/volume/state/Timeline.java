@@ -1,11 +1,10 @@
 package berth.workflows.volume.state;
 
-import java.util.stream.IntStream;
-
 import berth.model.report.TimelineEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** A volume's last transitions. They are kept in its state, so that a new run still shows them. */
 public final class Timeline {
@@ -20,8 +19,10 @@ public final class Timeline {
 
     /** Of failures that repeat, only the first and the latest are kept, so that they crowd nothing out. */
     void add(TimelineEntry entry) {
-        if (inHistory) { unrecorded.add(entry); }
- int size = entries.size();
+        if (inHistory) {
+            unrecorded.add(entry);
+        }
+        int size = entries.size();
         if (size >= 2 && alike(entries.get(size - 2), entry) && alike(entries.get(size - 1), entry)) {
             entries.remove(size - 1);
         }
@@ -49,7 +50,10 @@ public final class Timeline {
     /** Keeps the first and the last of failures that repeat. */
     public static List<TimelineEntry> withoutRepeats(List<TimelineEntry> all) {
         return IntStream.range(0, all.size())
-                .filter(i -> i == 0 || i == all.size() - 1 || !alike(all.get(i - 1), all.get(i)) || !alike(all.get(i), all.get(i + 1)))
+                .filter(i -> i == 0
+                        || i == all.size() - 1
+                        || !alike(all.get(i - 1), all.get(i))
+                        || !alike(all.get(i), all.get(i + 1)))
                 .mapToObj(all::get)
                 .toList();
     }

@@ -55,8 +55,8 @@ public final class VolumeState extends EntityState {
     private StorageState storage;
     private final HostMarks marks = new HostMarks();
     private final Safeguards safeguards = new Safeguards();
- private final RevertState revert = new RevertState();
- private final AutoGrowth autoGrowth = new AutoGrowth();
+    private final RevertState revert = new RevertState();
+    private final AutoGrowth autoGrowth = new AutoGrowth();
 
     @JsonProperty("surroundings")
     private ClusterContext context;
@@ -98,7 +98,7 @@ public final class VolumeState extends EntityState {
                 StorageState.askedFor(request.namedSpec()),
                 request.context());
         state.safeguards.created(request);
- state.revert.becomeSpareOf(request.spareOf());
+        state.revert.becomeSpareOf(request.spareOf());
         state.createdAt = now;
         state.marks.beganAt(now);
         return state;
@@ -425,7 +425,9 @@ public final class VolumeState extends EntityState {
     public boolean takeChanged() {
         boolean any = steps.takeChanged();
         for (Tracked part : Stream.of(
-                        List.of(storage, safeguards, safeguards.dependants(), marks, revert, autoGrowth), attachments, placements.values())
+                        List.of(storage, safeguards, safeguards.dependants(), marks, revert, autoGrowth),
+                        attachments,
+                        placements.values())
                 .<Tracked>flatMap(Collection::stream)
                 .toList()) {
             any |= part.takeChanged();

@@ -1,9 +1,12 @@
 package berth.workflows.volume.view;
 
 import berth.model.id.AttachmentName;
+import berth.model.id.PluginName;
 import berth.workflows.entity.EarlierRun;
 import org.jspecify.annotations.Nullable;
-import berth.model.id.PluginName;
 
 /** What an attachment's answer links to. {@code queuedBehind} is absent unless another attachment is in its way. */
-public record AttachmentLinks(PluginName plugin, @Nullable EarlierRun stepsIn, @Nullable AttachmentName queuedBehind) {}
+public record AttachmentLinks(
+        PluginName plugin,
+        @Nullable EarlierRun stepsIn,
+        @Nullable AttachmentName queuedBehind) {}

@@ -27,7 +27,8 @@ public record AttachmentView(
         @Nullable Instant restoredAt,
         boolean failing,
         Progress progress,
-        List<String> warnings, @Nullable AttachmentLinks links) {
+        List<String> warnings,
+        @Nullable AttachmentLinks links) {
     public enum State {
         @JsonEnumDefaultValue
         ATTACHING,
@@ -51,7 +52,8 @@ public record AttachmentView(
                 restoredAt,
                 false,
                 how,
-                warnings, links);
+                warnings,
+                links);
     }
 
     /** One that was failing, once its undo is done. */

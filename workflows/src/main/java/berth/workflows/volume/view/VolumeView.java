@@ -1,12 +1,11 @@
 package berth.workflows.volume.view;
 
-import berth.workflows.entity.EarlierRun;
-
 import berth.model.csi.Segments;
 import berth.model.id.AttachmentName;
 import berth.model.id.ExternalVolumeId;
 import berth.model.id.VolumeId;
 import berth.model.spec.VolumeSpec;
+import berth.workflows.entity.EarlierRun;
 import berth.workflows.entity.Phase;
 import berth.workflows.progress.Progress;
 import java.util.List;
@@ -37,7 +36,9 @@ public record VolumeView(
         List<AttachmentView> attachments,
         boolean settled,
         Progress progress,
-        List<String> warnings, @Nullable VolumeId replaced, @Nullable EarlierRun stepsIn) {
+        List<String> warnings,
+        @Nullable VolumeId replaced,
+        @Nullable EarlierRun stepsIn) {
     /** The newest of that name: an older one may still be detaching. */
     public Optional<AttachmentView> attachment(AttachmentName attachmentName) {
         return attachments.stream()
@@ -79,6 +80,8 @@ public record VolumeView(
                 attachments,
                 settled,
                 other,
-                warnings, replaced, stepsIn);
+                warnings,
+                replaced,
+                stepsIn);
     }
 }

@@ -68,7 +68,9 @@ public final class VolumeViews {
                 attachments,
                 progress.isEmpty(),
                 progress.orElse(Progress.NONE),
-                volumeWarnings(), state.revert().replaced(), state.stepsIn());
+                volumeWarnings(),
+                state.revert().replaced(),
+                state.stepsIn());
     }
 
     public Optional<AttachmentView> attachment(String uid) {
@@ -107,7 +109,15 @@ public final class VolumeViews {
                 attachment.health().restoredAt(),
                 failing,
                 progress,
-                warnings(attachment), new AttachmentLinks(state.plugin(), state.stepsIn(), attachment.wanted() && !attachment.admitted() ? Admission.ahead(state, attachment).map(Attachment::name).orElse(null) : null));
+                warnings(attachment),
+                new AttachmentLinks(
+                        state.plugin(),
+                        state.stepsIn(),
+                        attachment.wanted() && !attachment.admitted()
+                                ? Admission.ahead(state, attachment)
+                                        .map(Attachment::name)
+                                        .orElse(null)
+                                : null));
     }
 
     /** One that has left the state. A failed one does so at once if another PUT of its name has come meanwhile. */
@@ -288,7 +298,12 @@ public final class VolumeViews {
                 .map(
                         id -> "Workflow " + id
                                 + " is not running, so a message to it is being retried. Restarting its worker, or a request to it, starts it again.");
-        return Stream.of(state.storage().warnings().stream(), state.autoGrowth().warning(state.storage()).stream(), unsent).flatMap(each -> each).toList();
+        return Stream.of(
+                        state.storage().warnings().stream(),
+                        state.autoGrowth().warning(state.storage()).stream(),
+                        unsent)
+                .flatMap(each -> each)
+                .toList();
     }
 
     private List<String> warnings(Attachment attachment) {

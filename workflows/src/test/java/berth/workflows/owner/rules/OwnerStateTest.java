@@ -1,12 +1,5 @@
 package berth.workflows.owner.rules;
 
-import berth.workflows.message.ClaimCheck;
-import java.util.stream.IntStream;
-import berth.workflows.activity.Step;
-import berth.workflows.message.WorkflowIds;
-
-import org.assertj.core.api.InstanceOfAssertFactories;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,15 +8,20 @@ import berth.model.id.NodeId;
 import berth.model.id.OwnerName;
 import berth.workflows.Outboxes;
 import berth.workflows.VolumeSamples;
+import berth.workflows.activity.Step;
 import berth.workflows.entity.Rules;
+import berth.workflows.message.ClaimCheck;
 import berth.workflows.message.Message;
 import berth.workflows.message.OwnerClaim;
 import berth.workflows.message.Stamp;
+import berth.workflows.message.WorkflowIds;
 import berth.workflows.step.Reply;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -94,7 +92,9 @@ class OwnerStateTest {
     void aClaimWhoseAttachWasSentAgainIsDroppedUnlessItsVolumeOrAHostHasIt() {
         owner.follow(Rules.LATEST);
         owner.renew(Duration.ofHours(1), at(0));
-        List<OwnerClaim> tries = Stream.of("lost", "adopted", "landed").map(uid -> new OwnerClaim(uid, VolumeSamples.DB, new AttachmentName("a"), new NodeId("n1"))).toList();
+        List<OwnerClaim> tries = Stream.of("lost", "adopted", "landed")
+                .map(uid -> new OwnerClaim(uid, VolumeSamples.DB, new AttachmentName("a"), new NodeId("n1")))
+                .toList();
         tries.forEach(claim -> owner.claimAhead(claim, at(1)));
         assertThat(owner.begin(at(12))).as("while an attach can still arrive").isEmpty();
 
@@ -102,7 +102,9 @@ class OwnerStateTest {
         owner.adopt(tries.get(1), at(0));
         owner.succeeded(check, new ClaimCheck.Unheld(List.of("lost", "adopted")), at(17));
 
-        assertThat(owner.view().attachments()).extracting(OwnerClaim::uid).containsExactly("first", "adopted", "landed");
+        assertThat(owner.view().attachments())
+                .extracting(OwnerClaim::uid)
+                .containsExactly("first", "adopted", "landed");
     }
 
     @Test
@@ -111,7 +113,10 @@ class OwnerStateTest {
         IntStream.range(1, 250).forEach(i -> claim("a" + i));
         owner.release(new Stamp("test", at(1)));
 
-        assertThat(owner.outbox().takeDue(at(1), owner.rules()).values()).singleElement().asInstanceOf(InstanceOfAssertFactories.LIST).hasSize(200);
+        assertThat(owner.outbox().takeDue(at(1), owner.rules()).values())
+                .singleElement()
+                .asInstanceOf(InstanceOfAssertFactories.LIST)
+                .hasSize(200);
         owner.outbox().done(WorkflowIds.volume(VolumeSamples.CLUSTER, VolumeSamples.DB));
         assertThat(Outboxes.deliverAll(owner)).hasSize(50);
     }

@@ -1,22 +1,21 @@
 package berth.workflows.plugin.rules;
 
-import java.util.stream.IntStream;
-import berth.workflows.step.Reply;
-import berth.workflows.activity.Step;
-import berth.workflows.step.StepKind;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.model.csi.Feature;
 import berth.model.id.NodeId;
 import berth.workflows.Outboxes;
 import berth.workflows.VolumeSamples;
+import berth.workflows.activity.Step;
 import berth.workflows.entity.Rules;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.info.PluginHealth;
 import berth.workflows.message.Message;
+import berth.workflows.step.Reply;
+import berth.workflows.step.StepKind;
 import java.time.Instant;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PluginStateTest {
@@ -86,10 +85,14 @@ class PluginStateTest {
     @Test
     void waitersPastItsLimitAreFoundByAList() {
         plugin.follow(Rules.LATEST);
-        IntStream.range(0, 5000).forEach(i -> plugin.await("volume/test/v" + i, plugin.info().version()));
+        IntStream.range(0, 5000)
+                .forEach(i -> plugin.await("volume/test/v" + i, plugin.info().version()));
         assertThat(plugin.begin(NOW)).isEmpty();
 
-        plugin.controllerReported(new PluginState.ControllerReport("w", new PluginHealth(true, null, VolumeSamples.driver(Feature.CONTROLLER_SERVICE), 1)), NOW);
+        plugin.controllerReported(
+                new PluginState.ControllerReport(
+                        "w", new PluginHealth(true, null, VolumeSamples.driver(Feature.CONTROLLER_SERVICE), 1)),
+                NOW);
 
         assertThat(Outboxes.deliverAll(plugin)).hasSize(200);
         Step search = plugin.begin(NOW).orElseThrow();

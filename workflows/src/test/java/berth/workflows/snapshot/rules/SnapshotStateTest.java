@@ -38,7 +38,9 @@ class SnapshotStateTest {
             Map.of(),
             Credentials.NONE,
             VolumeSamples.context(Feature.CREATE_DELETE_SNAPSHOT),
-            new Stamp("test", VolumeSamples.START), null, null));
+            new Stamp("test", VolumeSamples.START),
+            null,
+            null));
     private Instant now = VolumeSamples.START;
 
     @Test
