@@ -126,7 +126,12 @@ final class Descriptions {
                         activity.getAttempt(),
                         Math.min(finished, Math.max(0, kind.rpcs().size() - 1)),
                         running,
-                        instant(running ? activity.getLastStartedTime() : activity.hasNextAttemptScheduleTime() ? activity.getNextAttemptScheduleTime() : activity.getScheduledTime()),
+                        instant(
+                                running
+                                        ? activity.getLastStartedTime()
+                                        : activity.hasNextAttemptScheduleTime()
+                                                ? activity.getNextAttemptScheduleTime()
+                                                : activity.getScheduledTime()),
                         lastFailure));
     }
 }

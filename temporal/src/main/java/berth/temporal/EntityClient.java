@@ -250,15 +250,16 @@ public final class EntityClient {
     }
 
     SharedReads shared() {
- return shared;
-}
+        return shared;
+    }
 
-/** The ID of its latest run, even if that has no state. */
-public Optional<String> latestRun(String workflowId) {
- return describe(workflowId).map(found -> found.getWorkflowExecutionInfo().getExecution().getRunId());
-}
+    /** The ID of its latest run, even if that has no state. */
+    public Optional<String> latestRun(String workflowId) {
+        return describe(workflowId)
+                .map(found -> found.getWorkflowExecutionInfo().getExecution().getRunId());
+    }
 
-public Freezes freezes() {
+    public Freezes freezes() {
         return freezes;
     }
 

@@ -1,7 +1,5 @@
 package berth.temporal;
 
-import java.util.function.Consumer;
-
 import berth.model.id.ClusterId;
 import berth.workflows.step.TaskQueues;
 import com.google.common.collect.HashMultimap;
@@ -26,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +51,10 @@ public final class Liveness {
 
     /** Returns once Temporal has answered. */
     public static void beat(WorkflowClient client, String identity, List<String> queues) {
-        send(client, identity, queues.stream().map(queue -> heartbeat(queue, identity).build()).toList());
+        send(
+                client,
+                identity,
+                queues.stream().map(queue -> heartbeat(queue, identity).build()).toList());
     }
 
     static WorkerHeartbeat.Builder heartbeat(String queue, String identity) {
@@ -63,12 +65,20 @@ public final class Liveness {
                 .setTaskQueue(queue)
                 .setSdkName("temporal-java")
                 .setStatus(WorkerStatus.WORKER_STATUS_RUNNING)
-                .setHeartbeatTime(Timestamp.newBuilder().setSeconds(now.getEpochSecond()).setNanos(now.getNano()));
+                .setHeartbeatTime(
+                        Timestamp.newBuilder().setSeconds(now.getEpochSecond()).setNanos(now.getNano()));
     }
 
     static void send(WorkflowClient client, String identity, List<WorkerHeartbeat> beats) {
-        RecordWorkerHeartbeatRequest request = RecordWorkerHeartbeatRequest.newBuilder().setNamespace(client.getOptions().getNamespace()).setIdentity(identity).addAllWorkerHeartbeat(beats).build();
-        TemporalCalls.within(INTERVAL, () -> ifSupported(() -> client.getWorkflowServiceStubs().blockingStub().recordWorkerHeartbeat(request)));
+        RecordWorkerHeartbeatRequest request = RecordWorkerHeartbeatRequest.newBuilder()
+                .setNamespace(client.getOptions().getNamespace())
+                .setIdentity(identity)
+                .addAllWorkerHeartbeat(beats)
+                .build();
+        TemporalCalls.within(
+                INTERVAL,
+                () -> ifSupported(
+                        () -> client.getWorkflowServiceStubs().blockingStub().recordWorkerHeartbeat(request)));
     }
 
     /** Those that have been silent for less than that. */
@@ -125,10 +135,16 @@ public final class Liveness {
     }
 
     /** False if the server keeps no heartbeats. A {@code pageSize} of 0 leaves that to the server. */
-    static boolean forEachPage(WorkflowClient client, String query, int pageSize, Consumer<ListWorkersResponse> visitor) {
-        ListWorkersRequest.Builder request = ListWorkersRequest.newBuilder().setNamespace(client.getOptions().getNamespace()).setQuery(query).setPageSize(pageSize);
+    static boolean forEachPage(
+            WorkflowClient client, String query, int pageSize, Consumer<ListWorkersResponse> visitor) {
+        ListWorkersRequest.Builder request = ListWorkersRequest.newBuilder()
+                .setNamespace(client.getOptions().getNamespace())
+                .setQuery(query)
+                .setPageSize(pageSize);
         do {
-            ListWorkersResponse page = TemporalCalls.call(() -> ifSupported(() -> client.getWorkflowServiceStubs().blockingStub().listWorkers(request.build()))).orElse(null);
+            ListWorkersResponse page = TemporalCalls.call(() -> ifSupported(() ->
+                            client.getWorkflowServiceStubs().blockingStub().listWorkers(request.build())))
+                    .orElse(null);
             if (page == null) {
                 return false;
             }

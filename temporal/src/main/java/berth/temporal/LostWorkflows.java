@@ -1,10 +1,5 @@
 package berth.temporal;
 
-import com.google.common.collect.ImmutableSetMultimap;
-
-import berth.workflows.schedule.rules.ScheduleState;
-import berth.workflows.schedule.ScheduleWorkflow;
-
 import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
 import berth.model.id.OwnerName;
@@ -24,6 +19,8 @@ import berth.workflows.owner.rules.OwnerState;
 import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.Attributes;
+import berth.workflows.schedule.ScheduleWorkflow;
+import berth.workflows.schedule.rules.ScheduleState;
 import berth.workflows.snapshot.SnapshotWorkflow;
 import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.volume.VolumeWorkflow;
@@ -33,6 +30,7 @@ import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.state.VolumeUsage;
 import berth.workflows.volumeclass.ClassWorkflow;
 import berth.workflows.volumeclass.rules.ClassState;
+import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.TreeMultimap;
 import java.time.Duration;
@@ -70,8 +68,8 @@ public final class LostWorkflows {
     /** It lists twice, since the first list can lag, or miss a volume that moves while it is paged. */
     public List<NodeClaim> claimsOn(NodeId node) {
         Set<String> ids = new TreeSet<>(listedOn(node));
-Threads.pause(LIST_LAG);
-ids.addAll(listedOn(node));
+        Threads.pause(LIST_LAG);
+        ids.addAll(listedOn(node));
         return read(ids)
                 .flatMap(volume -> volume.placementOn(node).map(NodePlacement::claim).stream())
                 .toList();
@@ -92,8 +90,8 @@ ids.addAll(listedOn(node));
         List<String> repairs = new ArrayList<>();
         revive(NodeWorkflow.TYPE, NodeState.class, state -> null, repairs);
         revive(ClassWorkflow.TYPE, ClassState.class, state -> null, repairs);
- revive(ScheduleWorkflow.TYPE, ScheduleState.class, state -> null, repairs);
- restoreSchedules(repairs);
+        revive(ScheduleWorkflow.TYPE, ScheduleState.class, state -> null, repairs);
+        restoreSchedules(repairs);
         revive(OwnerWorkflow.TYPE, OwnerState.class, state -> null, repairs);
         revive(PluginWorkflow.TYPE, PluginState.class, PluginState::name, repairs);
         revive(
@@ -130,10 +128,15 @@ ids.addAll(listedOn(node));
 
     /** A Schedule that was deleted or paused in Temporal's web UI would end the snapshots without a word. */
     private void restoreSchedules(List<String> repairs) {
-        for (StoredEntity<ScheduleState> listed : entities.all(Attributes.living(ScheduleWorkflow.TYPE, cluster), ScheduleState.class)) {
+        for (StoredEntity<ScheduleState> listed :
+                entities.all(Attributes.living(ScheduleWorkflow.TYPE, cluster), ScheduleState.class)) {
             ScheduleState schedule = listed.state();
-            if (schedule.saved().isPresent() && new TemporalSchedules(entities).timetable(cluster, schedule.name()).isEmpty()
-                    && TemporalCalls.ifRunning(entities.running(ScheduleWorkflow.class, listed.workflowId())::retryNow)) {
+            if (schedule.saved().isPresent()
+                    && new TemporalSchedules(entities)
+                            .timetable(cluster, schedule.name())
+                            .isEmpty()
+                    && TemporalCalls.ifRunning(
+                            entities.running(ScheduleWorkflow.class, listed.workflowId())::retryNow)) {
                 repairs.add("Schedule " + schedule.name() + " had no next run in Temporal, and is set again.");
             }
         }
@@ -213,15 +216,22 @@ ids.addAll(listedOn(node));
     }
 
     /** Nodes that start together share one list. */
-private Set<String> listedOn(NodeId node) {
- return entities.shared().read(List.of("placements", cluster), () -> {
-  SetMultimap<NodeId, String> byNode = TreeMultimap.create();
-  entities.scan(Attributes.living(VolumeWorkflow.TYPE, cluster), VolumeState.class, volume -> volume.state().placements().forEach(placement -> byNode.put(placement.node(), volume.workflowId())));
-  return ImmutableSetMultimap.copyOf(byNode);
- }).get(node);
-}
+    private Set<String> listedOn(NodeId node) {
+        return entities.shared()
+                .read(List.of("placements", cluster), () -> {
+                    SetMultimap<NodeId, String> byNode = TreeMultimap.create();
+                    entities.scan(
+                            Attributes.living(VolumeWorkflow.TYPE, cluster),
+                            VolumeState.class,
+                            volume -> volume.state()
+                                    .placements()
+                                    .forEach(placement -> byNode.put(placement.node(), volume.workflowId())));
+                    return ImmutableSetMultimap.copyOf(byNode);
+                })
+                .get(node);
+    }
 
-private Set<String> listed(Predicate<VolumeState> wanted) {
+    private Set<String> listed(Predicate<VolumeState> wanted) {
         Set<String> ids = new TreeSet<>();
         entities.scan(Attributes.living(VolumeWorkflow.TYPE, cluster), VolumeState.class, volume -> {
             if (wanted.test(volume.state())) {

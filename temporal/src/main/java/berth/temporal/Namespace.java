@@ -1,9 +1,5 @@
 package berth.temporal;
 
-import java.util.Optional;
-
-import io.temporal.api.workflowservice.v1.DescribeNamespaceResponse;
-
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.workflows.protocol.Attributes;
@@ -14,8 +10,10 @@ import io.temporal.api.operatorservice.v1.AddSearchAttributesRequest;
 import io.temporal.api.operatorservice.v1.OperatorServiceGrpc;
 import io.temporal.api.workflowservice.v1.CountWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
+import io.temporal.api.workflowservice.v1.DescribeNamespaceResponse;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -61,9 +59,9 @@ public final class Namespace {
     }
 
     /** Whether Temporal answers now. */
-public static boolean answers(TemporalConnection temporal) {
-return describe(temporal).isPresent();
-}
+    public static boolean answers(TemporalConnection temporal) {
+        return describe(temporal).isPresent();
+    }
 
     /** Looks before it adds, so that a namespace whose attributes an administrator made needs no further rights. */
     private static boolean prepare(TemporalConnection temporal) {
@@ -137,16 +135,24 @@ return describe(temporal).isPresent();
         }
     }
 
-/** How long Temporal keeps a run that has ended. Zero if it does not say. */
-public static Duration retention(TemporalConnection temporal) {
- return describe(temporal).map(found -> Duration.ofSeconds(found.getConfig().getWorkflowExecutionRetentionTtl().getSeconds())).orElse(Duration.ZERO);
-}
+    /** How long Temporal keeps a run that has ended. Zero if it does not say. */
+    public static Duration retention(TemporalConnection temporal) {
+        return describe(temporal)
+                .map(found -> Duration.ofSeconds(
+                        found.getConfig().getWorkflowExecutionRetentionTtl().getSeconds()))
+                .orElse(Duration.ZERO);
+    }
 
-private static Optional<DescribeNamespaceResponse> describe(TemporalConnection temporal) {
- try {
-  return Optional.of(temporal.service().blockingStub().withDeadlineAfter(2, TimeUnit.SECONDS).describeNamespace(DescribeNamespaceRequest.newBuilder().setNamespace(temporal.settings().namespace()).build()));
- } catch (StatusRuntimeException e) {
-  return Optional.empty();
- }
-}
+    private static Optional<DescribeNamespaceResponse> describe(TemporalConnection temporal) {
+        try {
+            return Optional.of(temporal.service()
+                    .blockingStub()
+                    .withDeadlineAfter(2, TimeUnit.SECONDS)
+                    .describeNamespace(DescribeNamespaceRequest.newBuilder()
+                            .setNamespace(temporal.settings().namespace())
+                            .build()));
+        } catch (StatusRuntimeException e) {
+            return Optional.empty();
+        }
+    }
 }

@@ -1,7 +1,5 @@
 package berth.temporal;
 
-import java.util.function.Supplier;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -17,6 +15,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Makes calls to Temporal side by side, so that many cost the round trips of one. */
 public final class Parallel {
@@ -68,8 +67,8 @@ public final class Parallel {
         }
     }
 
-/** Starts a call that has a deadline of its own. */
-public static <R> CompletableFuture<R> begin(Supplier<R> call) {
- return CompletableFuture.supplyAsync(call, DETACHED);
-}
+    /** Starts a call that has a deadline of its own. */
+    public static <R> CompletableFuture<R> begin(Supplier<R> call) {
+        return CompletableFuture.supplyAsync(call, DETACHED);
+    }
 }

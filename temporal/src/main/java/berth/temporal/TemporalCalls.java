@@ -1,10 +1,9 @@
 package berth.temporal;
 
-import com.google.common.collect.Comparators;
-
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.workflows.protocol.RefusalFailures;
+import com.google.common.collect.Comparators;
 import io.grpc.Context;
 import io.grpc.Deadline;
 import io.grpc.Status;
@@ -76,7 +75,7 @@ public final class TemporalCalls {
     }
 
     private static <R> R repeat(Supplier<R> call, Deadline deadline) {
-for (int tries = 1; ; tries++) {
+        for (int tries = 1; ; tries++) {
             try {
                 return call.get();
             } catch (StatusRuntimeException | WorkflowException e) {
@@ -87,10 +86,12 @@ for (int tries = 1; ; tries++) {
                 Status status = Status.fromThrowable(e);
                 boolean passing = status.getCode() == Status.Code.UNAVAILABLE
                         || status.getCode() == Status.Code.RESOURCE_EXHAUSTED;
-                Duration left = Duration.ofMillis(deadline.timeRemaining(TimeUnit.MILLISECONDS)).minus(PAUSE);
-// Callers that all ask again at once would keep Temporal at its limit.
-Duration pause = status.getCode() == Status.Code.RESOURCE_EXHAUSTED ? Threads.backoff(PAUSE, tries) : PAUSE;
-if (!passing || left.compareTo(PAUSE) < 0 || !Threads.pause(Comparators.min(pause, left))) {
+                Duration left = Duration.ofMillis(deadline.timeRemaining(TimeUnit.MILLISECONDS))
+                        .minus(PAUSE);
+                // Callers that all ask again at once would keep Temporal at its limit.
+                Duration pause =
+                        status.getCode() == Status.Code.RESOURCE_EXHAUSTED ? Threads.backoff(PAUSE, tries) : PAUSE;
+                if (!passing || left.compareTo(PAUSE) < 0 || !Threads.pause(Comparators.min(pause, left))) {
                     throw unavailable(status, e);
                 }
             }

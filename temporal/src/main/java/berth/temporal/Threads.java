@@ -1,10 +1,9 @@
 package berth.temporal;
 
-import java.util.concurrent.ThreadLocalRandom;
-
 import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Named daemon threads, for the code around Temporal's client. */
@@ -44,9 +43,9 @@ public final class Threads {
         }
     }
 
-/** {@code first} after one failure. After more it is drawn at random, from a range that doubles up to 2 s. */
-public static Duration backoff(Duration first, int failures) {
- long longest = Math.min(2000, first.toMillis() << Math.min(failures - 1, 10));
- return Duration.ofMillis(ThreadLocalRandom.current().nextLong(first.toMillis(), longest + 1));
-}
+    /** {@code first} after one failure. After more it is drawn at random, from a range that doubles up to 2 s. */
+    public static Duration backoff(Duration first, int failures) {
+        long longest = Math.min(2000, first.toMillis() << Math.min(failures - 1, 10));
+        return Duration.ofMillis(ThreadLocalRandom.current().nextLong(first.toMillis(), longest + 1));
+    }
 }

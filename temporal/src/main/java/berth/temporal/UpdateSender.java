@@ -11,6 +11,7 @@ public interface UpdateSender {
     boolean command(String workflowId, Runnable update);
 
     static Refusal stale(String workflowId) {
-        return ProblemCode.STALE_REQUEST.refusal("Workflow %s ended while the request was on its way. Send it again.", workflowId);
+        return ProblemCode.STALE_REQUEST.refusal(
+                "Workflow %s ended while the request was on its way. Send it again.", workflowId);
     }
 }

@@ -1,21 +1,20 @@
 package berth.temporal;
 
 import berth.model.id.ClusterId;
-import java.util.Comparator;
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.List;
-import java.util.Map;
 import berth.model.id.NodeId;
+import berth.model.id.VolumeId;
+import berth.model.report.UsageReading;
 import berth.workflows.protocol.Payloads;
 import berth.workflows.step.TaskQueues;
-import berth.model.report.UsageReading;
-import berth.model.id.VolumeId;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import io.temporal.api.worker.v1.WorkerHeartbeat;
 import io.temporal.client.WorkflowClient;
-
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BinaryOperator;
 
 /**
@@ -37,19 +36,31 @@ public final class UsageBoard {
     public static void post(WorkflowClient client, ClusterId cluster, NodeId node, List<UsageReading> readings) {
         String queue = TaskQueues.usage(cluster, node);
         WorkerHeartbeat.Builder beat = Liveness.heartbeat(queue, node.value());
-        beat.addPluginsBuilder().setName(PLUGIN).setVersion(Payloads.JSON.valueToTree(readings.stream().limit(MOST_READINGS).toList()).toString());
+        beat.addPluginsBuilder()
+                .setName(PLUGIN)
+                .setVersion(Payloads.JSON
+                        .valueToTree(readings.stream().limit(MOST_READINGS).toList())
+                        .toString());
         Liveness.send(client, node.value(), List.of(beat.build()));
     }
 
     /** The newest of each volume, from the nodes that have posted lately. */
     public static Map<VolumeId, UsageReading> read(WorkflowClient client, ClusterId cluster) {
         Map<VolumeId, UsageReading> readings = new HashMap<>();
-        String query = "TaskQueue STARTS_WITH '%s' AND HeartbeatTime >= '%s'".formatted(TaskQueues.usage(cluster), Instant.now().minus(RESEND.multipliedBy(3)));
-        Liveness.forEachPage(client, query, NODES_PER_PAGE, page -> page.getWorkersList().stream()
-                .flatMap(worker -> worker.getPluginsList().stream())
-                .filter(plugin -> plugin.getName().equals(PLUGIN))
-                .flatMap(plugin -> parse(plugin.getVersion()).stream())
-                .forEach(reading -> readings.merge(reading.volume(), reading, BinaryOperator.maxBy(Comparator.comparing(UsageReading::at)))));
+        String query = "TaskQueue STARTS_WITH '%s' AND HeartbeatTime >= '%s'"
+                .formatted(TaskQueues.usage(cluster), Instant.now().minus(RESEND.multipliedBy(3)));
+        Liveness.forEachPage(
+                client,
+                query,
+                NODES_PER_PAGE,
+                page -> page.getWorkersList().stream()
+                        .flatMap(worker -> worker.getPluginsList().stream())
+                        .filter(plugin -> plugin.getName().equals(PLUGIN))
+                        .flatMap(plugin -> parse(plugin.getVersion()).stream())
+                        .forEach(reading -> readings.merge(
+                                reading.volume(),
+                                reading,
+                                BinaryOperator.maxBy(Comparator.comparing(UsageReading::at)))));
         return readings;
     }
 

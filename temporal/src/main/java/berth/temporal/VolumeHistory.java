@@ -1,31 +1,30 @@
 package berth.temporal;
 
+import berth.model.problem.Refusal;
+import berth.model.report.TimelineEntry;
+import berth.workflows.protocol.Payloads;
+import berth.workflows.protocol.StateRecords;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.state.Timeline;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import java.time.Duration;
-import io.temporal.api.history.v1.HistoryEvent;
 import java.util.Iterator;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import berth.workflows.protocol.Payloads;
-import berth.model.problem.Refusal;
-import berth.workflows.protocol.StateRecords;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import berth.workflows.volume.state.Timeline;
-import berth.model.report.TimelineEntry;
-import berth.workflows.volume.VolumeWorkflow;
-import io.temporal.api.common.v1.WorkflowExecution;
-import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
-
-import com.google.common.base.Suppliers;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what has happened to the volumes of one ID from the runs that Temporal still keeps. It needs no worker. */
 public final class VolumeHistory {
@@ -40,12 +39,12 @@ public final class VolumeHistory {
     private record Run(List<TimelineEntry> own, Timeline inherited, String previous) {}
 
     public VolumeHistory(EntityClient entities, String workflowId, String latestRun) {
-this.entities = entities;
-this.workflowId = workflowId;
-this.latestRun = latestRun;
-}
+        this.entities = entities;
+        this.workflowId = workflowId;
+        this.latestRun = latestRun;
+    }
 
-/** Oldest first. It reads no further back than it must. */
+    /** Oldest first. It reads no further back than it must. */
     public List<TimelineEntry> last(int count) {
         Deque<List<TimelineEntry>> parts = new ArrayDeque<>();
         Supplier<List<String>> listed = Suppliers.memoize(this::listedRuns);
@@ -78,8 +77,10 @@ this.latestRun = latestRun;
         int skip = first < 0 ? 0 : Integer.parseInt(token.group(2));
         List<TimelineEntry> found = new ArrayList<>();
         for (String id : runs.subList(Math.max(0, first), runs.size())) {
-            List<TimelineEntry> entries = read(id)
-                    .map(run -> Stream.concat(id.equals(runs.get(0)) ? expired(run).stream() : Stream.empty(), entriesOf(id, run).stream()).toList())
+            List<TimelineEntry> entries = read(id).map(run -> Stream.concat(
+                                    id.equals(runs.get(0)) ? expired(run).stream() : Stream.empty(),
+                                    entriesOf(id, run).stream())
+                            .toList())
                     .orElse(List.of());
             for (int i = skip; i < entries.size(); i++) {
                 if (found.size() == limit) {
@@ -98,7 +99,8 @@ this.latestRun = latestRun;
             return Timeline.withoutRepeats(run.own);
         }
         try {
-            return TemporalCalls.within(Duration.ofSeconds(2), entities.running(VolumeWorkflow.class, workflowId)::timeline);
+            return TemporalCalls.within(
+                    Duration.ofSeconds(2), entities.running(VolumeWorkflow.class, workflowId)::timeline);
         } catch (Refusal noWorker) {
             return run.inherited.entries();
         }
@@ -123,7 +125,9 @@ this.latestRun = latestRun;
     private List<String> allRuns() {
         List<String> runs = new ArrayList<>(listedRuns());
         int listed = runs.size();
-        for (String id = latestRun; !id.isEmpty() && !runs.contains(id); id = read(id).map(Run::previous).orElse("")) {
+        for (String id = latestRun;
+                !id.isEmpty() && !runs.contains(id);
+                id = read(id).map(Run::previous).orElse("")) {
             runs.add(listed, id);
         }
         return runs;
@@ -137,21 +141,38 @@ this.latestRun = latestRun;
             page.items().forEach(run -> runs.add(run.toBuilder().clearMemo().build()));
             after = page.next();
         } while (after != null && runs.size() < MOST_RUNS);
-        return runs.stream().sorted(Comparator.comparing(run -> Descriptions.instant(run.getStartTime()))).map(run -> run.getExecution().getRunId()).toList();
+        return runs.stream()
+                .sorted(Comparator.comparing(run -> Descriptions.instant(run.getStartTime())))
+                .map(run -> run.getExecution().getRunId())
+                .toList();
     }
 
     private Optional<Run> read(String id) {
         List<HistoryEvent> history = Lists.reverse(Lists.newArrayList(events(id)));
-        return history.stream().findFirst().map(HistoryEvent::getWorkflowExecutionStartedEventAttributes).map(start -> {
-            JsonNode inherited = Payloads.CONVERTER.fromPayload(start.getInput().getPayloads(0), JsonNode.class, JsonNode.class).at("/state/timeline");
-            return new Run(
-                    history.stream().flatMap(event -> StateRecords.eventsIn(event).stream()).toList(),
-                    inherited.isObject() ? Payloads.JSON.convertValue(inherited, Timeline.class) : new Timeline(),
-                    start.getContinuedExecutionRunId());
-        });
+        return history.stream()
+                .findFirst()
+                .map(HistoryEvent::getWorkflowExecutionStartedEventAttributes)
+                .map(start -> {
+                    JsonNode inherited = Payloads.CONVERTER
+                            .fromPayload(start.getInput().getPayloads(0), JsonNode.class, JsonNode.class)
+                            .at("/state/timeline");
+                    return new Run(
+                            history.stream()
+                                    .flatMap(event -> StateRecords.eventsIn(event).stream())
+                                    .toList(),
+                            inherited.isObject()
+                                    ? Payloads.JSON.convertValue(inherited, Timeline.class)
+                                    : new Timeline(),
+                            start.getContinuedExecutionRunId());
+                });
     }
 
     private Iterator<HistoryEvent> events(String runId) {
-        return new ReverseHistory(entities.client(), WorkflowExecution.newBuilder().setWorkflowId(workflowId).setRunId(runId).build());
+        return new ReverseHistory(
+                entities.client(),
+                WorkflowExecution.newBuilder()
+                        .setWorkflowId(workflowId)
+                        .setRunId(runId)
+                        .build());
     }
 }

@@ -1,17 +1,18 @@
 package berth.temporal;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.Semaphore;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class SharedReadsTest {
     @Test
@@ -44,8 +45,9 @@ class SharedReadsTest {
         RecentReads<String, Integer> recent = new RecentReads<>(Duration.ofHours(1));
 
         assertThatThrownBy(() -> recent.get("node", () -> {
-            throw new NoAnswer();
-        })).isInstanceOf(NoAnswer.class);
+                    throw new NoAnswer();
+                }))
+                .isInstanceOf(NoAnswer.class);
         assertThat(recent.get("node", () -> 1)).isEqualTo(1);
         assertThat(recent.get("node", () -> 2)).isEqualTo(1);
         recent.forget("node");

@@ -126,12 +126,14 @@ class SkippedTimeTest {
                 Map.of(),
                 null,
                 null,
-                null, null);
+                null,
+                null);
         start(
                 VolumeWorkflow.TYPE,
                 VOLUME,
                 Volume.create(
-                        new DefineRequest(CLUSTER, DB, "uid", spec, false, false, null, null, NO_CONTROLLER, stamp(), null),
+                        new DefineRequest(
+                                CLUSTER, DB, "uid", spec, false, false, null, null, NO_CONTROLLER, stamp(), null),
                         now()));
     }
 

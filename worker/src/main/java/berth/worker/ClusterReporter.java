@@ -1,7 +1,5 @@
 package berth.worker;
 
-import berth.temporal.TemporalSchedules;
-
 import berth.activities.plugin.PluginConnection;
 import berth.model.id.ClusterId;
 import berth.model.text.Durations;
@@ -9,6 +7,7 @@ import berth.temporal.EntityClient;
 import berth.temporal.Freezes;
 import berth.temporal.Liveness;
 import berth.temporal.TemporalCalls;
+import berth.temporal.TemporalSchedules;
 import berth.workflows.cluster.ClusterWorkflow;
 import berth.workflows.cluster.rules.ClusterState;
 import berth.workflows.freeze.rules.FreezeState;
@@ -17,7 +16,6 @@ import berth.workflows.info.ClusterSettings;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.message.Stamp;
 import berth.workflows.message.WorkflowIds;
-import berth.workflows.protocol.Payloads;
 import berth.workflows.volume.VolumeWorkflow;
 import io.grpc.Status;
 import io.temporal.api.enums.v1.ScheduleOverlapPolicy;
@@ -25,7 +23,6 @@ import io.temporal.client.schedules.Schedule;
 import io.temporal.client.schedules.ScheduleActionStartWorkflow;
 import io.temporal.client.schedules.ScheduleAlreadyRunningException;
 import io.temporal.client.schedules.ScheduleClient;
-import io.temporal.client.schedules.ScheduleClientOptions;
 import io.temporal.client.schedules.ScheduleException;
 import io.temporal.client.schedules.ScheduleIntervalSpec;
 import io.temporal.client.schedules.ScheduleOptions;
@@ -176,7 +173,7 @@ final class ClusterReporter implements Reporter {
                         .build())
                 .build();
         ScheduleClient client = TemporalSchedules.clientOf(entities);
-return TemporalCalls.within(Liveness.INTERVAL, () -> {
+        return TemporalCalls.within(Liveness.INTERVAL, () -> {
             try {
                 client.createSchedule(id, schedule, ScheduleOptions.newBuilder().build());
                 return true;

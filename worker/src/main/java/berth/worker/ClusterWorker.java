@@ -1,8 +1,5 @@
 package berth.worker;
 
-import java.time.InstantSource;
-import berth.activities.cluster.TemporalScheduleActivities;
-
 import berth.activities.call.ControllerTurns;
 import berth.activities.call.CsiCaller;
 import berth.activities.call.FreezeGate;
@@ -11,6 +8,7 @@ import berth.activities.cluster.AwaitedNodes;
 import berth.activities.cluster.ControllerLock;
 import berth.activities.cluster.FenceCommand;
 import berth.activities.cluster.TemporalClusterActivities;
+import berth.activities.cluster.TemporalScheduleActivities;
 import berth.activities.controller.CsiControllerActivities;
 import berth.activities.controller.CsiStorageActivities;
 import berth.activities.plugin.PluginConnection;
@@ -30,6 +28,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -113,7 +112,7 @@ public final class ClusterWorker {
                         workflowOptions(runtime),
                         new TemporalClusterActivities(entities),
                         new AwaitedNodes(entities),
- new TemporalScheduleActivities(entities, InstantSource.system()),
+                        new TemporalScheduleActivities(entities, InstantSource.system()),
                         new FenceCommand(
                                 settings.fenceCommand(),
                                 settings.rpcTimeout(),

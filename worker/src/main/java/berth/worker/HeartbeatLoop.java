@@ -1,9 +1,8 @@
 package berth.worker;
 
-import berth.temporal.Threads;
-
 import berth.model.problem.Refusal;
 import berth.temporal.Liveness;
+import berth.temporal.Threads;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -89,8 +88,8 @@ final class HeartbeatLoop {
             }
             reporter.report();
             if (failures > 0) {
-LOG.info("Temporal is back.");
-failures = 0;
+                LOG.info("Temporal is back.");
+                failures = 0;
             }
             return Duration.between(clock.instant(), lastHeartbeat.plus(Liveness.INTERVAL));
         } catch (Refusal unreachable) {
@@ -101,7 +100,7 @@ failures = 0;
                         unreachable.getMessage());
             }
             absent = true;
-return Threads.backoff(RETRY, ++failures);
+            return Threads.backoff(RETRY, ++failures);
         }
     }
 

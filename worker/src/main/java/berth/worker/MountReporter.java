@@ -30,7 +30,7 @@ final class MountReporter {
     private final NodeId node;
     private final EntityClient entities;
     private final NodeHost host;
- private final UsageReporter usage;
+    private final UsageReporter usage;
     private final MountAdoption adoption;
     private final LogScope scope;
     private final Set<VolumeId> unadopted = ConcurrentHashMap.newKeySet();
@@ -38,8 +38,8 @@ final class MountReporter {
     private volatile boolean serving;
 
     MountReporter(ClusterId cluster, NodeId node, EntityClient entities, NodeHost host, UsageReporter usage) {
- this.usage = usage;
- this.cluster = cluster;
+        this.usage = usage;
+        this.cluster = cluster;
         this.node = node;
         this.entities = entities;
         this.host = host;
@@ -84,7 +84,7 @@ final class MountReporter {
             return told;
         });
         host.workloads().check(volume -> TemporalCalls.ifRunning(workflow(volume)::retryNow));
- usage.report();
+        usage.report();
     }
 
     private VolumeWorkflow workflow(VolumeId volume) {

@@ -1,7 +1,5 @@
 package berth.worker;
 
-import berth.activities.node.UsageMeter;
-
 import berth.activities.call.ControllerTurns;
 import berth.activities.call.CsiCaller;
 import berth.activities.call.FreezeGate;
@@ -11,6 +9,7 @@ import berth.activities.node.CsiNodeActivities;
 import berth.activities.node.DataFolder;
 import berth.activities.node.LinuxHostActivities;
 import berth.activities.node.NodeHost;
+import berth.activities.node.UsageMeter;
 import berth.activities.plugin.PluginConnection;
 import berth.activities.plugin.PluginConnection.NodeInfoNeed;
 import berth.activities.secret.SecretResolver;
@@ -53,7 +52,8 @@ public final class NodeWorker {
             Path bootIdFile,
             Duration probeInterval,
             @Nullable Path secretsDir,
-            SecretKeys keys, Duration statsInterval) {}
+            SecretKeys keys,
+            Duration statsInterval) {}
 
     private final Settings settings;
     private final EntityClient entities;
@@ -87,7 +87,13 @@ public final class NodeWorker {
         FreezeGate gate = new FreezeGate(() -> entities.freezes().recent(settings.cluster()));
         ServedPlugins plugins =
                 new ServedPlugins(settings.plugins(), settings.nodeOnly(), settings.pluginsDir(), StepKind.Side.NODE);
-        NodeHost host = NodeHost.of(folder, bootId, plugins.connections(), resolver, settings.probeInterval(), new UsageMeter(settings.node(), plugins.connections(), settings.statsInterval()));
+        NodeHost host = NodeHost.of(
+                folder,
+                bootId,
+                plugins.connections(),
+                resolver,
+                settings.probeInterval(),
+                new UsageMeter(settings.node(), plugins.connections(), settings.statsInterval()));
         Function<PluginConnection, CsiCaller> caller =
                 socket -> new CsiCaller(socket, resolver, ControllerTurns.onThisHost(), gate, scope);
         plugins.start(runtime, (name, entry) -> {
@@ -112,7 +118,12 @@ public final class NodeWorker {
         });
         runtime.serve(hostQueue, runtime.options(1), new LinuxHostActivities(host));
 
-        MountReporter mounts = new MountReporter(settings.cluster(), settings.node(), entities, host, new UsageReporter(settings.cluster(), settings.node(), entities, host, registry));
+        MountReporter mounts = new MountReporter(
+                settings.cluster(),
+                settings.node(),
+                entities,
+                host,
+                new UsageReporter(settings.cluster(), settings.node(), entities, host, registry));
         RecordsWatch records =
                 new RecordsWatch(settings.cluster(), settings.node(), entities, host, runtime::registerAgain);
         NodeAdmission admission = new NodeAdmission(settings.cluster(), settings.node(), entities, () -> {

@@ -1,26 +1,27 @@
 package berth.worker;
 
-import berth.model.id.ClusterId;
-import java.util.stream.Collectors;
-import berth.temporal.EntityClient;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
+import static java.util.Objects.requireNonNull;
+
 import berth.activities.node.NodeHost;
+import berth.model.id.ClusterId;
 import berth.model.id.NodeId;
-import org.jspecify.annotations.Nullable;
+import berth.model.id.VolumeId;
+import berth.model.report.UsageReading;
+import berth.temporal.EntityClient;
 import berth.temporal.StoredEntity;
-import io.micrometer.core.instrument.Tags;
 import berth.temporal.TemporalCalls;
 import berth.temporal.UsageBoard;
-import berth.model.report.UsageReading;
-import berth.model.id.VolumeId;
-import berth.workflows.volume.state.VolumeState;
-import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.message.WorkflowIds;
-import static java.util.Objects.requireNonNull;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.state.VolumeState;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Passes a node's readings on: to Prometheus, to the API, and to a volume whose {@code autoGrow} must act. */
 final class UsageReporter {
@@ -51,7 +52,8 @@ final class UsageReporter {
     void report() {
         List<UsageReading> readings = host.usage().readings();
         gauges.show(readings, host.watch().abnormal());
-        if (!readings.equals(posted) || (!readings.isEmpty() && postedAt.plus(UsageBoard.RESEND).isBefore(Instant.now()))) {
+        if (!readings.equals(posted)
+                || (!readings.isEmpty() && postedAt.plus(UsageBoard.RESEND).isBefore(Instant.now()))) {
             UsageBoard.post(entities.client(), cluster, node, readings);
             posted = readings;
             postedAt = Instant.now();
@@ -68,14 +70,21 @@ final class UsageReporter {
             return new Judged(reading.at(), last.state, last.readings + 1);
         }
         String workflowId = WorkflowIds.volume(cluster, reading.volume());
-        VolumeState state = entities.living(workflowId, VolumeState.class).map(StoredEntity::state).filter(found -> found.spec().autoGrow() != null).orElse(null);
+        VolumeState state = entities.living(workflowId, VolumeState.class)
+                .map(StoredEntity::state)
+                .filter(found -> found.spec().autoGrow() != null)
+                .orElse(null);
         if (state != null && state.autoGrowth().isNews(state.storage(), reading.bytes())) {
-            TemporalCalls.ifRunning(() -> entities.running(VolumeWorkflow.class, workflowId).usageRead(reading));
+            TemporalCalls.ifRunning(
+                    () -> entities.running(VolumeWorkflow.class, workflowId).usageRead(reading));
         }
         return new Judged(reading.at(), state, 0);
     }
 
     private static boolean mayBeNews(@Nullable VolumeState state, UsageReading reading) {
-        return state != null && (reading.bytes().percentUsed() >= requireNonNull(state.spec().autoGrow()).whenUsed() || state.autoGrowth().isNews(state.storage(), reading.bytes()));
+        return state != null
+                && (reading.bytes().percentUsed()
+                                >= requireNonNull(state.spec().autoGrow()).whenUsed()
+                        || state.autoGrowth().isNews(state.storage(), reading.bytes()));
     }
 }

@@ -1,8 +1,5 @@
 package berth.worker;
 
-import berth.model.id.NodeId;
-import berth.activities.node.UsageMeter;
-
 import static berth.worker.InMemoryTemporal.CLUSTER;
 import static berth.worker.InMemoryTemporal.N1;
 import static berth.worker.InMemoryTemporal.PLUGIN;
@@ -12,10 +9,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import berth.activities.node.DataFolder;
 import berth.activities.node.NodeHost;
+import berth.activities.node.UsageMeter;
 import berth.activities.plugin.PluginConnection;
 import berth.activities.secret.SecretResolver;
 import berth.io.SecretKeys;
 import berth.io.StartupException;
+import berth.model.id.NodeId;
 import berth.model.problem.Refusal;
 import berth.temporal.Liveness;
 import berth.workflows.info.NodePlugin;
@@ -181,13 +180,15 @@ class NodeReporterTest extends ReporterFixture {
                 folder.resolve("boot-id"),
                 Duration.ofHours(1),
                 null,
-                SecretKeys.none(), Duration.ofMinutes(1));
+                SecretKeys.none(),
+                Duration.ofMinutes(1));
         NodeHost host = NodeHost.of(
                 dataFolder,
                 () -> bootId,
                 Map.of(PLUGIN, plugin),
                 new SecretResolver(SecretKeys.none(), null),
-                Duration.ofHours(1), new UsageMeter(new NodeId("n1"), Map.of(), Duration.ofHours(1)));
+                Duration.ofHours(1),
+                new UsageMeter(new NodeId("n1"), Map.of(), Duration.ofHours(1)));
         PluginConnection controller = new PluginConnection(
                 PluginConnection.Settings.ofController(PLUGIN, driver.node("n1").path(), Duration.ofHours(1)),
                 new SimpleMeterRegistry(),

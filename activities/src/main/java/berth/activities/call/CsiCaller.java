@@ -1,10 +1,5 @@
 package berth.activities.call;
 
-import berth.model.secret.Credentials;
-import berth.model.spec.MountOptions;
-import berth.model.problem.Refusal;
-import berth.workflows.protocol.RefusalFailures;
-
 import berth.activities.plugin.DriverErrors;
 import berth.activities.plugin.PluginConnection;
 import berth.activities.secret.ResolvedSecrets;
@@ -13,6 +8,10 @@ import berth.model.csi.CallError;
 import berth.model.csi.CsiRpc;
 import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
+import berth.model.problem.Refusal;
+import berth.model.secret.Credentials;
+import berth.model.spec.MountOptions;
+import berth.workflows.protocol.RefusalFailures;
 import berth.workflows.protocol.StepReports;
 import berth.workflows.step.SendWindow;
 import berth.workflows.step.StepFailure;

@@ -76,7 +76,8 @@ final class ExternalIdLocks {
         return entities.living(WorkflowIds.volume(call.cluster(), holder), VolumeState.class)
                 .map(StoredEntity::state)
                 .filter(volume -> volume.plugin().equals(call.plugin())
-                        && call.externalId().equals(volume.externalId()) && !volume.revert().handsDiskTo(call.volume()))
+                        && call.externalId().equals(volume.externalId())
+                        && !volume.revert().handsDiskTo(call.volume()))
                 .isPresent();
     }
 

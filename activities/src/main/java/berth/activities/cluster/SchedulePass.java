@@ -1,62 +1,61 @@
 package berth.activities.cluster;
 
-import berth.workflows.schedule.rules.KeepRule;
-import java.util.LinkedHashMap;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import berth.workflows.protocol.Attributes;
-import berth.workflows.info.ClusterContext;
 import berth.model.id.ClusterId;
-import java.util.Comparator;
-import com.google.common.collect.Comparators;
+import berth.model.id.PluginName;
+import berth.model.id.SnapshotName;
+import berth.model.id.VolumeId;
+import berth.model.problem.ProblemCode;
+import berth.model.problem.Refusal;
+import berth.model.text.Names;
 import berth.temporal.CopyGuard;
-import java.time.format.DateTimeFormatter;
-import java.time.Duration;
 import berth.temporal.EntityClient;
-import java.util.HashMap;
+import berth.temporal.NoAnswer;
+import berth.temporal.SnapshotStarter;
+import berth.temporal.StoredEntity;
+import berth.temporal.TemporalCalls;
+import berth.temporal.Threads;
+import berth.temporal.UpdateSender;
+import berth.temporal.VolumeAdoption;
+import berth.workflows.activity.ScheduleActivities;
+import berth.workflows.entity.Phase;
+import berth.workflows.info.ClusterContext;
+import berth.workflows.ledger.Scheduled;
+import berth.workflows.message.Stamp;
+import berth.workflows.message.WorkflowIds;
+import berth.workflows.protocol.Attributes;
+import berth.workflows.schedule.rules.KeepRule;
+import berth.workflows.snapshot.SnapshotWorkflow;
+import berth.workflows.snapshot.rules.SnapshotState;
+import berth.workflows.snapshot.rules.SnapshotView;
+import berth.workflows.volume.VolumeWorkflow;
+import berth.workflows.volume.state.VolumeState;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.SetMultimap;
+import io.grpc.Context;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import berth.model.text.Names;
 import java.util.NavigableMap;
-import berth.temporal.NoAnswer;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import berth.workflows.entity.Phase;
-import berth.model.id.PluginName;
-import berth.model.problem.ProblemCode;
-import berth.model.problem.Refusal;
-import berth.workflows.activity.ScheduleActivities;
-import berth.workflows.ledger.Scheduled;
 import java.util.Set;
-import com.google.common.collect.SetMultimap;
-import berth.model.id.SnapshotName;
-import berth.temporal.SnapshotStarter;
-import berth.workflows.snapshot.rules.SnapshotState;
-import berth.workflows.snapshot.SnapshotWorkflow;
-import berth.workflows.message.Stamp;
-import com.google.common.base.Stopwatch;
-import berth.temporal.StoredEntity;
-import java.util.stream.Stream;
-import berth.temporal.TemporalCalls;
-import berth.temporal.Threads;
 import java.util.TreeMap;
-import berth.temporal.UpdateSender;
-import berth.temporal.VolumeAdoption;
-import berth.model.id.VolumeId;
-import berth.workflows.volume.state.VolumeState;
-import berth.workflows.volume.VolumeWorkflow;
-import berth.workflows.message.WorkflowIds;
-import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNull;
-
-import io.grpc.Context;
-import com.google.common.collect.Iterables;
-import berth.workflows.snapshot.rules.SnapshotView;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a run's snapshots and deletes the oldest, one volume at a time. A snapshot's name follows from its run, so a
@@ -68,7 +67,8 @@ final class SchedulePass {
 
     private static final int MOST_NAMED = 3;
     private static final int LONGEST_STEM = 100;
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private final EntityClient entities;
     private final ScheduleActivities.Pass call;
@@ -95,41 +95,62 @@ final class SchedulePass {
             }
         });
         if (uids.size() > MOST_VOLUMES) {
-            failures.add("It selects %d volumes, and only the first %d get snapshots. Split it.".formatted(uids.size(), MOST_VOLUMES));
+            failures.add("It selects %d volumes, and only the first %d get snapshots. Split it."
+                    .formatted(uids.size(), MOST_VOLUMES));
         }
         SetMultimap<String, Listed> own = HashMultimap.create();
-        entities.scan(Attributes.living(SnapshotWorkflow.TYPE, cluster), SnapshotState.class, listed -> scheduled(listed.state())
-                .ifPresent(origin -> own.put(origin.volumeUid(), new Listed(listed.state().request().name(), origin.dueAt()))));
+        entities.scan(
+                Attributes.living(SnapshotWorkflow.TYPE, cluster),
+                SnapshotState.class,
+                listed -> scheduled(listed.state())
+                        .ifPresent(origin -> own.put(
+                                origin.volumeUid(),
+                                new Listed(listed.state().request().name(), origin.dueAt()))));
         List<ScheduleActivities.Newest> newest = new ArrayList<>();
         for (VolumeId id : Iterables.limit(uids.keySet(), MOST_VOLUMES)) {
             String uid = requireNonNull(uids.get(id));
             Stopwatch took = Stopwatch.createStarted();
             newest.add(new ScheduleActivities.Newest(id, visit(id, uid, own.get(uid))));
             // It works a third of the time, which leaves Temporal the rest for attaches.
-            if (Context.current().isCancelled() || (uids.size() > 1 && !Threads.pause(Comparators.min(took.elapsed().multipliedBy(2), Duration.ofSeconds(1))))) {
+            if (Context.current().isCancelled()
+                    || (uids.size() > 1
+                            && !Threads.pause(
+                                    Comparators.min(took.elapsed().multipliedBy(2), Duration.ofSeconds(1))))) {
                 throw new NoAnswer();
             }
         }
-        return new ScheduleActivities.Passed(newest, failures.size(), failures.stream().limit(MOST_NAMED).toList(), unfinished);
+        return new ScheduleActivities.Passed(
+                newest, failures.size(), failures.stream().limit(MOST_NAMED).toList(), unfinished);
     }
 
     /** Returns when its newest ready snapshot was asked for. Whatever fails here stops no other volume. */
     private @Nullable Instant visit(VolumeId id, String uid, Set<Listed> listed) {
         Listed current = new Listed(nameOf(id), call.dueAt());
-        List<Listed> newestFirst = Stream.concat(Stream.of(current), listed.stream()).distinct().sorted(Comparator.comparing(Listed::dueAt).reversed()).toList();
+        List<Listed> newestFirst = Stream.concat(Stream.of(current), listed.stream())
+                .distinct()
+                .sorted(Comparator.comparing(Listed::dueAt).reversed())
+                .toList();
         Instant newest = null;
         try {
             Map<SnapshotName, StoredEntity<SnapshotState>> found = new LinkedHashMap<>();
-newestFirst.forEach(each -> read(each.name(), uid).ifPresent(snapshot -> found.put(each.name(), snapshot)));
-List<SnapshotView> views = found.values().stream().map(snapshot -> snapshot.state().view(snapshot.seen())).toList();
-KeepRule rule = KeepRule.of(views, call.spec().keep(), call.takes() ? current.name() : null);
-newest = rule.newest();
-views.stream().filter(view -> view.state() != Phase.READY).forEach(view -> noteUnready(id, requireNonNull(found.get(view.name())), view, view.name().equals(current.name())));
-rule.expired().forEach(name -> delete(id, requireNonNull(found.get(name))));
-if (rule.takes()) {
- take(id, uid, current.name());
-}
-} catch (Refusal refusal) {
+            newestFirst.forEach(each -> read(each.name(), uid).ifPresent(snapshot -> found.put(each.name(), snapshot)));
+            List<SnapshotView> views = found.values().stream()
+                    .map(snapshot -> snapshot.state().view(snapshot.seen()))
+                    .toList();
+            KeepRule rule = KeepRule.of(views, call.spec().keep(), call.takes() ? current.name() : null);
+            newest = rule.newest();
+            views.stream()
+                    .filter(view -> view.state() != Phase.READY)
+                    .forEach(view -> noteUnready(
+                            id,
+                            requireNonNull(found.get(view.name())),
+                            view,
+                            view.name().equals(current.name())));
+            rule.expired().forEach(name -> delete(id, requireNonNull(found.get(name))));
+            if (rule.takes()) {
+                take(id, uid, current.name());
+            }
+        } catch (Refusal refusal) {
             fail(id, refusal.problem().detail());
         }
         return newest;
@@ -139,20 +160,36 @@ if (rule.takes()) {
         entities.reviveIfTerminated(SnapshotWorkflow.TYPE, snapshot, view.plugin());
         unfinished |= view.state() == Phase.CREATING;
         if (view.state() == Phase.CREATING && !ofThisRun && call.takes()) {
-            fail(id, "It got no snapshot, since %s is still being made. %s".formatted(view.name(), Objects.toString(view.progress().reason(), "")));
-        } else if (ofThisRun && (snapshot.state().refusal().isPresent() || view.progress().lastError() != null)) {
+            fail(
+                    id,
+                    "It got no snapshot, since %s is still being made. %s"
+                            .formatted(
+                                    view.name(),
+                                    Objects.toString(view.progress().reason(), "")));
+        } else if (ofThisRun
+                && (snapshot.state().refusal().isPresent() || view.progress().lastError() != null)) {
             fail(id, Objects.toString(view.progress().reason(), "Snapshot " + view.name() + " failed."));
         }
     }
 
     private void take(VolumeId id, String uid, SnapshotName name) {
-        StoredEntity<VolumeState> volume = entities.living(WorkflowIds.volume(cluster, id), VolumeState.class).filter(found -> found.state().uid().equals(uid) && selects(found.state())).orElse(null);
+        StoredEntity<VolumeState> volume = entities.living(WorkflowIds.volume(cluster, id), VolumeState.class)
+                .filter(found -> found.state().uid().equals(uid) && selects(found.state()))
+                .orElse(null);
         if (volume != null && volume.terminated()) {
             fail(id, "Its workflow was terminated. Run: berth volume recover " + id);
         } else if (volume != null) {
-            ClusterContext context = contexts.computeIfAbsent(volume.state().plugin(), new VolumeAdoption(entities, cluster)::context);
+            ClusterContext context =
+                    contexts.computeIfAbsent(volume.state().plugin(), new VolumeAdoption(entities, cluster)::context);
             unfinished = true;
-            new SnapshotStarter(entities, UpdateSender.DIRECT).take(name, volume.state(), call.spec().parameters(), context, stamp(), new Scheduled(call.name(), uid, call.dueAt()));
+            new SnapshotStarter(entities, UpdateSender.DIRECT)
+                    .take(
+                            name,
+                            volume.state(),
+                            call.spec().parameters(),
+                            context,
+                            stamp(),
+                            new Scheduled(call.name(), uid, call.dueAt()));
         }
     }
 
@@ -162,9 +199,12 @@ if (rule.takes()) {
             return;
         }
         try {
-            entities.reviveIfTerminated(SnapshotWorkflow.TYPE, snapshot, snapshot.state().request().plugin());
-            CopyGuard.direct(entities).releaseFinished(snapshot.workflowId(), snapshot.state().dependants());
-            TemporalCalls.ifRunning(() -> entities.running(SnapshotWorkflow.class, snapshot.workflowId()).delete(false, stamp(), true));
+            entities.reviveIfTerminated(
+                    SnapshotWorkflow.TYPE, snapshot, snapshot.state().request().plugin());
+            CopyGuard.direct(entities)
+                    .releaseFinished(snapshot.workflowId(), snapshot.state().dependants());
+            TemporalCalls.ifRunning(() -> entities.running(SnapshotWorkflow.class, snapshot.workflowId())
+                    .delete(false, stamp(), true));
         } catch (Refusal refusal) {
             unfinished = true;
             if (refusal.problem().code() != ProblemCode.VOLUME_IN_USE) {
@@ -176,21 +216,27 @@ if (rule.takes()) {
     /** Empty unless it is this schedule's, and of that volume. */
     private Optional<StoredEntity<SnapshotState>> read(SnapshotName name, String volumeUid) {
         return entities.read(WorkflowIds.snapshot(cluster, name), SnapshotState.class)
-                .filter(found -> scheduled(found.state()).filter(origin -> origin.volumeUid().equals(volumeUid)).isPresent());
+                .filter(found -> scheduled(found.state())
+                        .filter(origin -> origin.volumeUid().equals(volumeUid))
+                        .isPresent());
     }
 
     private Optional<Scheduled> scheduled(SnapshotState snapshot) {
-        return Optional.ofNullable(snapshot.request().scheduled()).filter(origin -> origin.schedule().equals(call.name()));
+        return Optional.ofNullable(snapshot.request().scheduled())
+                .filter(origin -> origin.schedule().equals(call.name()));
     }
 
     private boolean selects(VolumeState volume) {
-        return volume.phase() == Phase.READY && call.spec().selects(volume.spec().labels());
+        return volume.phase() == Phase.READY
+                && call.spec().selects(volume.spec().labels());
     }
 
     /** The hash tells schedule a-b of volume c from schedule a of volume b-c. */
     private SnapshotName nameOf(VolumeId id) {
         String stem = call.name() + "-" + id;
-        return new SnapshotName(stem.substring(0, Math.min(stem.length(), LONGEST_STEM)) + "-" + TIME.format(call.dueAt()) + "-" + Names.sha256(call.name() + "/" + id).substring(0, 6));
+        return new SnapshotName(
+                stem.substring(0, Math.min(stem.length(), LONGEST_STEM)) + "-" + TIME.format(call.dueAt()) + "-"
+                        + Names.sha256(call.name() + "/" + id).substring(0, 6));
     }
 
     private Stamp stamp() {

@@ -1,7 +1,5 @@
 package berth.activities.cluster;
 
-import berth.workflows.ledger.RevertCall;
-
 import berth.activities.call.ActivityHeartbeat;
 import berth.model.csi.Feature;
 import berth.model.id.ClusterId;
@@ -17,6 +15,7 @@ import berth.workflows.activity.PluginRef;
 import berth.workflows.activity.StorageActivities;
 import berth.workflows.info.Announcement;
 import berth.workflows.info.NodeInfo;
+import berth.workflows.ledger.RevertCall;
 import berth.workflows.message.ClaimCheck;
 import berth.workflows.message.FoundClaims;
 import berth.workflows.message.OwnerClaim;

@@ -1,14 +1,14 @@
 package berth.activities.cluster;
 
 import berth.activities.call.ActivityHeartbeat;
-import berth.temporal.EntityClient;
-import java.time.InstantSource;
-import java.util.Optional;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
-import berth.workflows.step.Reply;
-import berth.workflows.activity.ScheduleActivities;
+import berth.temporal.EntityClient;
 import berth.temporal.TemporalSchedules;
+import berth.workflows.activity.ScheduleActivities;
+import berth.workflows.step.Reply;
+import java.time.InstantSource;
+import java.util.Optional;
 
 /** The activities of schedules. */
 public final class TemporalScheduleActivities implements ScheduleActivities {
@@ -25,7 +25,10 @@ public final class TemporalScheduleActivities implements ScheduleActivities {
         TemporalSchedules schedules = new TemporalSchedules(entities);
         return ActivityHeartbeat.during(() -> {
             try {
-                Optional.ofNullable(call.spec()).ifPresentOrElse(spec -> schedules.set(call.cluster(), call.name(), spec), () -> schedules.delete(call.cluster(), call.name()));
+                Optional.ofNullable(call.spec())
+                        .ifPresentOrElse(
+                                spec -> schedules.set(call.cluster(), call.name(), spec),
+                                () -> schedules.delete(call.cluster(), call.name()));
                 return Reply.Verdict.YES;
             } catch (Refusal refusal) {
                 if (refusal.problem().code() != ProblemCode.MALFORMED) {

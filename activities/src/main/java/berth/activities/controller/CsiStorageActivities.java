@@ -1,28 +1,21 @@
 package berth.activities.controller;
 
-import berth.model.report.ForeignSnapshot;
-import java.util.NavigableMap;
-import berth.workflows.snapshot.rules.SnapshotState;
-import berth.workflows.snapshot.SnapshotWorkflow;
-import java.util.TreeMap;
-
 import berth.activities.call.ActivityHeartbeat;
 import berth.activities.call.AnswerChecks;
 import berth.activities.call.CsiCaller;
 import berth.activities.call.CsiMessages;
 import berth.activities.secret.ResolvedSecrets;
-
 import berth.csi.v1.ControllerGrpc;
 import berth.csi.v1.GetCapacityRequest;
 import berth.csi.v1.GetCapacityResponse;
 import berth.csi.v1.ListSnapshotsRequest;
-import berth.csi.v1.ListSnapshotsResponse;
 import berth.csi.v1.ListVolumesResponse;
 import berth.csi.v1.Snapshot;
 import berth.model.csi.CsiRpc;
 import berth.model.csi.Feature;
 import berth.model.id.CsiNodeId;
 import berth.model.problem.ProblemCode;
+import berth.model.report.ForeignSnapshot;
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
 import berth.model.report.StorageInventory;
@@ -34,6 +27,8 @@ import berth.workflows.entity.Phase;
 import berth.workflows.info.ControllerInfo;
 import berth.workflows.protocol.Attributes;
 import berth.workflows.protocol.RefusalFailures;
+import berth.workflows.snapshot.SnapshotWorkflow;
+import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.volume.VolumeWorkflow;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.state.VolumeUsage;
@@ -42,11 +37,12 @@ import io.grpc.StatusRuntimeException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -55,8 +51,6 @@ import java.util.stream.Collectors;
 public final class CsiStorageActivities implements StorageActivities {
     /** Limits the size of the result in the history. Later audits check the rest. */
     private static final int MOST_SUSPECTS = 1000;
-
-    
 
     private final CsiCaller caller;
     private final EntityClient entities;
@@ -127,21 +121,33 @@ public final class CsiStorageActivities implements StorageActivities {
         ResolvedSecrets secrets = caller.secretsOf(question.credentials().forCall(CsiRpc.CREATE_SNAPSHOT));
         NavigableMap<String, Snapshot> listed = new TreeMap<>();
         caller.query(CsiRpc.LIST_SNAPSHOTS, () -> secrets, channel -> {
-            ListSnapshotsRequest first = ListSnapshotsRequest.newBuilder().setSnapshotId(only).putAllSecrets(secrets.secrets()).build();
-            if (!SnapshotListing.read(first, request -> controller(channel, subject).listSnapshots(request), each -> listed.put(each.getSnapshotId(), each))) {
+            ListSnapshotsRequest first = ListSnapshotsRequest.newBuilder()
+                    .setSnapshotId(only)
+                    .putAllSecrets(secrets.secrets())
+                    .build();
+            if (!SnapshotListing.read(
+                    first,
+                    request -> controller(channel, subject).listSnapshots(request),
+                    each -> listed.put(each.getSnapshotId(), each))) {
                 throw AnswerChecks.fellShort("its pages of snapshots do not end");
             }
             return true;
         });
         if (only.isEmpty()) {
             ActivityHeartbeat.during(() -> {
-                entities.scan(Attributes.living(SnapshotWorkflow.TYPE, subject.cluster()) + " AND " + Attributes.is(Attributes.PLUGIN, subject.plugin()), SnapshotState.class,
-                        known -> listed.remove(String.valueOf(known.state().view(known.seen()).externalId())));
+                entities.scan(
+                        Attributes.living(SnapshotWorkflow.TYPE, subject.cluster()) + " AND "
+                                + Attributes.is(Attributes.PLUGIN, subject.plugin()),
+                        SnapshotState.class,
+                        known -> listed.remove(
+                                String.valueOf(known.state().view(known.seen()).externalId())));
                 return true;
             });
         }
         return listed.tailMap(Objects.requireNonNullElse(question.after(), ""), false).values().stream()
-                .filter(each -> only.isEmpty() ? AnswerChecks.isUsable(each.getSnapshotId()) : only.equals(each.getSnapshotId()))
+                .filter(each -> only.isEmpty()
+                        ? AnswerChecks.isUsable(each.getSnapshotId())
+                        : only.equals(each.getSnapshotId()))
                 .limit(question.limit())
                 .map(SnapshotListing::foreign)
                 .toList();
@@ -186,7 +192,10 @@ public final class CsiStorageActivities implements StorageActivities {
         return caller.query(CsiRpc.LIST_SNAPSHOTS, () -> ResolvedSecrets.NONE, channel -> {
             List<Snapshot> found = new ArrayList<>();
             try {
-                if (!SnapshotListing.read(ListSnapshotsRequest.getDefaultInstance(), request -> controller(channel, subject).listSnapshots(request), found::add)) {
+                if (!SnapshotListing.read(
+                        ListSnapshotsRequest.getDefaultInstance(),
+                        request -> controller(channel, subject).listSnapshots(request),
+                        found::add)) {
                     notes.add("The listing of snapshots may be incomplete: its pages do not end.");
                 }
             } catch (StatusRuntimeException e) {

@@ -23,7 +23,7 @@ public final class MountWatch {
     private final DataFolder folder;
     private final HeldVolumes held;
     private final DriverConditions drivers;
- private final UsageMeter usage;
+    private final UsageMeter usage;
     private final Probes probes = new Probes();
     private final Map<Target, MountFinding> reported = new ConcurrentHashMap<>();
     private final LoadingCache<VolumeId, Steps> steps =
@@ -43,7 +43,7 @@ public final class MountWatch {
     }
 
     public MountWatch(DataFolder folder, HeldVolumes held, DriverConditions drivers, UsageMeter usage) {
- this.usage = usage;
+        this.usage = usage;
         this.folder = folder;
         this.held = held;
         this.drivers = drivers;
@@ -65,13 +65,16 @@ public final class MountWatch {
                 synchronized (guard) {
                     if (guard.running == 0 && guard.lastEndNanos - readAtNanos < 0) {
                         changes.putAll(changesOf(volume, mounts));
- readUsage(volume, mounts);
+                        readUsage(volume, mounts);
                     }
                 }
             }
         }
-        usage.keepOnly(held.all().stream().filter(each -> !each.targets().isEmpty()).map(each -> each.site().volume()).collect(Collectors.toSet()));
-changes.forEach((target, finding) -> {
+        usage.keepOnly(held.all().stream()
+                .filter(each -> !each.targets().isEmpty())
+                .map(each -> each.site().volume())
+                .collect(Collectors.toSet()));
+        changes.forEach((target, finding) -> {
             if (listener.found(target.volume(), target.name(), finding)) {
                 reported.put(target, finding);
             }
@@ -84,8 +87,14 @@ changes.forEach((target, finding) -> {
 
     /** For each volume that is mounted, whether any of its mounts was last found abnormal. */
     public Map<VolumeId, Boolean> abnormal() {
-        return held.all().stream().filter(each -> !each.targets().isEmpty()).collect(Collectors.toMap(each -> each.site().volume(),
-                each -> each.targets().stream().anyMatch(target -> lastReported(each.site().volume(), target).message() != null)));
+        return held.all().stream()
+                .filter(each -> !each.targets().isEmpty())
+                .collect(Collectors.toMap(
+                        each -> each.site().volume(),
+                        each -> each.targets().stream()
+                                .anyMatch(target -> lastReported(each.site().volume(), target)
+                                                .message()
+                                        != null)));
     }
 
     /** Runs a step with no check beside it. */
@@ -134,9 +143,11 @@ changes.forEach((target, finding) -> {
     /** Where a mount has vanished, the figures would be those of the host's own disk. */
     private void readUsage(HeldVolume volume, NavigableMap<String, MountEntry> mounts) {
         volume.targets().stream()
-                .filter(target -> target.mount() == null || mounts.containsKey(target.mount().point()))
+                .filter(target -> target.mount() == null
+                        || mounts.containsKey(target.mount().point()))
                 .findFirst()
-                .ifPresent(target -> usage.read(volume, target, folder.of(volume.site().volume()), probes));
+                .ifPresent(target ->
+                        usage.read(volume, target, folder.of(volume.site().volume()), probes));
     }
 
     private Map<Target, MountFinding> changesOf(HeldVolume volume, NavigableMap<String, MountEntry> mounts) {

@@ -16,14 +16,16 @@ public record NodeHost(
         HeldVolumes held,
         Ledger ledger,
         MountWatch watch,
-        WorkloadGuard workloads, UsageMeter usage) {
+        WorkloadGuard workloads,
+        UsageMeter usage) {
     /** {@code plugins} is a live view. Drivers are asked for their mounts' condition once in {@code interval}. */
     public static NodeHost of(
             DataFolder folder,
             Supplier<String> bootId,
             Map<PluginName, PluginConnection> plugins,
             SecretResolver resolver,
-            Duration interval, UsageMeter usage) {
+            Duration interval,
+            UsageMeter usage) {
         HeldVolumes held = new HeldVolumes(folder, bootId);
         Supplier<Set<Integer>> drivers = () -> plugins.values().stream()
                 .flatMap(plugin -> plugin.processId().stream())
@@ -34,6 +36,7 @@ public record NodeHost(
                 held,
                 new Ledger(folder),
                 new MountWatch(folder, held, new DriverConditions(plugins, resolver, interval), usage),
-                new WorkloadGuard(folder, held, drivers), usage);
+                new WorkloadGuard(folder, held, drivers),
+                usage);
     }
 }

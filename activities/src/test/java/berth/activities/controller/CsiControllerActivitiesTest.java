@@ -225,7 +225,8 @@ class CsiControllerActivitiesTest extends ActivityFixture {
                 Map.of("team", "not for the driver"),
                 null,
                 null,
-                null, null);
+                null,
+                null);
     }
 
     @Test
@@ -235,9 +236,12 @@ class CsiControllerActivitiesTest extends ActivityFixture {
         driver.answer(ControllerPublishVolumeRequest.class, "publish_context " + large);
 
         Reply.Created created = controller.create(new Call.Create(window(), DB, "berth-db", plainSpec()));
-        StepFailure publish = reportOf(() -> controller.publish(new Call.ControllerPublish(window(), DB, VOL_1, I_1, Capability.DEFAULT, XFS, true, Map.of(), LOGIN)));
+        StepFailure publish = reportOf(() -> controller.publish(
+                new Call.ControllerPublish(window(), DB, VOL_1, I_1, Capability.DEFAULT, XFS, true, Map.of(), LOGIN)));
 
-        assertThat(created).extracting(Reply.Created::externalId, Reply.Created::unusable, Reply.Created::context).containsExactly(VOL_1, true, Map.of());
+        assertThat(created)
+                .extracting(Reply.Created::externalId, Reply.Created::unusable, Reply.Created::context)
+                .containsExactly(VOL_1, true, Map.of());
         assertThat(publish.error().message()).contains("publish context", "16KiB");
         assertThat(publish.touched()).isEqualTo(1);
     }

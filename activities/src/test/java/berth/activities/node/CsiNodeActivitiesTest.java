@@ -61,7 +61,12 @@ class CsiNodeActivitiesTest extends ActivityFixture {
         stage = data.path().resolve("volumes/db/stage");
         target = data.path().resolve("volumes/db/at/pg");
         NodeHost host = NodeHost.of(
-                data, () -> bootId, Map.of(), new SecretResolver(SecretKeys.none(), null), Duration.ofHours(1), new UsageMeter(new NodeId("n1"), Map.of(), Duration.ofHours(1)));
+                data,
+                () -> bootId,
+                Map.of(),
+                new SecretResolver(SecretKeys.none(), null),
+                Duration.ofHours(1),
+                new UsageMeter(new NodeId("n1"), Map.of(), Duration.ofHours(1)));
         mountWatch = host.watch();
         publishLinks();
         node = stub(NodeActivities.class, new CsiNodeActivities(connect(StepKind.Side.NODE, false), host));

@@ -167,7 +167,8 @@ class LedgerTest {
                 Map.of(),
                 null,
                 null,
-                null, null);
+                null,
+                null);
         return new Holding(
                 new SavedVolume(DB, "uid", null, spec, DISK, Map.of(), List.of(), 0, false, false, Map.of()),
                 new PlacementTerms(null, path.toString(), true, Capability.DEFAULT, false),

@@ -1,7 +1,5 @@
 package berth.api.auth;
 
-import java.time.Instant;
-
 import berth.api.problem.ProblemException;
 import berth.io.StartupException;
 import berth.model.text.Names;
@@ -10,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,10 +67,14 @@ final class TokenAuthenticator implements RequestAuthenticator {
         }
         // The look-up's timing can leak only bits of a hash, which do not reveal a token.
         Optional<TokenEntry> token = Optional.ofNullable(tokensByHash().get(Names.sha256(bearer.group(1))));
-token.filter(found -> found.expired(Instant.now())).ifPresent(found -> {
- throw new ProblemException(401, "unauthenticated", "Token " + found.caller().name() + " expired at " + found.expiresAt() + ". Make a new one with `berth token create`.");
-});
-return token.map(TokenEntry::caller);
+        token.filter(found -> found.expired(Instant.now())).ifPresent(found -> {
+            throw new ProblemException(
+                    401,
+                    "unauthenticated",
+                    "Token " + found.caller().name() + " expired at " + found.expiresAt()
+                            + ". Make a new one with `berth token create`.");
+        });
+        return token.map(TokenEntry::caller);
     }
 
     private synchronized Map<String, TokenEntry> tokensByHash() {

@@ -1,13 +1,11 @@
 package berth.api.auth;
 
-import java.time.format.DateTimeParseException;
-
-import java.time.Instant;
-
 import berth.io.StartupException;
 import berth.model.text.InvalidInputException;
 import berth.model.text.Names;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,17 +22,16 @@ import java.util.regex.Pattern;
 record TokenList(Map<String, TokenEntry> byHash, List<String> faults) {
     static final String HEADING = "# berth's tokens: format, name, role, clusters, hash. Delete a line to revoke it.\n";
 
-    
     private static final String EVERY_CLUSTER = "*";
     private static final String HASH_PREFIX = "sha256:";
     private static final Pattern HASH = Pattern.compile(HASH_PREFIX + "[0-9a-f]{64}", Pattern.CASE_INSENSITIVE);
 
-static String line(TokenEntry token) {
- Caller caller = token.caller();
- String clusters = caller.clusters().isEmpty() ? EVERY_CLUSTER : String.join(",", caller.clusters());
- String fields = String.join(" ", caller.name(), caller.role().toString(), clusters, HASH_PREFIX + token.hash());
- return token.expiresAt() == null ? "v1 " + fields + "\n" : "v2 " + fields + " " + token.expiresAt() + "\n";
-}
+    static String line(TokenEntry token) {
+        Caller caller = token.caller();
+        String clusters = caller.clusters().isEmpty() ? EVERY_CLUSTER : String.join(",", caller.clusters());
+        String fields = String.join(" ", caller.name(), caller.role().toString(), clusters, HASH_PREFIX + token.hash());
+        return token.expiresAt() == null ? "v1 " + fields + "\n" : "v2 " + fields + " " + token.expiresAt() + "\n";
+    }
 
     static TokenList parse(List<String> lines) {
         Map<String, TokenEntry> callers = new HashMap<>();
@@ -61,7 +58,8 @@ static String line(TokenEntry token) {
 
     private static void add(String[] fields, Map<String, TokenEntry> callers) {
         boolean expires = fields.length == 6 && fields[0].equalsIgnoreCase("v2");
-if (!(expires || (fields.length == 5 && fields[0].equalsIgnoreCase("v1"))) || !HASH.matcher(fields[4]).matches()) {
+        if (!(expires || (fields.length == 5 && fields[0].equalsIgnoreCase("v1")))
+                || !HASH.matcher(fields[4]).matches()) {
             throw new InvalidInputException("it does not read \"v1 NAME ROLE CLUSTERS sha256:HASH\"."
                     + " Delete the line, and add tokens with `berth token create`.");
         }
@@ -69,17 +67,19 @@ if (!(expires || (fields.length == 5 && fields[0].equalsIgnoreCase("v1"))) || !H
         clusters.forEach(cluster -> Names.require(cluster, "the cluster"));
         Caller caller = new Caller(Names.require(fields[1], "the name"), Role.parse(fields[2]), clusters);
         String hash = fields[4].substring(HASH_PREFIX.length()).toLowerCase(Locale.ROOT);
-TokenEntry earlier = callers.putIfAbsent(hash, new TokenEntry(caller, hash, expires ? time(fields[5]) : null));
-if (earlier != null) {
-            throw new InvalidInputException("it repeats the hash of " + earlier.caller().name() + ". Delete one of the two.");
+        TokenEntry earlier = callers.putIfAbsent(hash, new TokenEntry(caller, hash, expires ? time(fields[5]) : null));
+        if (earlier != null) {
+            throw new InvalidInputException(
+                    "it repeats the hash of " + earlier.caller().name() + ". Delete one of the two.");
         }
     }
 
-private static Instant time(String text) {
- try {
-  return Instant.parse(text);
- } catch (DateTimeParseException e) {
-  throw new InvalidInputException("it does not end in a time like 2030-01-31T00:00:00Z. Correct it, or delete the line.");
- }
-}
+    private static Instant time(String text) {
+        try {
+            return Instant.parse(text);
+        } catch (DateTimeParseException e) {
+            throw new InvalidInputException(
+                    "it does not end in a time like 2030-01-31T00:00:00Z. Correct it, or delete the line.");
+        }
+    }
 }

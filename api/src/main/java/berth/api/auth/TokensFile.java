@@ -1,16 +1,6 @@
 package berth.api.auth;
 
-import java.nio.ByteBuffer;
-import java.util.Collections;
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.time.Instant;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -20,16 +10,24 @@ import berth.io.StartupException;
 import berth.io.TextFiles;
 import berth.model.text.Names;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.util.Base64;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Makes, lists and revokes tokens. The file holds only their hashes; 256 random bits need no salt and no slow hash. */
@@ -49,12 +47,13 @@ public final class TokensFile {
      * @throws StartupException if the file cannot be written, or is no tokens file
      */
     public static String add(Path file, @Nullable String name, Role role, List<String> clusters) {
-return add(file, name, role, clusters, null);
-}
+        return add(file, name, role, clusters, null);
+    }
 
-/** The same for a token that may expire. */
-public static String add(Path file, @Nullable String name, Role role, List<String> clusters, @Nullable Instant expiresAt) {
-byte[] random = new byte[TOKEN_BYTES];
+    /** The same for a token that may expire. */
+    public static String add(
+            Path file, @Nullable String name, Role role, List<String> clusters, @Nullable Instant expiresAt) {
+        byte[] random = new byte[TOKEN_BYTES];
         RANDOM.nextBytes(random);
         String token = "berth_" + Base64.getUrlEncoder().withoutPadding().encodeToString(random);
         String hash = Names.sha256(token);
@@ -75,37 +74,42 @@ byte[] random = new byte[TOKEN_BYTES];
     }
 
     /** By name. */
-public static List<TokenEntry> list(Path file) {
- try {
-  return TokenList.parse(read(file)).byHash().values().stream().sorted(Comparator.comparing(token -> token.caller().name())).toList();
- } catch (IOException e) {
-  throw new StartupException("Cannot read the tokens file " + file + ": " + cause(e) + ".");
- }
-}
+    public static List<TokenEntry> list(Path file) {
+        try {
+            return TokenList.parse(read(file)).byHash().values().stream()
+                    .sorted(Comparator.comparing(token -> token.caller().name()))
+                    .toList();
+        } catch (IOException e) {
+            throw new StartupException("Cannot read the tokens file " + file + ": " + cause(e) + ".");
+        }
+    }
 
-/** Turns the lines of all tokens of that name into comments, and counts them. */
-public static synchronized int revoke(Path file, String name) {
- List<TokenEntry> named = list(file).stream().filter(token -> token.caller().name().equals(name)).toList();
- try (FileChannel channel = FileChannel.open(file, WRITE)) {
-  // One byte of each line changes in place, so no reader sees half a file, and no new token is lost.
-  String bytes = Files.readString(file, ISO_8859_1).toLowerCase(Locale.ROOT);
-  for (TokenEntry token : named) {
-   Matcher line = Pattern.compile("(?m)^[^#\\r\\nv]*(v)[^#\\r\\n]*" + token.hash()).matcher(bytes);
-   while (line.find()) {
-    channel.write(ByteBuffer.wrap(new byte[] {'#'}), line.start(1));
-   }
-  }
-  channel.force(true);
- } catch (IOException e) {
-  throw new StartupException("Cannot write the tokens file " + file + ": " + cause(e) + ".");
- }
- if (!Collections.disjoint(list(file), named)) {
-  throw new StartupException("Token " + name + " is still in " + file + ". Delete its line by hand.");
- }
- return named.size();
-}
+    /** Turns the lines of all tokens of that name into comments, and counts them. */
+    public static synchronized int revoke(Path file, String name) {
+        List<TokenEntry> named = list(file).stream()
+                .filter(token -> token.caller().name().equals(name))
+                .toList();
+        try (FileChannel channel = FileChannel.open(file, WRITE)) {
+            // One byte of each line changes in place, so no reader sees half a file, and no new token is lost.
+            String bytes = Files.readString(file, ISO_8859_1).toLowerCase(Locale.ROOT);
+            for (TokenEntry token : named) {
+                Matcher line = Pattern.compile("(?m)^[^#\\r\\nv]*(v)[^#\\r\\n]*" + token.hash())
+                        .matcher(bytes);
+                while (line.find()) {
+                    channel.write(ByteBuffer.wrap(new byte[] {'#'}), line.start(1));
+                }
+            }
+            channel.force(true);
+        } catch (IOException e) {
+            throw new StartupException("Cannot write the tokens file " + file + ": " + cause(e) + ".");
+        }
+        if (!Collections.disjoint(list(file), named)) {
+            throw new StartupException("Token " + name + " is still in " + file + ". Delete its line by hand.");
+        }
+        return named.size();
+    }
 
-static List<String> read(Path file) throws IOException {
+    static List<String> read(Path file) throws IOException {
         return TextFiles.lines(file, LARGEST_BYTES);
     }
 

@@ -1,6 +1,5 @@
 package berth.api.json;
 
-import berth.model.rest.volume.VolumeBody;
 import berth.model.text.InvalidInputException;
 import berth.model.text.Sizes;
 import com.fasterxml.jackson.annotation.JsonSetter;

@@ -1,8 +1,5 @@
 package berth.api.json;
 
-import berth.model.rest.volume.AutoGrowJson;
-import berth.model.rest.volume.VolumeBody;
-
 import berth.model.csi.AccessMode;
 import berth.model.csi.AccessType;
 import berth.model.report.AuditReport;
@@ -10,7 +7,9 @@ import berth.model.rest.cluster.AuditJson;
 import berth.model.rest.cluster.NodeJson;
 import berth.model.rest.cluster.OwnerJson;
 import berth.model.rest.volume.AttachmentJson;
+import berth.model.rest.volume.AutoGrowJson;
 import berth.model.rest.volume.SnapshotJson;
+import berth.model.rest.volume.VolumeBody;
 import berth.model.rest.volume.VolumeJson;
 import berth.workflows.entity.Phase;
 import berth.workflows.node.rules.NodeView;
@@ -26,11 +25,18 @@ import java.util.Map;
 /** What a wire record's field means. The records hold durations and enumerations as text, for older clients' sake. */
 public final class FieldTypes {
     private static final Map<String, Type> BY_NAME = Map.of(
-            "timeout", Duration.class,
-            "lease", Duration.class, "every", Duration.class,
-            "accessMode", AccessMode.class,
-            "accessType", AccessType.class,
-            "waitingFor", WaitingFor.class);
+            "timeout",
+            Duration.class,
+            "lease",
+            Duration.class,
+            "every",
+            Duration.class,
+            "accessMode",
+            AccessMode.class,
+            "accessType",
+            AccessType.class,
+            "waitingFor",
+            WaitingFor.class);
 
     /** Each record has its own words for a {@code state} or a {@code kind}. */
     private static final Map<Class<?>, Type> BY_RECORD = Map.of(
@@ -56,8 +62,8 @@ public final class FieldTypes {
                 : BY_NAME.getOrDefault(field.getName(), field.getGenericType());
     }
 
-/** Whether a record's numbers are sizes, which may also be given as text. */
-public static boolean holdsSizes(Class<?> record) {
- return record == VolumeBody.Range.class || record == AutoGrowJson.class;
-}
+    /** Whether a record's numbers are sizes, which may also be given as text. */
+    public static boolean holdsSizes(Class<?> record) {
+        return record == VolumeBody.Range.class || record == AutoGrowJson.class;
+    }
 }

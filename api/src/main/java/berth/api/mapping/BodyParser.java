@@ -1,13 +1,9 @@
 package berth.api.mapping;
 
-import com.google.common.base.Strings;
-
-import berth.model.rest.volume.RevertBody;
-import berth.api.service.volume.SnapshotOperations;
-
 import static berth.api.mapping.OptionalFields.ifPresent;
 
 import berth.api.service.volume.GivenFields;
+import berth.api.service.volume.SnapshotOperations;
 import berth.api.service.volume.VolumeRequest;
 import berth.model.csi.AccessMode;
 import berth.model.csi.AccessType;
@@ -28,6 +24,7 @@ import berth.model.rest.volume.AttachmentBody;
 import berth.model.rest.volume.CapabilityJson;
 import berth.model.rest.volume.ClassJson;
 import berth.model.rest.volume.OwnershipJson;
+import berth.model.rest.volume.RevertBody;
 import berth.model.rest.volume.SnapshotBody;
 import berth.model.rest.volume.SourceJson;
 import berth.model.rest.volume.TopologyJson;
@@ -43,6 +40,7 @@ import berth.model.text.Durations;
 import berth.model.text.InvalidInputException;
 import berth.model.text.Kebab;
 import berth.model.text.Names;
+import com.google.common.base.Strings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -94,19 +92,25 @@ public final class BodyParser {
                 ifPresent(body.accessType(), type -> Kebab.parse(AccessType.class, type, "accessType")));
     }
 
-public static SnapshotOperations.Wanted snapshot(SnapshotBody body) {
- if (!Strings.isNullOrEmpty(body.volume()) || (body.plugin() == null && body.externalId() == null)) {
-  return new SnapshotOperations.Taken(new VolumeId(name(body.volume(), "volume")), RequestText.map(body.parameters(), "parameters"));
- }
- if (body.parameters() != null && !body.parameters().isEmpty()) {
-  throw new InvalidInputException("parameters is for taking a snapshot of a volume. Leave it out to register one.");
- }
- return new SnapshotOperations.Registered(new PluginName(name(body.plugin(), "plugin")), new ExternalSnapshotId(RequestText.plain(required(body.externalId(), "externalId"), "externalId")), ifPresent(body.node(), node -> new NodeId(name(node, "node"))), new Credentials(body.secretsRef(), Map.of()));
-}
+    public static SnapshotOperations.Wanted snapshot(SnapshotBody body) {
+        if (!Strings.isNullOrEmpty(body.volume()) || (body.plugin() == null && body.externalId() == null)) {
+            return new SnapshotOperations.Taken(
+                    new VolumeId(name(body.volume(), "volume")), RequestText.map(body.parameters(), "parameters"));
+        }
+        if (body.parameters() != null && !body.parameters().isEmpty()) {
+            throw new InvalidInputException(
+                    "parameters is for taking a snapshot of a volume. Leave it out to register one.");
+        }
+        return new SnapshotOperations.Registered(
+                new PluginName(name(body.plugin(), "plugin")),
+                new ExternalSnapshotId(RequestText.plain(required(body.externalId(), "externalId"), "externalId")),
+                ifPresent(body.node(), node -> new NodeId(name(node, "node"))),
+                new Credentials(body.secretsRef(), Map.of()));
+    }
 
-public static SnapshotName snapshotOf(RevertBody body) {
- return new SnapshotName(name(body.snapshot(), "snapshot"));
-}
+    public static SnapshotName snapshotOf(RevertBody body) {
+        return new SnapshotName(name(body.snapshot(), "snapshot"));
+    }
 
     public static @Nullable Duration leaseOf(OwnerBody body) {
         return ifPresent(body.lease(), lease -> Durations.parse(lease, "lease"));
@@ -130,8 +134,9 @@ public static SnapshotName snapshotOf(RevertBody body) {
                 new Credentials(
                         body.secretsRef(), secretsRefs(RequestText.map(body.secretsRefs(), "secretsRefs")), Map.of()),
                 RequestText.map(body.labels(), "labels"),
-                body.isProtected(), ifPresent(body.autoGrow(), UpkeepMapping::autoGrow));
-return new GivenFields(
+                body.isProtected(),
+                ifPresent(body.autoGrow(), UpkeepMapping::autoGrow));
+        return new GivenFields(
                 open,
                 ifPresent(
                         body.mountFlags(),

@@ -102,7 +102,9 @@ public final class RecoveryAnswers {
                                         "unknown-snapshot",
                                         plugin,
                                         each.externalId().value(),
-                                        "berth snapshot register NAME --plugin " + plugin + option("external-id",
+                                        "berth snapshot register NAME --plugin " + plugin
+                                                + option(
+                                                        "external-id",
                                                         each.externalId().value()))),
                         storage.missing().stream()
                                 .map(each -> new RecoveryJson.Difference(

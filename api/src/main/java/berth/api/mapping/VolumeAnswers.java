@@ -1,22 +1,17 @@
 package berth.api.mapping;
 
-import java.util.Objects;
-
-import berth.workflows.volume.view.AttachmentLinks;
-import berth.model.id.AttachmentName;
-import java.util.Optional;
-import berth.api.service.lookup.TraceLinks;
-
 import static berth.api.mapping.OptionalFields.error;
 import static berth.api.mapping.OptionalFields.ifPresent;
 import static berth.api.mapping.OptionalFields.text;
 import static berth.api.mapping.OptionalFields.unlessEmpty;
 import static berth.api.mapping.OptionalFields.unlessZero;
 
+import berth.api.service.lookup.TraceLinks;
 import berth.model.csi.Capability;
 import berth.model.csi.Capacity;
 import berth.model.csi.Segments;
 import berth.model.csi.TopologyRequest;
+import berth.model.id.AttachmentName;
 import berth.model.report.TimelineEntry;
 import berth.model.report.VolumeStats;
 import berth.model.rest.volume.AttachmentJson;
@@ -43,12 +38,15 @@ import berth.model.text.MountFlags;
 import berth.workflows.ledger.SavedClass;
 import berth.workflows.progress.Progress;
 import berth.workflows.snapshot.rules.SnapshotView;
+import berth.workflows.volume.view.AttachmentLinks;
 import berth.workflows.volume.view.AttachmentView;
 import berth.workflows.volume.view.MountCondition;
 import berth.workflows.volume.view.VolumeView;
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The answers about volumes, attachments, snapshots and classes. */
@@ -89,14 +87,19 @@ public final class VolumeAnswers {
                 spec.labels(),
                 volume.isProtected(),
                 condition(volume.condition().orElse(null)),
-                UpkeepMapping.autoGrow(spec.autoGrow()), text(volume.replaced()), volume.attachments().stream().map(each -> attachment(each, links)).toList(),
+                UpkeepMapping.autoGrow(spec.autoGrow()),
+                text(volume.replaced()),
+                volume.attachments().stream()
+                        .map(each -> attachment(each, links))
+                        .toList(),
                 progress.step(),
                 attempts(progress),
                 ifPresent(progress.waitingFor(), Kebab::of),
                 progress.reason(),
                 error(progress.lastError()),
                 progress.nextRetryAt(),
-                volume.warnings(), links.volume(volume.id(), volume.stepsIn()));
+                volume.warnings(),
+                links.volume(volume.id(), volume.stepsIn()));
     }
 
     public static ClassJson volumeClass(SavedClass saved) {
@@ -122,11 +125,12 @@ public final class VolumeAnswers {
                 unlessEmpty(fields.credentials().refs()),
                 unlessEmpty(masked(fields.credentials())),
                 unlessEmpty(fields.labels()),
-                fields.isProtected(), UpkeepMapping.autoGrow(fields.autoGrow()));
+                fields.isProtected(),
+                UpkeepMapping.autoGrow(fields.autoGrow()));
     }
 
     public static AttachmentJson attachment(AttachmentView attachment, TraceLinks.OfCluster links) {
-Optional<AttachmentLinks> linked = Optional.ofNullable(attachment.links());
+        Optional<AttachmentLinks> linked = Optional.ofNullable(attachment.links());
         AttachmentSpec spec = attachment.spec();
         Progress progress = attachment.progress();
         return new AttachmentJson(
@@ -148,14 +152,25 @@ Optional<AttachmentLinks> linked = Optional.ofNullable(attachment.links());
                 progress.step(),
                 attempts(progress),
                 ifPresent(progress.waitingFor(), Kebab::of),
-                progress.reason(), linked.map(AttachmentLinks::queuedBehind).map(AttachmentName::value).orElse(null), links.awaitedBy(attachment), error(progress.lastError()), progress.nextRetryAt(), attachment.warnings(), links.volume(attachment.volume(), linked.map(AttachmentLinks::stepsIn).orElse(null)));
+                progress.reason(),
+                linked.map(AttachmentLinks::queuedBehind)
+                        .map(AttachmentName::value)
+                        .orElse(null),
+                links.awaitedBy(attachment),
+                error(progress.lastError()),
+                progress.nextRetryAt(),
+                attachment.warnings(),
+                links.volume(
+                        attachment.volume(),
+                        linked.map(AttachmentLinks::stepsIn).orElse(null)));
     }
 
     public static SnapshotJson snapshot(SnapshotView snapshot, TraceLinks.OfCluster links) {
         Progress progress = snapshot.progress();
         return new SnapshotJson(
                 snapshot.name().value(),
-                Objects.toString(snapshot.volume(), ""), text(snapshot.schedule()),
+                Objects.toString(snapshot.volume(), ""),
+                text(snapshot.schedule()),
                 snapshot.plugin().value(),
                 text(snapshot.home()),
                 text(snapshot.externalId()),
@@ -167,7 +182,8 @@ Optional<AttachmentLinks> linked = Optional.ofNullable(attachment.links());
                 ifPresent(progress.waitingFor(), Kebab::of),
                 progress.reason(),
                 error(progress.lastError()),
-                progress.nextRetryAt(), links.snapshot(snapshot.name(), snapshot.stepsIn()));
+                progress.nextRetryAt(),
+                links.snapshot(snapshot.name(), snapshot.stepsIn()));
     }
 
     public static StatsJson stats(VolumeStats stats) {

@@ -1,9 +1,8 @@
 package berth.api.metrics;
 
-import berth.api.service.schedule.ScheduleView;
-
 import berth.api.service.Services;
 import berth.api.service.attachment.AttachmentOperations;
+import berth.api.service.schedule.ScheduleView;
 import berth.model.id.ClusterId;
 import berth.model.text.Kebab;
 import berth.temporal.Page;
@@ -28,7 +27,8 @@ record ClusterInventory(
         boolean frozen,
         List<AttachmentView> attachments,
         List<NodeView> nodes,
-        List<PluginView> plugins, List<ScheduleView> schedules) {
+        List<PluginView> plugins,
+        List<ScheduleView> schedules) {
 
     private static final int PAGE_SIZE = 1000;
 
@@ -39,7 +39,8 @@ record ClusterInventory(
                 services.freezes().freezeOf(cluster).isPresent(),
                 all(after -> services.attachments().list(cluster, AttachmentOperations.Filter.ALL, PAGE_SIZE, after)),
                 all(after -> services.nodes().list(cluster, PAGE_SIZE, after)),
-                all(after -> services.plugins().list(cluster, PAGE_SIZE, after)), services.schedules().all(cluster));
+                all(after -> services.plugins().list(cluster, PAGE_SIZE, after)),
+                services.schedules().all(cluster));
     }
 
     Stream<Row<?>> freeze() {
@@ -90,17 +91,19 @@ record ClusterInventory(
     }
 
     Stream<Row<?>> scheduledSnapshotAges() {
- Instant now = Instant.now();
- return schedules.stream().flatMap(schedule -> schedule.coveredSince().entrySet().stream().map(each -> Row.of(tags(schedule).and("volume", each.getKey().value()), Duration.between(each.getValue(), now).toSeconds())));
-}
+        Instant now = Instant.now();
+        return schedules.stream()
+                .flatMap(schedule -> schedule.coveredSince().entrySet().stream()
+                        .map(each -> Row.of(
+                                tags(schedule).and("volume", each.getKey().value()),
+                                Duration.between(each.getValue(), now).toSeconds())));
+    }
 
-Stream<Row<?>> lateSchedules() {
- return schedules.stream().map(schedule -> Row.of(tags(schedule), schedule.late() == null ? 0 : 1));
-}
+    Stream<Row<?>> lateSchedules() {
+        return schedules.stream().map(schedule -> Row.of(tags(schedule), schedule.late() == null ? 0 : 1));
+    }
 
-
-
-/** A standby that is queued behind a holder may rightly wait for months. */
+    /** A standby that is queued behind a holder may rightly wait for months. */
     private static boolean shouldFinish(AttachmentView attachment) {
         boolean standby = attachment.spec().queue() && attachment.progress().waitingFor() == WaitingFor.VOLUME;
         return attachment.state() == State.DETACHING || (attachment.state() == State.ATTACHING && !standby);
@@ -115,10 +118,10 @@ Stream<Row<?>> lateSchedules() {
     }
 
     private Tags tags(ScheduleView schedule) {
-return tags().and("schedule", schedule.name().value());
-}
+        return tags().and("schedule", schedule.name().value());
+    }
 
-private Tags tags(PluginView plugin) {
+    private Tags tags(PluginView plugin) {
         return tags().and("plugin", plugin.name().value());
     }
 

@@ -26,9 +26,15 @@ final class InventoryGauges {
                 "Attachments whose mount has an abnormal condition",
                 ClusterInventory::abnormalAttachments);
         add("berth.cluster.frozen", "Whether a cluster is frozen", ClusterInventory::freeze);
-        add("berth.scheduled.snapshot.age.seconds", "Age of a scheduled volume's newest ready snapshot, or with none, the time since it was selected", ClusterInventory::scheduledSnapshotAges);
-add("berth.schedule.late", "Whether a volume has missed a run of the schedule", ClusterInventory::lateSchedules);
-add("berth.nodes", "Nodes by state", ClusterInventory::nodesByState);
+        add(
+                "berth.scheduled.snapshot.age.seconds",
+                "Age of a scheduled volume's newest ready snapshot, or with none, the time since it was selected",
+                ClusterInventory::scheduledSnapshotAges);
+        add(
+                "berth.schedule.late",
+                "Whether a volume has missed a run of the schedule",
+                ClusterInventory::lateSchedules);
+        add("berth.nodes", "Nodes by state", ClusterInventory::nodesByState);
         add(
                 "berth.plugin.controller.healthy",
                 "Whether a plugin's controller answers",

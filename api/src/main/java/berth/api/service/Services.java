@@ -1,10 +1,5 @@
 package berth.api.service;
 
-import berth.api.service.status.ClusterStatus;
-import berth.api.service.volume.RevertOperations;
-import berth.api.service.schedule.ScheduleOperations;
-import berth.api.service.status.TemporalSurveyor;
-
 import berth.api.service.attachment.AttachmentOperations;
 import berth.api.service.attachment.OwnerOperations;
 import berth.api.service.backup.BackupReader;
@@ -17,7 +12,11 @@ import berth.api.service.cluster.NodeOperations;
 import berth.api.service.cluster.PluginOperations;
 import berth.api.service.lookup.EntityLookup;
 import berth.api.service.lookup.TraceLinks;
+import berth.api.service.schedule.ScheduleOperations;
+import berth.api.service.status.ClusterStatus;
+import berth.api.service.status.TemporalSurveyor;
 import berth.api.service.volume.ClassOperations;
+import berth.api.service.volume.RevertOperations;
 import berth.api.service.volume.SnapshotOperations;
 import berth.api.service.volume.VolumeOperations;
 import berth.io.SecretKeys;
@@ -44,9 +43,9 @@ public final class Services implements AutoCloseable {
     private final AttachmentOperations attachments;
     private final SnapshotOperations snapshots;
     private final ClassOperations classes;
-private final RevertOperations reverts;
-private final ScheduleOperations schedules;
-private final ClusterStatus status;
+    private final RevertOperations reverts;
+    private final ScheduleOperations schedules;
+    private final ClusterStatus status;
     private final NodeOperations nodes;
     private final PluginOperations plugins;
     private final OwnerOperations owners;
@@ -56,7 +55,7 @@ private final ClusterStatus status;
     private final BackupRestorer restores;
     private final TraceLinks traces;
     private volatile boolean prepared;
-private volatile Duration retention = Duration.ZERO;
+    private volatile Duration retention = Duration.ZERO;
 
     private Services(TemporalConnection temporal, SecretKeys keys, URI temporalUi) {
         this.temporal = temporal;
@@ -71,9 +70,9 @@ private volatile Duration retention = Duration.ZERO;
         nodes = new NodeOperations(entities, lookup, sender, waiter);
         plugins = new PluginOperations(entities, lookup, sender, waiter);
         classes = new ClassOperations(entities, lookup, sender, keys);
-reverts = new RevertOperations(entities, lookup, sender, waiter);
-schedules = new ScheduleOperations(entities, lookup, sender, waiter);
-status = new ClusterStatus(new TemporalSurveyor(entities, lookup, schedules));
+        reverts = new RevertOperations(entities, lookup, sender, waiter);
+        schedules = new ScheduleOperations(entities, lookup, sender, waiter);
+        status = new ClusterStatus(new TemporalSurveyor(entities, lookup, schedules));
         clusters = new ClusterOperations(entities, lookup, sender, keys);
         freezes = new FreezeOperations(entities, lookup, sender);
         backups = new BackupReader(entities, lookup);
@@ -104,18 +103,18 @@ status = new ClusterStatus(new TemporalSurveyor(entities, lookup, schedules));
     }
 
     public RevertOperations reverts() {
-return reverts;
-}
+        return reverts;
+    }
 
-public ScheduleOperations schedules() {
-return schedules;
-}
+    public ScheduleOperations schedules() {
+        return schedules;
+    }
 
-public ClusterStatus status() {
-return status;
-}
+    public ClusterStatus status() {
+        return status;
+    }
 
-public ClassOperations classes() {
+    public ClassOperations classes() {
         return classes;
     }
 
@@ -162,7 +161,7 @@ public ClassOperations classes() {
     private void keepPrepared() {
         do {
             prepared = Namespace.awaitUsable(temporal);
-retention = Namespace.retention(temporal);
+            retention = Namespace.retention(temporal);
         } while (Threads.pause(RECHECK));
     }
 }

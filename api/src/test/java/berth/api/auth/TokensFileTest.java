@@ -1,11 +1,8 @@
 package berth.api.auth;
 
-import java.time.Instant;
-
-import static org.assertj.core.api.Assertions.tuple;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import berth.io.StartupException;
 import berth.model.text.InvalidInputException;
@@ -14,8 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,26 +44,31 @@ class TokensFileTest {
         Files.writeString(file, "\uFEFF# ours\r\n\r\n  V1\tci  User a, b SHA256:" + HASH.toUpperCase() + " # nightly");
         String token = TokensFile.add(file, "ops", Role.READER, List.of("a", "a"));
 
-        assertThat(TokensFile.list(file)).containsExactly(new TokenEntry(new Caller("ci", Role.USER, List.of("a", "b")), HASH, null), new TokenEntry(new Caller("ops", Role.READER, List.of("a")), Names.sha256(token), null));
-assertThat(TokensFile.revoke(file, "ci")).isOne();
-assertThat(TokensFile.list(file)).extracting(TokenEntry::hash).containsExactly(Names.sha256(token));
-}
+        assertThat(TokensFile.list(file))
+                .containsExactly(
+                        new TokenEntry(new Caller("ci", Role.USER, List.of("a", "b")), HASH, null),
+                        new TokenEntry(new Caller("ops", Role.READER, List.of("a")), Names.sha256(token), null));
+        assertThat(TokensFile.revoke(file, "ci")).isOne();
+        assertThat(TokensFile.list(file)).extracting(TokenEntry::hash).containsExactly(Names.sha256(token));
+    }
 
-@Test
-void revokingANameEndsAllItsTokensAndNoOther() throws IOException {
- Instant expiry = Instant.parse("2030-01-31T00:00:00Z");
- TokensFile.add(file, "ci", Role.USER, List.of());
- TokensFile.add(file, "ci", Role.USER, List.of(), expiry);
- TokensFile.add(file, "ci2", Role.USER, List.of(), expiry);
+    @Test
+    void revokingANameEndsAllItsTokensAndNoOther() throws IOException {
+        Instant expiry = Instant.parse("2030-01-31T00:00:00Z");
+        TokensFile.add(file, "ci", Role.USER, List.of());
+        TokensFile.add(file, "ci", Role.USER, List.of(), expiry);
+        TokensFile.add(file, "ci2", Role.USER, List.of(), expiry);
 
- assertThat(TokensFile.revoke(file, "ci")).isEqualTo(2);
+        assertThat(TokensFile.revoke(file, "ci")).isEqualTo(2);
 
- assertThat(TokensFile.revoke(file, "ci")).isZero();
- assertThat(TokenList.parse(TokensFile.read(file)).faults()).isEmpty();
- assertThat(TokensFile.list(file)).extracting(token -> token.caller().name(), TokenEntry::expiresAt).containsExactly(tuple("ci2", expiry));
-}
+        assertThat(TokensFile.revoke(file, "ci")).isZero();
+        assertThat(TokenList.parse(TokensFile.read(file)).faults()).isEmpty();
+        assertThat(TokensFile.list(file))
+                .extracting(token -> token.caller().name(), TokenEntry::expiresAt)
+                .containsExactly(tuple("ci2", expiry));
+    }
 
-@Test
+    @Test
     void aFaultNamesItsLineAndNeverQuotesAPastedToken() {
         String good = "v1 ci user * sha256:" + HASH;
         TokenList list =

@@ -11,8 +11,13 @@ import org.junit.jupiter.api.Test;
 
 class InventoryGaugesTest {
     private static final ClusterId PROD = new ClusterId("prod");
-    private static final ClusterInventory BAD_DAY =
-            new ClusterInventory(PROD, false, SampleViews.ATTACHMENTS, SampleViews.NODES, SampleViews.PLUGINS, List.of(SampleViews.LATE_SCHEDULE));
+    private static final ClusterInventory BAD_DAY = new ClusterInventory(
+            PROD,
+            false,
+            SampleViews.ATTACHMENTS,
+            SampleViews.NODES,
+            SampleViews.PLUGINS,
+            List.of(SampleViews.LATE_SCHEDULE));
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final InventoryGauges gauges = new InventoryGauges(registry);
@@ -25,7 +30,8 @@ class InventoryGaugesTest {
                 .contains(
                         "berth_attachments{cluster=\"prod\",state=\"failed\"} 1.0",
                         "berth_nodes{cluster=\"prod\",state=\"unreachable\"} 1.0",
-                        "berth_nodes{cluster=\"prod\",state=\"fenced\"} 0.0", "berth_schedule_late{cluster=\"prod\",schedule=\"hourly\"} 1.0",
+                        "berth_nodes{cluster=\"prod\",state=\"fenced\"} 0.0",
+                        "berth_schedule_late{cluster=\"prod\",schedule=\"hourly\"} 1.0",
                         "berth_plugin_controller_healthy{cluster=\"prod\",plugin=\"ebs\"} 1.0",
                         "berth_plugin_nodes{cluster=\"prod\",health=\"unhealthy\",plugin=\"ebs\"} 1.0")
                 .noneMatch(line -> line.matches("berth_plugin_controller_healthy.*nfs.*"));

@@ -66,9 +66,11 @@ class OpenApiTest {
 
         assertThat(statements("", document.json()))
                 .containsAll(statements("", released)
-                        .filter(statement -> !statement.contains(" description = ") && !statement.contains(" summary = "))
+                        .filter(statement ->
+                                !statement.contains(" description = ") && !statement.contains(" summary = "))
                         // A request that needs less breaks no caller.
-                        .filter(statement -> !statement.endsWith("VolumeBody required[] = \"plugin\"")).filter(statement -> !statement.endsWith("SnapshotBody required[] = \"volume\""))
+                        .filter(statement -> !statement.endsWith("VolumeBody required[] = \"plugin\""))
+                        .filter(statement -> !statement.endsWith("SnapshotBody required[] = \"volume\""))
                         .toList());
     }
 

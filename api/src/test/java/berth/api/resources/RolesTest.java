@@ -32,8 +32,13 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class RolesTest {
     private static final String CLUSTER = "/v1/clusters/{cluster}";
-    private static final List<String> OPEN =
-            List.of("GET /", "GET /assets/{file}", "GET /assets/directives/repeat.js", "GET /docs", "GET /healthz", "GET /openapi.json");
+    private static final List<String> OPEN = List.of(
+            "GET /",
+            "GET /assets/{file}",
+            "GET /assets/directives/repeat.js",
+            "GET /docs",
+            "GET /healthz",
+            "GET /openapi.json");
 
     private static final Map<Role, String> RULES = Map.of(
             READER, """

@@ -1,24 +1,19 @@
 package berth.api.testing;
 
-import berth.model.id.ClusterId;
-import java.time.Duration;
-import berth.model.id.ScheduleName;
-import berth.api.service.schedule.ScheduleView;
 import berth.api.service.lookup.TraceLinks;
-import java.net.URI;
-
-import berth.model.spec.ScheduleSpec;
-
+import berth.api.service.schedule.ScheduleView;
 import berth.model.csi.CallError;
 import berth.model.csi.Capability;
 import berth.model.csi.Capacity;
 import berth.model.csi.Code;
 import berth.model.csi.TopologyRequest;
 import berth.model.id.AttachmentName;
+import berth.model.id.ClusterId;
 import berth.model.id.ExternalSnapshotId;
 import berth.model.id.ExternalVolumeId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
+import berth.model.id.ScheduleName;
 import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
 import berth.model.secret.Credentials;
@@ -26,6 +21,7 @@ import berth.model.secret.MountFlag;
 import berth.model.secret.Sealed;
 import berth.model.spec.AttachmentSpec;
 import berth.model.spec.MountOptions;
+import berth.model.spec.ScheduleSpec;
 import berth.model.spec.Source;
 import berth.model.spec.VolumeSpec;
 import berth.workflows.entity.Phase;
@@ -39,6 +35,8 @@ import berth.workflows.progress.WaitingFor;
 import berth.workflows.volume.view.AttachmentView;
 import berth.workflows.volume.view.AttachmentView.State;
 import berth.workflows.volume.view.VolumeView;
+import java.net.URI;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +68,8 @@ public final class SampleViews {
                             14,
                             WaitingFor.RETRY,
                             "Plugin ebs on node n2 keeps failing NodeUnstageVolume.",
-                            new CallError("NodeUnstageVolume", Code.INTERNAL, DRIVER_MESSAGE, NOW), NOW.plusSeconds(1800))),
+                            new CallError("NodeUnstageVolume", Code.INTERNAL, DRIVER_MESSAGE, NOW),
+                            NOW.plusSeconds(1800))),
             attachment(
                     "logs[0]",
                     "shipper",
@@ -94,14 +93,23 @@ public final class SampleViews {
                     EBS, "ebs.csi.example", "1.4.0", new PluginView.Controller(true, Set.of(), null), 1, 2, null),
             new PluginView(new PluginName("nfs"), "nfs.csi.example", "4.1.0", null, 2, 2, null));
 
-    public static final ScheduleView LATE_SCHEDULE = new ScheduleView(new ScheduleName("hourly"), new ScheduleSpec(Map.of("tier", "db"), Duration.ofHours(1), null, null, 24, Map.of()), Map.of(new VolumeId("orders-db"), NOW.minusSeconds(9000)), NOW.minusSeconds(1800), NOW.plusSeconds(1800), null, null, new ScheduleView.Late("Volume orders-db has had no ready snapshot since 09:00.", NOW.minusSeconds(9000)));
+    public static final ScheduleView LATE_SCHEDULE = new ScheduleView(
+            new ScheduleName("hourly"),
+            new ScheduleSpec(Map.of("tier", "db"), Duration.ofHours(1), null, null, 24, Map.of()),
+            Map.of(new VolumeId("orders-db"), NOW.minusSeconds(9000)),
+            NOW.minusSeconds(1800),
+            NOW.plusSeconds(1800),
+            null,
+            null,
+            new ScheduleView.Late("Volume orders-db has had no ready snapshot since 09:00.", NOW.minusSeconds(9000)));
 
-/** To a web UI on another host, under a path. */
-public static final TraceLinks TRACES = new TraceLinks(URI.create("https://ops.example/temporal/"), "prod", () -> Duration.ofDays(3));
+    /** To a web UI on another host, under a path. */
+    public static final TraceLinks TRACES =
+            new TraceLinks(URI.create("https://ops.example/temporal/"), "prod", () -> Duration.ofDays(3));
 
-public static final TraceLinks.OfCluster LINKS = TRACES.of(new ClusterId("default"));
+    public static final TraceLinks.OfCluster LINKS = TRACES.of(new ClusterId("default"));
 
-private SampleViews() {}
+    private SampleViews() {}
 
     public static VolumeView volume(String id) {
         VolumeSpec spec = new VolumeSpec(
@@ -116,10 +124,12 @@ private SampleViews() {}
                 new Capacity(10L << 30, 0),
                 new Source(new SnapshotName("nightly"), null, new ExternalSnapshotId("snap-1"), null),
                 TopologyRequest.NONE,
-                new Credentials(null, Map.of("userKey", new Sealed("v1:sealed"))), id.endsWith("-db") ? Map.of("tier", "db") : Map.of(),
+                new Credentials(null, Map.of("userKey", new Sealed("v1:sealed"))),
+                id.endsWith("-db") ? Map.of("tier", "db") : Map.of(),
                 null,
                 null,
-                null, null);
+                null,
+                null);
         return new VolumeView(
                 new VolumeId(id),
                 "uid-" + id,
@@ -136,7 +146,9 @@ private SampleViews() {}
                         .toList(),
                 true,
                 Progress.NONE,
-                List.of(), null, null);
+                List.of(),
+                null,
+                null);
     }
 
     private static AttachmentView attachment(
@@ -155,7 +167,8 @@ private SampleViews() {}
                 null,
                 state == State.FAILED,
                 progress,
-                List.of(), null);
+                List.of(),
+                null);
     }
 
     private static NodeView node(String name, NodeView.State state, PluginHealth health) {

@@ -88,12 +88,12 @@ public final class ChaosRun {
             referee.spawn(() -> runTenant(chaos, name, random));
         }
         Random upkeep = referee.nextRandom();
-referee.spawn(() -> {
- for (int generation = 1; running; generation++) {
-  new Upkeeper(chaos, "upkeep-v" + generation, upkeep).run();
- }
-});
-spawnOutages(pool, operator);
+        referee.spawn(() -> {
+            for (int generation = 1; running; generation++) {
+                new Upkeeper(chaos, "upkeep-v" + generation, upkeep).run();
+            }
+        });
+        spawnOutages(pool, operator);
         for (int kill = 1; kill <= plan.kills() && awaitOperations(kill, plan.kills()); kill++) {
             disruptor.disruptOnce();
             referee.progress(kill + " kills, " + tally.total(Group.NODE_OUTAGES) + " node outages");

@@ -52,8 +52,8 @@ public final class DelayedLink implements AutoCloseable {
                 threads.execute(() -> relay(client, server));
                 threads.execute(() -> relay(server, client));
             } catch (IOException closedOrServerAway) {
-Await.letPass(Duration.ofMillis(10));
-}
+                Await.letPass(Duration.ofMillis(10));
+            }
         }
     }
 

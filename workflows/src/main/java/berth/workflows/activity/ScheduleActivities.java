@@ -30,8 +30,8 @@ public interface ScheduleActivities {
 
     /**
      * What a pass found.
- *
- * @param newest one for each selected volume
+     *
+     * @param newest one for each selected volume
      * @param failures the first few
      * @param unfinished whether a later pass has something to look at
      */

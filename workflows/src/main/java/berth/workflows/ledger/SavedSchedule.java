@@ -1,7 +1,5 @@
 package berth.workflows.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.model.id.ScheduleName;
 import berth.model.spec.ScheduleSpec;
 import java.util.Objects;

@@ -1,7 +1,5 @@
 package berth.workflows.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.model.Ordered;
 import berth.model.id.ExternalSnapshotId;
 import berth.model.id.ExternalVolumeId;

@@ -34,11 +34,12 @@ class ActivityPoliciesTest {
     @EnumSource(names = "UNKNOWN", mode = EnumSource.Mode.EXCLUDE)
     void everyStepHasAnActivityOfItsNameAndHearsOfLostAttempts(StepKind kind) {
         Class<?> activities = switch (kind.side()) {
-            case CLUSTER -> switch (kind) {
-case FENCE_COMMAND -> FenceActivities.class;
-case SYNC_SCHEDULE, RUN_SCHEDULE -> ScheduleActivities.class;
-default -> ClusterActivities.class;
-};
+            case CLUSTER ->
+                switch (kind) {
+                    case FENCE_COMMAND -> FenceActivities.class;
+                    case SYNC_SCHEDULE, RUN_SCHEDULE -> ScheduleActivities.class;
+                    default -> ClusterActivities.class;
+                };
             case CONTROLLER -> ControllerActivities.class;
             case NODE -> NodeActivities.class;
         };

@@ -1,7 +1,5 @@
 package berth.api.service.attachment;
 
-import berth.workflows.volume.view.AttachmentView.State;
-
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;

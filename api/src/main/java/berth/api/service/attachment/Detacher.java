@@ -1,7 +1,5 @@
 package berth.api.service.attachment;
 
-import berth.temporal.UpdateSender;
-
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
@@ -16,6 +14,7 @@ import berth.model.problem.Refusal;
 import berth.temporal.EntityClient;
 import berth.temporal.StoredEntity;
 import berth.temporal.TemporalCalls;
+import berth.temporal.UpdateSender;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.progress.Progress;
 import berth.workflows.volume.VolumeWorkflow;

@@ -1,17 +1,14 @@
 package berth.api.service.volume;
 
-import java.util.ArrayList;
-import berth.model.id.ExternalSnapshotId;
-import java.util.List;
-import berth.model.id.SnapshotName;
-
 import static java.util.Objects.requireNonNull;
 
 import berth.api.service.lookup.StoredVolumes;
 import berth.model.csi.Capacity;
 import berth.model.id.ClusterId;
+import berth.model.id.ExternalSnapshotId;
 import berth.model.id.NodeId;
 import berth.model.id.PluginName;
+import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
 import berth.model.problem.ProblemCode;
 import berth.model.spec.PluginSettings;
@@ -30,7 +27,8 @@ import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.snapshot.rules.SnapshotView;
 import berth.workflows.volume.state.VolumeState;
 import berth.workflows.volume.view.VolumeView;
-import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +76,7 @@ final class SourceResolver {
         }
         if (source.snapshot() != null) {
             SnapshotView snapshot = snapshot(source.snapshot(), "source.snapshot");
-requireFit(
+            requireFit(
                     plugin,
                     asked,
                     "Snapshot " + source.snapshot(),
@@ -118,25 +116,35 @@ requireFit(
                     .filter(StoredEntity::running)
                     .map(StoredEntity::workflowId);
         }
-        return snapshotWith(plugin, requireNonNull(source.externalSnapshot())).map(name -> WorkflowIds.snapshot(cluster, name));
-}
+        return snapshotWith(plugin, requireNonNull(source.externalSnapshot()))
+                .map(name -> WorkflowIds.snapshot(cluster, name));
+    }
 
-/** The snapshot that berth knows by a driver's ID. */
-Optional<SnapshotName> snapshotWith(PluginName plugin, ExternalSnapshotId externalId) {
- Threads.pause(LostWorkflows.LIST_LAG);
- List<SnapshotName> found = new ArrayList<>();
- entities.scan(Attributes.living(SnapshotWorkflow.TYPE, cluster) + " AND " + Attributes.is(Attributes.PLUGIN, plugin), SnapshotState.class, each -> SnapshotOperations.find(Optional.of(each)).filter(view -> each.running() && externalId.equals(view.externalId())).ifPresent(view -> found.add(view.name())));
- return found.stream().findFirst();
-}
+    /** The snapshot that berth knows by a driver's ID. */
+    Optional<SnapshotName> snapshotWith(PluginName plugin, ExternalSnapshotId externalId) {
+        Threads.pause(LostWorkflows.LIST_LAG);
+        List<SnapshotName> found = new ArrayList<>();
+        entities.scan(
+                Attributes.living(SnapshotWorkflow.TYPE, cluster) + " AND " + Attributes.is(Attributes.PLUGIN, plugin),
+                SnapshotState.class,
+                each -> SnapshotOperations.find(Optional.of(each))
+                        .filter(view -> each.running() && externalId.equals(view.externalId()))
+                        .ifPresent(view -> found.add(view.name())));
+        return found.stream().findFirst();
+    }
 
-/** A snapshot that a request's body names. */
-SnapshotView snapshot(SnapshotName name, String field) {
- Optional<StoredEntity<SnapshotState>> read = entities.read(WorkflowIds.snapshot(cluster, name), SnapshotState.class);
- read.ifPresent(found -> entities.reviveIfTerminated(SnapshotWorkflow.TYPE, found, found.state().request().plugin()));
- return SnapshotOperations.find(read).orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal("%s %s does not exist. Check the name with berth snapshot list.", field, name));
-}
+    /** A snapshot that a request's body names. */
+    SnapshotView snapshot(SnapshotName name, String field) {
+        Optional<StoredEntity<SnapshotState>> read =
+                entities.read(WorkflowIds.snapshot(cluster, name), SnapshotState.class);
+        read.ifPresent(found -> entities.reviveIfTerminated(
+                SnapshotWorkflow.TYPE, found, found.state().request().plugin()));
+        return SnapshotOperations.find(read)
+                .orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal(
+                        "%s %s does not exist. Check the name with berth snapshot list.", field, name));
+    }
 
-/** A volume that a request's body names. */
+    /** A volume that a request's body names. */
     StoredEntity<VolumeState> volume(VolumeId id, String field) {
         return StoredVolumes.present(entities.read(WorkflowIds.volume(cluster, id), VolumeState.class))
                 .orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal(

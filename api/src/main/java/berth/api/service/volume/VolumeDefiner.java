@@ -90,7 +90,8 @@ final class VolumeDefiner {
                 fields.labels(),
                 request.className(),
                 locality,
-                fields.ownership(), fields.autoGrow());
+                fields.ownership(),
+                fields.autoGrow());
         return new DefineRequest(
                 cluster,
                 id,
@@ -101,7 +102,8 @@ final class VolumeDefiner {
                 fields.isProtected(),
                 source.workflowId(),
                 context,
-                change.stamp(), null);
+                change.stamp(),
+                null);
     }
 
     private VolumeFields withClass(ClusterId cluster, VolumeRequest request, @Nullable VolumeSpec existing) {

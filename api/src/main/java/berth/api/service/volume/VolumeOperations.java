@@ -1,12 +1,5 @@
 package berth.api.service.volume;
 
-import berth.temporal.FilteredList;
-import berth.model.id.PluginName;
-import berth.temporal.VolumeHistory;
-
-import berth.temporal.CopyGuard;
-import berth.temporal.UpdateSender;
-
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
@@ -17,6 +10,7 @@ import berth.api.service.lookup.StoredVolumes;
 import berth.io.SecretKeys;
 import berth.model.csi.Feature;
 import berth.model.id.ClusterId;
+import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
 import berth.model.problem.Problem;
 import berth.model.problem.ProblemCode;
@@ -24,10 +18,14 @@ import berth.model.problem.Refusal;
 import berth.model.report.TimelineEntry;
 import berth.model.report.VolumeStats;
 import berth.model.spec.VolumeSpec;
+import berth.temporal.CopyGuard;
 import berth.temporal.EntityClient;
+import berth.temporal.FilteredList;
 import berth.temporal.Page;
 import berth.temporal.StoredEntity;
 import berth.temporal.TemporalCalls;
+import berth.temporal.UpdateSender;
+import berth.temporal.VolumeHistory;
 import berth.workflows.activity.PluginRef;
 import berth.workflows.entity.Phase;
 import berth.workflows.info.ClusterContext;
@@ -80,27 +78,41 @@ public final class VolumeOperations {
         return StoredVolumes.view(lookup.volume(cluster, id));
     }
 
-/** What a list of volumes is limited to. */
-public record Filter(Map<String, String> labels, @Nullable PluginName plugin, @Nullable Phase state) {}
+    /** What a list of volumes is limited to. */
+    public record Filter(
+            Map<String, String> labels,
+            @Nullable PluginName plugin,
+            @Nullable Phase state) {}
 
-/** Pages go from the most recently active to the least; each is sorted by ID. */
-public Page<VolumeView> list(ClusterId cluster, Filter filter, int limit, @Nullable String after) {
- String query = Attributes.living(VolumeWorkflow.TYPE, cluster) + (filter.plugin == null ? "" : " AND " + Attributes.is(Attributes.PLUGIN, filter.plugin));
- Page<StoredEntity<VolumeState>> listed = filter.labels.isEmpty() && filter.state == null ? entities.list(query, VolumeState.class, limit, after)
-  : new FilteredList<>(entities, query, VolumeState.class, volume -> volume.spec().labels().entrySet().containsAll(filter.labels.entrySet()) && (filter.state == null || volume.phase() == filter.state)).page(limit, after);
- return listed.map(page -> StoredVolumes.views(entities, page));
-}
+    /** Pages go from the most recently active to the least; each is sorted by ID. */
+    public Page<VolumeView> list(ClusterId cluster, Filter filter, int limit, @Nullable String after) {
+        String query = Attributes.living(VolumeWorkflow.TYPE, cluster)
+                + (filter.plugin == null ? "" : " AND " + Attributes.is(Attributes.PLUGIN, filter.plugin));
+        Page<StoredEntity<VolumeState>> listed = filter.labels.isEmpty() && filter.state == null
+                ? entities.list(query, VolumeState.class, limit, after)
+                : new FilteredList<>(
+                                entities,
+                                query,
+                                VolumeState.class,
+                                volume -> volume.spec().labels().entrySet().containsAll(filter.labels.entrySet())
+                                        && (filter.state == null || volume.phase() == filter.state))
+                        .page(limit, after);
+        return listed.map(page -> StoredVolumes.views(entities, page));
+    }
 
-/** With {@code last}, only that many of the newest. It has the deleted volumes of this ID too. */
-public Page<TimelineEntry> timeline(ClusterId cluster, VolumeId id, @Nullable Integer last, int limit, @Nullable String after) {
- String workflowId = WorkflowIds.volume(cluster, id);
- Page<TimelineEntry> page = entities.latestRun(workflowId).map(run -> new VolumeHistory(entities, workflowId, run))
-  .map(history -> last == null ? history.page(limit, after) : new Page<>(history.last(last), null)).orElse(new Page<>(List.of(), null));
- if (page.items().isEmpty() && after == null) {
-  lookup.volume(cluster, id);
- }
- return page;
-}
+    /** With {@code last}, only that many of the newest. It has the deleted volumes of this ID too. */
+    public Page<TimelineEntry> timeline(
+            ClusterId cluster, VolumeId id, @Nullable Integer last, int limit, @Nullable String after) {
+        String workflowId = WorkflowIds.volume(cluster, id);
+        Page<TimelineEntry> page = entities.latestRun(workflowId)
+                .map(run -> new VolumeHistory(entities, workflowId, run))
+                .map(history -> last == null ? history.page(limit, after) : new Page<>(history.last(last), null))
+                .orElse(new Page<>(List.of(), null));
+        if (page.items().isEmpty() && after == null) {
+            lookup.volume(cluster, id);
+        }
+        return page;
+    }
 
     public List<VolumeStats> stats(ClusterId cluster, VolumeId id) {
         VolumeState volume = lookup.volume(cluster, id).state();

@@ -1,14 +1,14 @@
 package berth.api.service.change;
 
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.api.service.change.ChangeTarget.Lane;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class ChangeQueueTest {
     private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");

@@ -1,21 +1,23 @@
 package berth.api.service.lookup;
 
-import java.time.Duration;
-import berth.workflows.entity.EarlierRun;
-import berth.api.testing.SampleViews;
-import org.junit.jupiter.api.Test;
-import berth.model.id.VolumeId;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
-class TraceLinksTest {
- private static final VolumeId DB = new VolumeId("db");
- private static final String LATEST = "https://ops.example/temporal/namespaces/prod/workflows/volume%2Fdefault%2Fdb";
+import berth.api.testing.SampleViews;
+import berth.model.id.VolumeId;
+import berth.workflows.entity.EarlierRun;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 
- @Test
- void anIdleVolumeLinksToItsLastRunWithStepsWhileTemporalKeepsThat() {
-  assertThat(SampleViews.LINKS.volume(DB, null)).isEqualTo(LATEST);
-  assertThat(SampleViews.LINKS.volume(DB, new EarlierRun("run-1", SampleViews.NOW.minus(Duration.ofDays(2))))).isEqualTo(LATEST + "/run-1/history");
-  assertThat(SampleViews.LINKS.volume(DB, new EarlierRun("run-1", SampleViews.NOW.minus(Duration.ofDays(4))))).isEqualTo(LATEST);
- }
+class TraceLinksTest {
+    private static final VolumeId DB = new VolumeId("db");
+    private static final String LATEST = "https://ops.example/temporal/namespaces/prod/workflows/volume%2Fdefault%2Fdb";
+
+    @Test
+    void anIdleVolumeLinksToItsLastRunWithStepsWhileTemporalKeepsThat() {
+        assertThat(SampleViews.LINKS.volume(DB, null)).isEqualTo(LATEST);
+        assertThat(SampleViews.LINKS.volume(DB, new EarlierRun("run-1", SampleViews.NOW.minus(Duration.ofDays(2)))))
+                .isEqualTo(LATEST + "/run-1/history");
+        assertThat(SampleViews.LINKS.volume(DB, new EarlierRun("run-1", SampleViews.NOW.minus(Duration.ofDays(4)))))
+                .isEqualTo(LATEST);
+    }
 }

@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** The body of a PUT of an attachment. The answer's other fields are ignored, so an answer can be sent back. */
 @JsonIgnoreProperties({
     "name",
-    "uid", "queuedBehind", "waitingForUrl",
+    "uid",
+    "queuedBehind",
+    "waitingForUrl",
     "volume",
     "state",
     "since",

@@ -1,7 +1,5 @@
 package berth.model.rest.volume;
 
-import berth.model.rest.volume.VolumeBody.Range;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 public record SnapshotJson(
         String name,
 
-        @JsonPropertyDescription("Empty if it was registered.") String volume,
+        @JsonPropertyDescription("Empty if it was registered.")
+        String volume,
 
         @JsonPropertyDescription("The schedule that took it.") @Nullable
         String schedule,
