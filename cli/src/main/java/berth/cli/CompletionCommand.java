@@ -1,11 +1,9 @@
 package berth.cli;
 
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
-
 import com.google.common.io.Resources;
-
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
@@ -25,10 +23,13 @@ final class CompletionCommand implements Runnable {
     public void run() {
         spec.commandLine().getOut().print(AutoComplete.bash("berth", CommandTree.reachableBy(List.of())));
         try {
- spec.commandLine().getOut().print(Resources.toString(Resources.getResource(CompletionCommand.class, "names.bash"), StandardCharsets.UTF_8));
-} catch (IOException e) {
- throw new UncheckedIOException(e);
-}
-spec.commandLine().getOut().flush();
+            spec.commandLine()
+                    .getOut()
+                    .print(Resources.toString(
+                            Resources.getResource(CompletionCommand.class, "names.bash"), StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        spec.commandLine().getOut().flush();
     }
 }

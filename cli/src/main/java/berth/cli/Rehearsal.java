@@ -31,7 +31,10 @@ final class Rehearsal {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         if (args[0].equals("server")) {
-            ServerRehearsal.run(); } else if (args[0].equals("node")) { ServerRehearsal.runNode(); } else {
+            ServerRehearsal.run();
+        } else if (args[0].equals("node")) {
+            ServerRehearsal.runNode();
+        } else {
             rehearseClient();
         }
         System.exit(0);
@@ -47,15 +50,15 @@ final class Rehearsal {
         });
         api.start();
         try {
-execute("--version");
-for (String command : CLIENT_COMMANDS) {
-execute((command + " --api 127.0.0.1:" + api.getAddress().getPort()).split(" "));
-}
-execute("--help");
-} finally {
-api.stop(0); // Its thread would keep a failed rehearsal from ending.
-}
-load(CLIENT_CLASSES);
+            execute("--version");
+            for (String command : CLIENT_COMMANDS) {
+                execute((command + " --api 127.0.0.1:" + api.getAddress().getPort()).split(" "));
+            }
+            execute("--help");
+        } finally {
+            api.stop(0); // Its thread would keep a failed rehearsal from ending.
+        }
+        load(CLIENT_CLASSES);
     }
 
     static void execute(String... args) {

@@ -1,13 +1,5 @@
 package berth.cli;
 
-import java.util.Comparator;
-import java.util.concurrent.CountDownLatch;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-
-
-
-
 import io.grpc.InsecureServerCredentials;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
@@ -27,7 +19,11 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Starts the API and a worker against a Temporal that answers every call with an empty message. */
 final class ServerRehearsal {
@@ -38,11 +34,12 @@ final class ServerRehearsal {
                     + "|io/temporal/(internal/(sync|statemachines|replay|activity|client|common|worker)|workflow|activity|failure)/.*"
                     + "|io/temporal/api/(enums|workflow|history|command|common|failure|update|protocol|sdk|taskqueue|worker)/.*");
     // A node's archive has no more than it uses, since nearly all of an archive becomes resident.
-    private static final Pattern NODE_CLASSES = Pattern.compile("berth/(model/(csi|id|secret|spec)|activities/(call|host|node|secret)|workflows/(ledger|step))/.*"
-            + "|berth/csi/v1/Node(Stage|Unstage|Publish|Unpublish).*|io/temporal/internal/activity/.*");
+    private static final Pattern NODE_CLASSES = Pattern.compile(
+            "berth/(model/(csi|id|secret|spec)|activities/(call|host|node|secret)|workflows/(ledger|step))/.*"
+                    + "|berth/csi/v1/Node(Stage|Unstage|Publish|Unpublish).*|io/temporal/internal/activity/.*");
 
     private static final int POLLS = 600;
- private static final CountDownLatch POLLED = new CountDownLatch(1);
+    private static final CountDownLatch POLLED = new CountDownLatch(1);
 
     private ServerRehearsal() {}
 
@@ -66,12 +63,19 @@ final class ServerRehearsal {
 
     static void runNode() throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory("berth-rehearsal-");
-        inBackground("worker", "node", startStandIn(), "--node=n1", "--data-dir=" + folder, "--plugin=none=" + folder.resolve("none"));
+        inBackground(
+                "worker",
+                "node",
+                startStandIn(),
+                "--node=n1",
+                "--data-dir=" + folder,
+                "--plugin=none=" + folder.resolve("none"));
         POLLED.await(1, TimeUnit.MINUTES);
         Rehearsal.load(NODE_CLASSES);
         // Nothing is mounted there, since no call has come.
         try (Stream<Path> files = Files.walk(folder)) {
-            files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
         }
         Runtime.getRuntime().halt(0);
     }
@@ -95,7 +99,9 @@ final class ServerRehearsal {
 
     private static <Q, A> void answerEmpty(ServerServiceDefinition.Builder definition, MethodDescriptor<Q, A> method) {
         definition.addMethod(method, ServerCalls.<Q, A>asyncUnaryCall((request, answer) -> {
-            if (method.getFullMethodName().contains("/Poll")) { POLLED.countDown(); } else {
+            if (method.getFullMethodName().contains("/Poll")) {
+                POLLED.countDown();
+            } else {
                 answer.onNext(method.parseResponse(InputStream.nullInputStream()));
                 answer.onCompleted();
             }

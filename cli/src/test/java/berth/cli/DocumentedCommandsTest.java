@@ -37,7 +37,8 @@ class DocumentedCommandsTest {
         assertThat(Stream.of(
                         "README.md",
                         "docs/cli.md",
-                        "examples/postgres-move.sh", "examples/postgres-revert.sh",
+                        "examples/postgres-move.sh",
+                        "examples/postgres-revert.sh",
                         "packaging/systemd/berth-volume@.service"))
                 .allSatisfy(file -> assertThat(commandsIn(Path.of(file))).hasSizeGreaterThan(3));
     }

@@ -15,8 +15,11 @@ import picocli.CommandLine.Model.CommandSpec;
 class HelpTest {
     static Stream<String> commands() {
         return ClientCommands.byName().entrySet().stream().flatMap(command -> {
-            var verbs =
-                    new CommandLine(command.getValue().get()).getSubcommands().keySet();
+            var verbs = new CommandLine(command.getValue().get())
+                    .getSubcommands().values().stream()
+                            .map(CommandLine::getCommandName)
+                            .distinct()
+                            .toList();
             return verbs.isEmpty()
                     ? Stream.of(command.getKey())
                     : verbs.stream().map(verb -> command.getKey() + " " + verb);

@@ -73,7 +73,7 @@ public final class TemporalSchedules {
                         .setCatchupWindow(CATCH_UP)
                         .build())
                 .build();
-        call(() -> {
+        var unused = call(() -> {
                     try {
                         return client.createSchedule(
                                 id, schedule, ScheduleOptions.newBuilder().build());

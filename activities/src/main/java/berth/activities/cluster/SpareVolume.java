@@ -96,12 +96,14 @@ final class SpareVolume {
 
     private void create() {
         String source = WorkflowIds.snapshot(call.cluster(), order.snapshot());
-        entities.living(source, SnapshotState.class)
+        if (entities.living(source, SnapshotState.class)
                 .filter(found -> Objects.equals(
                         found.state().view(found.seen()).externalId(),
                         requireNonNull(order.spec().source()).externalSnapshot()))
-                .orElseThrow(() -> ProblemCode.UNKNOWN_SOURCE.refusal(
-                        "Snapshot %s was deleted before the revert could read it.", order.snapshot()));
+                .isEmpty()) {
+            throw ProblemCode.UNKNOWN_SOURCE.refusal(
+                    "Snapshot %s was deleted before the revert could read it.", order.snapshot());
+        }
         Stamp stamp = Stamp.ofWorker(order.stamp().by(), Instant.now());
         DefineRequest request = new DefineRequest(
                 call.cluster(),

@@ -1,10 +1,9 @@
 package berth.api.pages;
 
-import berth.model.rest.volume.ScheduleBody;
-import berth.model.rest.volume.SnapshotBody;
-
 import berth.api.jersey.ResourceRoute;
 import berth.model.rest.ProblemJson;
+import berth.model.rest.volume.ScheduleBody;
+import berth.model.rest.volume.SnapshotBody;
 import berth.model.rest.volume.VolumeBody;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverters;
@@ -108,8 +107,11 @@ final class OpenApiDocument {
     private static void completeParameters(List<Parameter> parameters) {
         // Generated clients take parameters by position, so the optional wait goes last.
         parameters.sort(Comparator.comparing(parameter -> parameter.getName().equals("wait")));
-        parameters.stream().filter(parameter -> parameter.getIn().equals("path")).forEach(parameter -> parameter.description("The " + parameter.getName() + (parameter.getName().equals("volume") ? "'s ID." : "'s name.")));
-// PageParams holds the limit as text, and swagger-core ignores a @Schema that changes a bean field's type.
+        parameters.stream()
+                .filter(parameter -> parameter.getIn().equals("path"))
+                .forEach(parameter -> parameter.description(
+                        "The " + parameter.getName() + (parameter.getName().equals("volume") ? "'s ID." : "'s name.")));
+        // PageParams holds the limit as text, and swagger-core ignores a @Schema that changes a bean field's type.
         parameters.stream()
                 .filter(parameter -> parameter.getName().equals("limit"))
                 .forEach(limit -> limit.schema(new IntegerSchema()));
@@ -121,11 +123,11 @@ final class OpenApiDocument {
         WireModelResolver.requiredFields(type).forEach(field -> example.put(field, "NAME"));
         if (type == VolumeBody.class) {
             example.put("plugin", "NAME"); // Optional only beside a class.
-} else if (type == SnapshotBody.class) {
-example.put("volume", "NAME");
-} else if (type == ScheduleBody.class) {
-example.putAll(Map.of("selector", Map.of("tier", "db"), "every", "1h", "keep", 24));
-}
+        } else if (type == SnapshotBody.class) {
+            example.put("volume", "NAME");
+        } else if (type == ScheduleBody.class) {
+            example.putAll(Map.of("selector", Map.of("tier", "db"), "every", "1h", "keep", 24));
+        }
         MediaType json = Objects.requireNonNull(body.getContent().get("*/*")).example(example);
         body.required(!example.isEmpty()).content(new Content().addMediaType("application/json", json));
     }

@@ -5,7 +5,6 @@ import berth.api.mapping.OrGone;
 import berth.api.service.change.ChangeResult;
 import berth.model.id.Id;
 import berth.model.rest.common.GoneJson;
-import berth.model.rest.volume.VolumeBody;
 import berth.model.text.Kebab;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;

@@ -20,11 +20,13 @@ public final class ApiResources {
                 new VolumesResource(services),
                 new AttachmentsResource(services),
                 new SnapshotsResource(services),
-                new SchedulesResource(services), new ClassesResource(services),
+                new SchedulesResource(services),
+                new ClassesResource(services),
                 new NodesResource(services),
                 new PluginsResource(services),
                 new OwnersResource(services),
-                new ClustersResource(services), new StatusResource(services.status(), services.traces()),
+                new ClustersResource(services),
+                new StatusResource(services.status(), services.traces()),
                 new InstallationResource(services, health, scrape));
         return Stream.concat(documented.stream(), Stream.of(new PagesResource(documented)))
                 .toList();

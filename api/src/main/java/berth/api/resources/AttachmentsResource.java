@@ -1,7 +1,5 @@
 package berth.api.resources;
 
-import berth.workflows.volume.view.AttachmentView.State;
-
 import berth.api.auth.AdminOnly;
 import berth.api.mapping.BodyParser;
 import berth.api.mapping.OrGone;

@@ -88,7 +88,8 @@ public final class ClustersResource {
     @RolesAllowed("reader")
     @Operation(summary = "Read what the hosts reported in the last freeze, and compare with the storage")
     public RecoveryJson getRecovery(@PathParam("cluster") ClusterId cluster) {
-        return RecoveryAnswers.recovery(freezes.recovery(cluster), traces.of(cluster).freeze());
+        return RecoveryAnswers.recovery(
+                freezes.recovery(cluster), traces.of(cluster).freeze());
     }
 
     @GET
@@ -121,7 +122,8 @@ public final class ClustersResource {
                     Strays strays) {
         return change.answer(
                 clusters.collectGarbage(change.context(), strays == Strays.DETACH),
-                report -> ClusterAnswers.audit(report, traces.of(change.cluster()).audit()));
+                report ->
+                        ClusterAnswers.audit(report, traces.of(change.cluster()).audit()));
     }
 
     @POST

@@ -49,8 +49,9 @@ public final class PageParams {
     }
 
     private <V, T> ListJson<T> page(BiFunction<Integer, @Nullable String, Page<V>> list, Function<V, T> toJson) {
-        Page<V> page = list.apply(limit == null ? USUAL_LIMIT : count(limit, "limit"), after == null || after.isEmpty() ? null : after);
-return new ListJson<>(page.items().stream().map(toJson).toList(), page.next());
+        Page<V> page = list.apply(
+                limit == null ? USUAL_LIMIT : count(limit, "limit"), after == null || after.isEmpty() ? null : after);
+        return new ListJson<>(page.items().stream().map(toJson).toList(), page.next());
     }
 
     /** Answers with a part of a list that is short enough to be read whole. Its tokens are offsets. */
@@ -67,10 +68,11 @@ return new ListJson<>(page.items().stream().map(toJson).toList(), page.next());
         return new Page<>(all.subList(from, to), to < all.size() ? Integer.toString(to) : null);
     }
 
-static int count(String text, String field) {
- if (!COUNT.matcher(text).matches()) {
-  throw new InvalidInputException(field + " " + InvalidInputException.quote(text) + " is not a count. Give one from 1 to 1000.");
- }
- return Math.min(LARGEST_LIMIT, Integer.parseInt(text));
-}
+    static int count(String text, String field) {
+        if (!COUNT.matcher(text).matches()) {
+            throw new InvalidInputException(
+                    field + " " + InvalidInputException.quote(text) + " is not a count. Give one from 1 to 1000.");
+        }
+        return Math.min(LARGEST_LIMIT, Integer.parseInt(text));
+    }
 }

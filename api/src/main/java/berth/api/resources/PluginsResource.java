@@ -1,13 +1,8 @@
 package berth.api.resources;
 
-import berth.model.secret.Credentials;
-import berth.model.rest.cluster.ForeignSnapshotJson;
-import org.jspecify.annotations.Nullable;
-import berth.api.mapping.UpkeepMapping;
-
-
 import berth.api.mapping.ClusterAnswers;
 import berth.api.mapping.SettingsMapping;
+import berth.api.mapping.UpkeepMapping;
 import berth.api.service.Services;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.cluster.PluginOperations;
@@ -16,11 +11,12 @@ import berth.model.csi.Segments;
 import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
 import berth.model.rest.cluster.CapacityJson;
+import berth.model.rest.cluster.ForeignSnapshotJson;
 import berth.model.rest.cluster.ForeignVolumeJson;
 import berth.model.rest.cluster.PluginJson;
 import berth.model.rest.cluster.PluginSettingsJson;
 import berth.model.rest.common.ListJson;
-import berth.model.text.InvalidInputException;
+import berth.model.secret.Credentials;
 import berth.workflows.plugin.rules.PluginView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -36,8 +32,8 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** Plugins. */
 @Path("/v1/clusters/{cluster}/plugins")
@@ -97,7 +93,10 @@ public final class PluginsResource {
                     List<String> parameters,
             @QueryParam("topology") @Parameter(description = "KEY=VALUE, such as zone=a.") List<String> topology) {
         return ClusterAnswers.capacity(plugins.capacity(
-                cluster, name, QueryPairs.parse(parameters, "parameter"), new Segments(QueryPairs.parse(topology, "topology"))));
+                cluster,
+                name,
+                QueryPairs.parse(parameters, "parameter"),
+                new Segments(QueryPairs.parse(topology, "topology"))));
     }
 
     @GET
@@ -110,13 +109,23 @@ public final class PluginsResource {
                 (limit, after) -> plugins.foreignVolumes(cluster, name, limit, after), ClusterAnswers::foreignVolume);
     }
 
-@GET
-@Path("{plugin}/snapshots")
-@RolesAllowed("reader")
-@Operation(summary = "List the driver's snapshots that berth does not know yet")
-public ListJson<ForeignSnapshotJson> listForeignSnapshots(@PathParam("cluster") ClusterId cluster, @PathParam("plugin") PluginName name, @QueryParam("secretsRef") @Parameter(description = "The folder with the secrets that the driver needs for this.") @Nullable String secretsRef, @BeanParam PageParams page) {
- return page.answer((limit, after) -> plugins.foreignSnapshots(cluster, name, new Credentials(secretsRef, Map.of()), limit, after), UpkeepMapping::foreignSnapshot);
-}
+    @GET
+    @Path("{plugin}/snapshots")
+    @RolesAllowed("reader")
+    @Operation(summary = "List the driver's snapshots that berth does not know yet")
+    public ListJson<ForeignSnapshotJson> listForeignSnapshots(
+            @PathParam("cluster") ClusterId cluster,
+            @PathParam("plugin") PluginName name,
+            @QueryParam("secretsRef")
+                    @Parameter(description = "The folder with the secrets that the driver needs for this.")
+                    @Nullable
+                    String secretsRef,
+            @BeanParam PageParams page) {
+        return page.answer(
+                (limit, after) ->
+                        plugins.foreignSnapshots(cluster, name, new Credentials(secretsRef, Map.of()), limit, after),
+                UpkeepMapping::foreignSnapshot);
+    }
 
     private PluginJson json(ClusterId cluster, PluginView plugin) {
         return ClusterAnswers.plugin(plugin, traces.of(cluster).plugin(plugin.name()));

@@ -1,20 +1,16 @@
 package berth.api.resources;
 
-import org.jspecify.annotations.Nullable;
-import berth.model.id.ScheduleName;
-import berth.model.id.VolumeId;
-
-
 import berth.api.mapping.BodyParser;
 import berth.api.mapping.OrGone;
-import berth.api.mapping.RequestText;
 import berth.api.mapping.VolumeAnswers;
 import berth.api.service.Services;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.lookup.TraceLinks;
 import berth.api.service.volume.SnapshotOperations;
 import berth.model.id.ClusterId;
+import berth.model.id.ScheduleName;
 import berth.model.id.SnapshotName;
+import berth.model.id.VolumeId;
 import berth.model.rest.common.GoneJson;
 import berth.model.rest.common.ListJson;
 import berth.model.rest.volume.SnapshotBody;
@@ -35,6 +31,7 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** Snapshots. */
 @Path("/v1/clusters/{cluster}/snapshots")
@@ -52,11 +49,15 @@ public final class SnapshotsResource {
     @GET
     @RolesAllowed("reader")
     @Operation(summary = "List snapshots")
-public ListJson<SnapshotJson> listSnapshots(@PathParam("cluster") ClusterId cluster, @BeanParam PageParams page,
- @QueryParam("volume") @Parameter(description = "Only those of this volume.") @Nullable VolumeId volume,
- @QueryParam("schedule") @Parameter(description = "Only those that this schedule took.") @Nullable ScheduleName schedule) {
- return page.answer((limit, after) -> snapshots.list(cluster, volume, schedule, limit, after), each -> json(cluster, each));
-}
+    public ListJson<SnapshotJson> listSnapshots(
+            @PathParam("cluster") ClusterId cluster,
+            @BeanParam PageParams page,
+            @QueryParam("volume") @Parameter(description = "Only those of this volume.") @Nullable VolumeId volume,
+            @QueryParam("schedule") @Parameter(description = "Only those that this schedule took.") @Nullable
+                    ScheduleName schedule) {
+        return page.answer(
+                (limit, after) -> snapshots.list(cluster, volume, schedule, limit, after), each -> json(cluster, each));
+    }
 
     @GET
     @Path("{snapshot}")
@@ -73,10 +74,7 @@ public ListJson<SnapshotJson> listSnapshots(@PathParam("cluster") ClusterId clus
     public CompletionStage<ChangeResult<SnapshotJson>> putSnapshot(
             @BeanParam ChangeParams change, @PathParam("snapshot") SnapshotName name, SnapshotBody body) {
         return change.answer(
-                snapshots.put(
-                        change.context(),
-                        name,
-                        BodyParser.snapshot(body)),
+                snapshots.put(change.context(), name, BodyParser.snapshot(body)),
                 taken -> json(change.cluster(), taken));
     }
 
@@ -88,7 +86,9 @@ public ListJson<SnapshotJson> listSnapshots(@PathParam("cluster") ClusterId clus
             @BeanParam ChangeParams change,
             @PathParam("snapshot") SnapshotName name,
             @QueryParam("force") @Parameter(description = "Give up on a call that the driver keeps refusing.")
-                    boolean force, @QueryParam("destroy") @Parameter(description = "Delete the data of a registered snapshot too.") boolean destroy) {
+                    boolean force,
+            @QueryParam("destroy") @Parameter(description = "Delete the data of a registered snapshot too.")
+                    boolean destroy) {
         return change.answer(
                 snapshots.delete(change.context(), name, force, destroy),
                 last -> new OrGone<>(

@@ -1,12 +1,5 @@
 package berth.api.resources;
 
-import java.util.List;
-import berth.workflows.entity.Phase;
-import berth.model.id.PluginName;
-import berth.model.rest.volume.RevertBody;
-import berth.api.service.volume.RevertOperations;
-
-
 import berth.api.auth.AdminOnly;
 import berth.api.mapping.BodyParser;
 import berth.api.mapping.OrGone;
@@ -14,15 +7,19 @@ import berth.api.mapping.VolumeAnswers;
 import berth.api.service.Services;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.lookup.TraceLinks;
+import berth.api.service.volume.RevertOperations;
 import berth.api.service.volume.VolumeOperations;
 import berth.model.id.ClusterId;
+import berth.model.id.PluginName;
 import berth.model.id.VolumeId;
 import berth.model.rest.common.GoneJson;
 import berth.model.rest.common.ListJson;
 import berth.model.rest.volume.EventJson;
+import berth.model.rest.volume.RevertBody;
 import berth.model.rest.volume.StatsJson;
 import berth.model.rest.volume.VolumeBody;
 import berth.model.rest.volume.VolumeJson;
+import berth.workflows.entity.Phase;
 import berth.workflows.volume.view.VolumeView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -38,6 +35,7 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +45,12 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Volumes")
 public final class VolumesResource {
     private final VolumeOperations volumes;
-private final RevertOperations reverts;
+    private final RevertOperations reverts;
     private final TraceLinks traces;
 
     VolumesResource(Services services) {
         volumes = services.volumes();
-reverts = services.reverts();
+        reverts = services.reverts();
         traces = services.traces();
     }
 
@@ -60,13 +58,17 @@ reverts = services.reverts();
     @Path("volumes")
     @RolesAllowed("reader")
     @Operation(summary = "List volumes")
-public ListJson<VolumeJson> listVolumes(@PathParam("cluster") ClusterId cluster, @BeanParam PageParams page,
- @QueryParam("label") @Parameter(description = "KEY=VALUE. Only those with all of these labels.") List<String> labels,
- @QueryParam("plugin") @Parameter(description = "Only those of this plugin.") @Nullable PluginName plugin,
- @QueryParam("state") @Parameter(description = "Only those in this state.") @Nullable Phase state) {
- VolumeOperations.Filter filter = new VolumeOperations.Filter(QueryPairs.parse(labels, "label"), plugin, state);
- return page.answer((limit, after) -> volumes.list(cluster, filter, limit, after), volume -> json(cluster, volume));
-}
+    public ListJson<VolumeJson> listVolumes(
+            @PathParam("cluster") ClusterId cluster,
+            @BeanParam PageParams page,
+            @QueryParam("label") @Parameter(description = "KEY=VALUE. Only those with all of these labels.")
+                    List<String> labels,
+            @QueryParam("plugin") @Parameter(description = "Only those of this plugin.") @Nullable PluginName plugin,
+            @QueryParam("state") @Parameter(description = "Only those in this state.") @Nullable Phase state) {
+        VolumeOperations.Filter filter = new VolumeOperations.Filter(QueryPairs.parse(labels, "label"), plugin, state);
+        return page.answer(
+                (limit, after) -> volumes.list(cluster, filter, limit, after), volume -> json(cluster, volume));
+    }
 
     @GET
     @Path("volumes/{volume}")
@@ -123,19 +125,28 @@ public ListJson<VolumeJson> listVolumes(@PathParam("cluster") ClusterId cluster,
     @Path("volumes/{volume}/timeline")
     @RolesAllowed("reader")
     @Operation(summary = "List what has happened to a volume, oldest first, as far back as Temporal keeps it")
-public ListJson<EventJson> listEvents(@PathParam("cluster") ClusterId cluster, @PathParam("volume") VolumeId id, @BeanParam PageParams page,
- @QueryParam("last") @Parameter(description = "Only so many of the newest, up to 1000, on one page.") @Nullable String last) {
- Integer newest = last == null ? null : PageParams.count(last, "last");
- return page.answer((limit, after) -> volumes.timeline(cluster, id, newest, limit, after), VolumeAnswers::event);
-}
+    public ListJson<EventJson> listEvents(
+            @PathParam("cluster") ClusterId cluster,
+            @PathParam("volume") VolumeId id,
+            @BeanParam PageParams page,
+            @QueryParam("last")
+                    @Parameter(description = "Only so many of the newest, up to 1000, on one page.")
+                    @Nullable
+                    String last) {
+        Integer newest = last == null ? null : PageParams.count(last, "last");
+        return page.answer((limit, after) -> volumes.timeline(cluster, id, newest, limit, after), VolumeAnswers::event);
+    }
 
-@POST
-@Path("volumes/{volume}/revert")
-@RolesAllowed("user")
-@Operation(summary = "Give a detached volume a snapshot's data; what that replaces stays as another volume")
-public CompletionStage<ChangeResult<VolumeJson>> revertVolume(@BeanParam ChangeParams change, @PathParam("volume") VolumeId id, RevertBody body) {
- return change.answer(reverts.revert(change.context(), id, BodyParser.snapshotOf(body)), volume -> json(change.cluster(), volume));
-}
+    @POST
+    @Path("volumes/{volume}/revert")
+    @RolesAllowed("user")
+    @Operation(summary = "Give a detached volume a snapshot's data; what that replaces stays as another volume")
+    public CompletionStage<ChangeResult<VolumeJson>> revertVolume(
+            @BeanParam ChangeParams change, @PathParam("volume") VolumeId id, RevertBody body) {
+        return change.answer(
+                reverts.revert(change.context(), id, BodyParser.snapshotOf(body)),
+                volume -> json(change.cluster(), volume));
+    }
 
     @POST
     @Path("volumes/{volume}/recover")

@@ -124,7 +124,8 @@ final class DevStack {
                     ServerDefaults.BOOT_ID_FILE,
                     ServerDefaults.PROBE_INTERVAL,
                     folder.secrets(),
-                    keys, ServerDefaults.STATS_INTERVAL);
+                    keys,
+                    ServerDefaults.STATS_INTERVAL);
             lifetime.stopOn(lifetime.start(() -> NodeWorker.start(settings, connection, metrics))
                     .failure());
         }

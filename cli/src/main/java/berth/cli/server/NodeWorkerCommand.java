@@ -1,7 +1,5 @@
 package berth.cli.server;
 
-import java.time.Duration;
-
 import berth.cli.config.Configuration;
 import berth.cli.config.Parsers;
 import berth.cli.config.PluginEndpoint;
@@ -9,6 +7,7 @@ import berth.cli.logging.LogLevel;
 import berth.model.id.NodeId;
 import berth.worker.NodeWorker;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +59,11 @@ final class NodeWorkerCommand implements Callable<Integer> {
             description = "A file that changes at each boot (the kernel's).")
     private Path bootIdFile = ServerDefaults.BOOT_ID_FILE;
 
-    @Option(names = "--stats-interval", paramLabel = "DURATION", converter = Parsers.PositiveDuration.class, description = "How often it reads how full each volume is (1m).")
+    @Option(
+            names = "--stats-interval",
+            paramLabel = "DURATION",
+            converter = Parsers.PositiveDuration.class,
+            description = "How often it reads how full each volume is (1m).")
     private Duration statsInterval = ServerDefaults.STATS_INTERVAL;
 
     @Mixin
@@ -85,7 +88,8 @@ final class NodeWorkerCommand implements Callable<Integer> {
                 bootIdFile,
                 worker.probeInterval(),
                 worker.secretsDir(),
-                temporal.secretKeys(), statsInterval);
+                temporal.secretKeys(),
+                statsInterval);
         worker.serve(temporal, (connection, metrics) -> NodeWorker.start(settings, connection, metrics));
         return 0;
     }

@@ -1,7 +1,5 @@
 package berth.cli.bench;
 
-import berth.testkit.stack.TemporalServer;
-
 import berth.cli.e2e.Stacks;
 import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
@@ -9,6 +7,7 @@ import berth.testkit.os.Mounter;
 import berth.testkit.rpc.DriverFeature;
 import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.Stack;
+import berth.testkit.stack.TemporalServer;
 import berth.testkit.stack.TestCluster;
 import berth.testkit.stack.TestNode;
 import berth.testkit.stack.TestVolume;
@@ -81,7 +80,8 @@ final class BenchCluster {
     }
 
     /** A second cluster, on a Temporal of its own. The caller closes its stack. */
-    BenchCluster twin(boolean distant) { return new BenchCluster(Stacks.start(TemporalServer.PRODUCTION_LIMITS, distant), scale, progress);
+    BenchCluster twin(boolean distant) {
+        return new BenchCluster(Stacks.start(TemporalServer.PRODUCTION_LIMITS, distant), scale, progress);
     }
 
     void warmUp() {

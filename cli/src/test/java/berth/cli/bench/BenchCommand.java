@@ -1,11 +1,10 @@
 package berth.cli.bench;
 
-import berth.testkit.stack.TemporalServer;
-
 import berth.cli.e2e.Stacks;
 import berth.testkit.os.Folders;
 import berth.testkit.os.Programs;
 import berth.testkit.stack.Stack;
+import berth.testkit.stack.TemporalServer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,9 +39,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
-    @Parameters(
-            paramLabel = "SECTION",
-            description = "Those that docs/testing.md lists. All by default.")
+    @Parameters(paramLabel = "SECTION", description = "Those that docs/testing.md lists. All by default.")
     private List<String> chosen = new ArrayList<>();
 
     @Option(names = "--scale", paramLabel = "F", description = "Multiplies every count. 1 by default.")
@@ -62,19 +59,19 @@ public final class BenchCommand implements Callable<Integer> {
 
     private BenchCommand() {
         sections.put("latency", new LatencySection());
- sections.put("cost", new CostSection());
- sections.put("nomad", new NomadSection());
+        sections.put("cost", new CostSection());
+        sections.put("nomad", new NomadSection());
         sections.put("client", new ClientSection());
         sections.put("idle", new IdleSection());
         sections.put("host", new HostSection());
         sections.put("crowd", new CrowdSection());
         sections.put("drain", new DrainSection());
         sections.put("cycles", new CyclesSection());
- sections.put("fleet", new FleetSection());
- sections.put("burst", new BurstSection());
+        sections.put("fleet", new FleetSection());
+        sections.put("burst", new BurstSection());
         sections.put("schedule", new ScheduleSection());
-sections.put("scale", new ScaleSection());
-sections.put("console", new ConsoleSection());
+        sections.put("scale", new ScaleSection());
+        sections.put("console", new ConsoleSection());
         sections.put("recovery", new RecoverySection());
     }
 

@@ -1,9 +1,9 @@
 package berth.cli.bench;
 
 import berth.testkit.stack.Await;
+import berth.testkit.stack.Stack;
 import java.time.Duration;
 import java.util.Map;
-import berth.testkit.stack.Stack;
 
 /** What one attach and its detach cost Temporal, by its own counters, and in round trips. */
 final class CostSection implements Section {
@@ -24,7 +24,8 @@ final class CostSection implements Section {
         BenchCluster distant = bench.twin(true);
         try (Stack stack = distant.stack) {
             distant.cycle(distant.probe, bench.scaled(40));
-            double near = distant.cycle(distant.probe, bench.scaled(21)).attach().median();
+            double near =
+                    distant.cycle(distant.probe, bench.scaled(21)).attach().median();
             stack.link().roundTrip(ROUND_TRIP);
             double far = distant.cycle(distant.probe, bench.scaled(21)).attach().median();
             figures.add("attach, median, with every process 80 ms from Temporal", far, "ms");

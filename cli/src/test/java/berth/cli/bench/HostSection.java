@@ -1,7 +1,5 @@
 package berth.cli.bench;
 
-import java.util.stream.Stream;
-
 import berth.activities.host.MountEntry;
 import berth.activities.host.MountTable;
 import berth.activities.host.WorkloadSearch;
@@ -22,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What it costs a node to check its mounts, and to look for workloads. It needs root, for real mounts. */
 final class HostSection implements Section {
@@ -46,7 +45,17 @@ final class HostSection implements Section {
 
         bench.forEach("registering", volumes, TestVolume::register);
         figures.add("a node worker's CPU with no mount", percentOfACore(worker, span.dividedBy(3)), "%");
-        Daemon run = bench.stack.start("run", List.of("run", "--api=" + bench.stack.api().base(), "--cluster=hosts", "--node=" + BenchCluster.NODE, "--volume=m0", "--", "sleep", "infinity"));
+        Daemon run = bench.stack.start(
+                "run",
+                List.of(
+                        "run",
+                        "--api=" + bench.stack.api().base(),
+                        "--cluster=hosts",
+                        "--node=" + BenchCluster.NODE,
+                        "--volume=m0",
+                        "--",
+                        "sleep",
+                        "infinity"));
         api.await("/volumes/m0", "attachments/0/state", "attached");
         Await.letPass(WARM_UP);
         figures.add("an idle berth run with its guard", percentOfACore(run, span), "%");

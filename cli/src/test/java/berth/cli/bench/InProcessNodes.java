@@ -55,7 +55,8 @@ final class InProcessNodes implements AutoCloseable {
                 Folders.write(folder.resolve("boot-id"), UUID.randomUUID() + "\n"),
                 PROBE_INTERVAL,
                 null,
-                SecretKeys.none(), Duration.ofMinutes(1));
+                SecretKeys.none(),
+                Duration.ofMinutes(1));
         workers.add(NodeWorker.start(settings, connection, new CompositeMeterRegistry()));
         bench.api.await("/nodes/" + name, "plugins/0/healthy", "true");
     }

@@ -1,14 +1,14 @@
 package berth.cli.bench;
 
+import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
 import berth.testkit.os.Folders;
-import java.util.List;
-import java.nio.file.Path;
-import berth.testkit.rpc.PluginSocket;
 import berth.testkit.os.Ports;
+import berth.testkit.rpc.PluginSocket;
 import berth.testkit.stack.RawRestClient;
 import berth.testkit.stack.Stack;
-import berth.testkit.driver.StrictDriver;
+import java.nio.file.Path;
+import java.util.List;
 
 /** One Nomad agent, server and client, with a driver as its CSI plugin. Nomad attaches only for a job. */
 final class NomadAgent implements AutoCloseable {
@@ -29,20 +29,35 @@ final class NomadAgent implements AutoCloseable {
         api.await("/nodes", "0/Status", "ready");
         servePlugin("controller", driver.controller());
         servePlugin("node", driver.node(BenchCluster.NODE));
-        api.await("/plugin/csi/disk", "the plugin", plugin -> plugin.at("NodesHealthy").asInt() * plugin.at("ControllersHealthy").asInt() > 0);
+        api.await(
+                "/plugin/csi/disk",
+                "the plugin",
+                plugin -> plugin.at("NodesHealthy").asInt()
+                                * plugin.at("ControllersHealthy").asInt()
+                        > 0);
     }
 
     void register(String id) {
-        api.put("/volume/csi/" + id, "{'Volumes':[{'ID':'%s','Name':'%1$s','PluginID':'disk','ExternalID':'%s','RequestedCapabilities':[{%s}]}]}".formatted(id, driver.admin().seed(id), ACCESS)).expect(200);
+        api.put(
+                        "/volume/csi/" + id,
+                        "{'Volumes':[{'ID':'%s','Name':'%1$s','PluginID':'disk','ExternalID':'%s','RequestedCapabilities':[{%s}]}]}"
+                                .formatted(id, driver.admin().seed(id), ACCESS))
+                .expect(200);
     }
 
     void attach(String id, String name) {
-        run(id + "-" + name, "service", "'Volumes':{'data':{'Type':'csi','Source':'%s',%s}},".formatted(id, ACCESS),
+        run(
+                id + "-" + name,
+                "service",
+                "'Volumes':{'data':{'Type':'csi','Source':'%s',%s}},".formatted(id, ACCESS),
                 "'Driver':'exec','KillSignal':'SIGKILL','Config':{'command':'/sleep','args':['1h']},'VolumeMounts':[{'Volume':'data','Destination':'/data'}]");
     }
 
     void awaitRunning(String id, String name) {
-        api.await("/job/" + id + "-" + name + "/allocations", "the job to run", answer -> answer.body().findValuesAsText("ClientStatus").contains("running"));
+        api.await(
+                "/job/" + id + "-" + name + "/allocations",
+                "the job to run",
+                answer -> answer.body().findValuesAsText("ClientStatus").contains("running"));
     }
 
     void detach(String id, String name) {
@@ -52,16 +67,27 @@ final class NomadAgent implements AutoCloseable {
     /** Tasks outlive their agent, so they are stopped first. */
     @Override
     public void close() {
-        api.get("/jobs").body().forEach(job -> api.delete("/job/" + job.path("ID").asText()));
-        api.await("/allocations", "its tasks to end", answer -> !answer.body().findValuesAsText("ClientStatus").contains("running"));
+        api.get("/jobs")
+                .body()
+                .forEach(job -> api.delete("/job/" + job.path("ID").asText()));
+        api.await(
+                "/allocations",
+                "its tasks to end",
+                answer -> !answer.body().findValuesAsText("ClientStatus").contains("running"));
         process.kill();
     }
 
     /** The driver runs already, so the plugin's task only links its socket to where Nomad looks. */
     private void servePlugin(String type, PluginSocket socket) {
-        Path script = Folders.write(folder.resolve(type + ".sh"), "ln -sf '" + socket.path() + "' \"${CSI_ENDPOINT#unix://}\"\nexec sleep infinity\n");
-        run(type, "system", "", "'Driver':'raw_exec','Config':{'command':'/bin/sh','args':['%s']},'CSIPluginConfig':{'ID':'disk','Type':'%s','StagePublishBaseDir':'%s'}"
-                .formatted(script, type, folder.resolve("client/csi/" + type + "/disk")));
+        Path script = Folders.write(
+                folder.resolve(type + ".sh"),
+                "ln -sf '" + socket.path() + "' \"${CSI_ENDPOINT#unix://}\"\nexec sleep infinity\n");
+        run(
+                type,
+                "system",
+                "",
+                "'Driver':'raw_exec','Config':{'command':'/bin/sh','args':['%s']},'CSIPluginConfig':{'ID':'disk','Type':'%s','StagePublishBaseDir':'%s'}"
+                        .formatted(script, type, folder.resolve("client/csi/" + type + "/disk")));
     }
 
     private void run(String job, String type, String volumes, String task) {

@@ -1,30 +1,30 @@
 package berth.cli.bench;
 
-import berth.testkit.stack.Await;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import berth.testkit.os.Daemon;
-import berth.testkit.rpc.DriverFeature;
-import java.time.Duration;
-import berth.testkit.rpc.FaultEffect;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import berth.testkit.os.Programs;
-import berth.testkit.stack.RawRestClient;
-import berth.testkit.rpc.ReceivedCall;
-import berth.testkit.rpc.Rpc;
-import berth.testkit.stack.Stack;
 import berth.cli.e2e.Stacks;
 import berth.testkit.driver.StrictDriver;
+import berth.testkit.os.Daemon;
+import berth.testkit.os.Programs;
+import berth.testkit.rpc.DriverFeature;
+import berth.testkit.rpc.FaultEffect;
+import berth.testkit.rpc.ReceivedCall;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
+import berth.testkit.stack.RawRestClient;
+import berth.testkit.stack.Stack;
 import berth.testkit.stack.TemporalServer;
 import berth.testkit.stack.TestCluster;
 import berth.testkit.stack.TestVolume;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * berth and Nomad, one after the other, each with a driver that makes bind mounts. A time runs from the request to the
@@ -34,11 +34,19 @@ final class NomadSection implements Section {
     private static final String NODE = BenchCluster.NODE;
 
     /** Its attach and detach return once the request is accepted. */
-    private record Contender(StrictDriver driver, Daemon agent, Consumer<String> register, BiConsumer<String, String> attach, BiConsumer<String, String> awaitInUse, BiConsumer<String, String> detach) {}
+    private record Contender(
+            StrictDriver driver,
+            Daemon agent,
+            Consumer<String> register,
+            BiConsumer<String, String> attach,
+            BiConsumer<String, String> awaitInUse,
+            BiConsumer<String, String> detach) {}
 
     @Override
     public void run(BenchCluster bench, Figures figures) {
-        if (!Programs.succeeds("nomad", "version") || !Files.exists(Path.of("/bin/busybox")) || !Programs.succeeds("unshare", "--mount", "true")) {
+        if (!Programs.succeeds("nomad", "version")
+                || !Files.exists(Path.of("/bin/busybox"))
+                || !Programs.succeeds("unshare", "--mount", "true")) {
             bench.say("skipped: it needs root, busybox and nomad");
             return;
         }
@@ -60,10 +68,18 @@ final class NomadSection implements Section {
             Daemon worker = cluster.startNode(NODE, List.of(driver)).worker();
             RawRestClient api = cluster.awaitReady().api();
             Function<String, TestVolume> volume = id -> new TestVolume(api, driver, id);
-            return measure(bench, new Contender(driver, worker, id -> volume.apply(id).register(),
-                    (id, name) -> volume.apply(id).putAttachment(name, NODE, TestVolume.NO_WAIT, "'queue':true").expect(200, 202),
-                    (id, name) -> volume.apply(id).awaitAttached(name),
-                    (id, name) -> api.delete(volume.apply(id).route(name) + TestVolume.NO_WAIT).expect(200, 202)));
+            return measure(
+                    bench,
+                    new Contender(
+                            driver,
+                            worker,
+                            id -> volume.apply(id).register(),
+                            (id, name) -> volume.apply(id)
+                                    .putAttachment(name, NODE, TestVolume.NO_WAIT, "'queue':true")
+                                    .expect(200, 202),
+                            (id, name) -> volume.apply(id).awaitAttached(name),
+                            (id, name) -> api.delete(volume.apply(id).route(name) + TestVolume.NO_WAIT)
+                                    .expect(200, 202)));
         }
     }
 
@@ -73,7 +89,15 @@ final class NomadSection implements Section {
             List.of(stack.apiProcess(), stack.temporal().process()).forEach(Daemon::kill);
             StrictDriver driver = stack.driver("disk", DriverFeature.usual());
             try (NomadAgent nomad = new NomadAgent(stack, driver)) {
-                return measure(bench, new Contender(driver, nomad.process, nomad::register, nomad::attach, nomad::awaitRunning, nomad::detach));
+                return measure(
+                        bench,
+                        new Contender(
+                                driver,
+                                nomad.process,
+                                nomad::register,
+                                nomad::attach,
+                                nomad::awaitRunning,
+                                nomad::detach));
             }
         }
     }
@@ -84,12 +108,21 @@ final class NomadSection implements Section {
         Timings handOver = new Timings();
         contender.register.accept("db");
         // A JVM is slow until its code is compiled, so both sides do some work first.
-        List<String> warm = IntStream.range(0, bench.scaled(32)).mapToObj(i -> "warm" + i).toList();
+        List<String> warm =
+                IntStream.range(0, bench.scaled(32)).mapToObj(i -> "warm" + i).toList();
         warm.forEach(contender.register);
         for (String name : List.of("a", "b", "c")) {
-            until(contender, Rpc.NODE_PUBLISH, warm.size(), () -> warm.forEach(id -> contender.attach.accept(id, name)));
+            until(
+                    contender,
+                    Rpc.NODE_PUBLISH,
+                    warm.size(),
+                    () -> warm.forEach(id -> contender.attach.accept(id, name)));
             warm.forEach(id -> contender.awaitInUse.accept(id, name));
-            until(contender, Rpc.CONTROLLER_UNPUBLISH, warm.size(), () -> warm.forEach(id -> contender.detach.accept(id, name)));
+            until(
+                    contender,
+                    Rpc.CONTROLLER_UNPUBLISH,
+                    warm.size(),
+                    () -> warm.forEach(id -> contender.detach.accept(id, name)));
         }
         for (int i = 0; i < bench.scaled(21); i++) {
             String name = "a" + i;
@@ -121,7 +154,11 @@ final class NomadSection implements Section {
     private static double atOnce(Contender contender, String stem, int count) {
         List<String> ids = IntStream.range(0, count).mapToObj(i -> stem + i).toList();
         ids.forEach(contender.register);
-        double millis = until(contender, Rpc.NODE_PUBLISH, count, () -> BenchCluster.inParallel(count, ids, id -> contender.attach.accept(id, "a")));
+        double millis = until(
+                contender,
+                Rpc.NODE_PUBLISH,
+                count,
+                () -> BenchCluster.inParallel(count, ids, id -> contender.attach.accept(id, "a")));
         ids.forEach(id -> contender.awaitInUse.accept(id, "a"));
         return millis;
     }
@@ -130,9 +167,16 @@ final class NomadSection implements Section {
     private static double until(Contender contender, Rpc last, int count, Runnable request) {
         Instant began = Instant.now();
         request.run();
-        List<Instant> ends = Await.that(count + " of " + last).until(
-                () -> contender.driver.calls().stream().filter(call -> call.rpc() == last && call.succeeded() && call.arrivedAt().isAfter(began)).map(ReceivedCall::endedAt).sorted().toList(),
-                found -> found.size() >= count);
+        List<Instant> ends = Await.that(count + " of " + last)
+                .until(
+                        () -> contender.driver.calls().stream()
+                                .filter(call -> call.rpc() == last
+                                        && call.succeeded()
+                                        && call.arrivedAt().isAfter(began))
+                                .map(ReceivedCall::endedAt)
+                                .sorted()
+                                .toList(),
+                        found -> found.size() >= count);
         return Duration.between(began, ends.get(count - 1)).toNanos() / 1e6;
     }
 }

@@ -26,8 +26,8 @@ final class Timings {
     }
 
     void add(double taken) {
- millis.add(taken);
- }
+        millis.add(taken);
+    }
 
     double median() {
         return percentile(50);

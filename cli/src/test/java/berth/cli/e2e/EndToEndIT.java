@@ -145,8 +145,8 @@ class EndToEndIT {
     @Execution(ExecutionMode.CONCURRENT)
     class Load extends LoadScenarios {}
 
-@Nested
-@Order(1)
-@Execution(ExecutionMode.CONCURRENT)
-class Upkeep extends UpkeepScenarios {}
+    @Nested
+    @Order(1)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Upkeep extends UpkeepScenarios {}
 }

@@ -1,21 +1,22 @@
 package berth.cli.e2e;
 
-import berth.testkit.stack.Await;
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.testkit.driver.StrictDriver;
 import berth.testkit.os.Daemon;
 import berth.testkit.rpc.DriverFeature;
 import berth.testkit.rpc.Fault;
-import java.util.stream.IntStream;
-import java.util.List;
+import berth.testkit.rpc.Rpc;
+import berth.testkit.stack.Await;
 import berth.testkit.stack.RawResponse;
 import berth.testkit.stack.RawRestClient;
-import berth.testkit.rpc.Rpc;
 import berth.testkit.stack.Stack;
-import berth.testkit.driver.StrictDriver;
-import org.junit.jupiter.api.Test;
 import berth.testkit.stack.TestCluster;
 import berth.testkit.stack.TestVolume;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Crowds, Temporal's limits, and state that only a history has. */
 abstract class LoadScenarios extends Scenarios {
@@ -24,17 +25,30 @@ abstract class LoadScenarios extends Scenarios {
         TestVolume db = created(TestVolume.mode("single-node-writer"));
         String owner = unique("o".repeat(100));
         List<CompletableFuture<RawResponse>> answers = IntStream.range(0, 90)
-                .mapToObj(i -> api().begin("PUT", db.route("a".repeat(120) + i) + TestVolume.NO_WAIT, "{'node':'n1','queue':true,'owner':'" + owner + "'}"))
+                .mapToObj(i -> api().begin(
+                                "PUT",
+                                db.route("a".repeat(120) + i) + TestVolume.NO_WAIT,
+                                "{'node':'n1','queue':true,'owner':'" + owner + "'}"))
                 .toList();
         answers.forEach(answer -> answer.join().expect(200, 202));
         assertThat(api().get(db.route()).list("attachments")).hasSize(90);
         String id = "volume/main/" + db.id();
-        Await.that("a memo with no state").until(() -> stack().temporal().json("workflow", "describe", "--workflow-id=" + id).at("/workflowExecutionInfo/memo").toString().length() < 500);
+        Await.that("a memo with no state")
+                .until(() -> stack().temporal()
+                                .json("workflow", "describe", "--workflow-id=" + id)
+                                .at("/workflowExecutionInfo/memo")
+                                .toString()
+                                .length()
+                        < 500);
 
         db.beginAttach("last", "n2", "'queue':true", "'owner':'" + owner + "'");
         stack().temporal().terminate(id);
-        assertThat(api().post(db.route() + "/recover").expect(200).list("attachments")).hasSize(91);
-        api().await("/attachments?owner=" + owner, "all to be listed", list -> list.list("items").size() == 91);
+        assertThat(api().post(db.route() + "/recover").expect(200).list("attachments"))
+                .hasSize(91);
+        api().await(
+                        "/attachments?owner=" + owner,
+                        "all to be listed",
+                        list -> list.list("items").size() == 91);
 
         api().delete("/owners/" + owner + TestVolume.UNTIL_DONE).expect(200);
         assertThat(api().get(db.route()).list("attachments")).isEmpty();
@@ -48,7 +62,10 @@ abstract class LoadScenarios extends Scenarios {
         db.beginAttach("app", "n1");
 
         assertThat(api().get(db.route("app")).expect(200).text("step")).isEqualTo("ControllerPublishVolume");
-        api().await("/attachments?state=attaching&limit=1000", "the list to catch up", list -> list.each("volume").contains(db.id()));
+        api().await(
+                        "/attachments?state=attaching&limit=1000",
+                        "the list to catch up",
+                        list -> list.each("volume").contains(db.id()));
         hang.lift();
         db.awaitAttached("app");
     }
@@ -65,13 +82,22 @@ abstract class LoadScenarios extends Scenarios {
                 TestVolume db = new TestVolume(api.retrying(), disk, "db").register();
                 cluster.startNode("n1", List.of(disk));
 
-                assertThat(api.await("/nodes/n1", "the limit", node -> node.text("reason").contains("frontend.namespaceCount")).text("state")).isEqualTo("unreachable");
+                assertThat(api.await(
+                                        "/nodes/n1",
+                                        "the limit",
+                                        node -> node.text("reason").contains("frontend.namespaceCount"))
+                                .text("state"))
+                        .isEqualTo("unreachable");
                 Daemon doctor = stack.start("doctor", List.of("doctor", "--temporal=" + stack.temporalAddress()));
                 assertThat(doctor.awaitExit(Await.LIMIT)).isEqualTo(1);
                 assertThat(doctor.output()).contains("FAIL  Long polls", "frontend.namespaceCount");
 
                 worker.kill();
-                Await.that("the true cause").untilAsserted(() -> assertThat(api.put(db.route("app"), "{'node':'n1'}").expect(503).text("detail")).contains("No cluster worker runs in cluster full"));
+                Await.that("the true cause")
+                        .untilAsserted(() -> assertThat(api.put(db.route("app"), "{'node':'n1'}")
+                                        .expect(503)
+                                        .text("detail"))
+                                .contains("No cluster worker runs in cluster full"));
             });
         }
     }

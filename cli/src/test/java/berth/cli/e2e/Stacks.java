@@ -1,11 +1,10 @@
 package berth.cli.e2e;
 
-import java.util.List;
-
 import berth.cli.recording.HistoryFiles;
 import berth.cli.temporal.TemporalBinary;
 import berth.testkit.stack.Stack;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * Starts stacks of this checkout, or of the build whose launcher {@code -Dberth.launcher} names. With
@@ -28,7 +27,10 @@ public final class Stacks {
 
     public static Stack start(List<String> temporalSettings, boolean distant, String... apiFlags) {
         Path root = Path.of(System.getProperty("berth.root"));
-        Stack stack = Stack.start(root.resolve(System.getProperty("berth.launcher", "berth")), new Stack.Temporal(TemporalBinary.find(), temporalSettings, distant), apiFlags);
+        Stack stack = Stack.start(
+                root.resolve(System.getProperty("berth.launcher", "berth")),
+                new Stack.Temporal(TemporalBinary.find(), temporalSettings, distant),
+                apiFlags);
         String recording = System.getProperty("berth.record");
         if (recording != null) {
             stack.onClose(temporal -> HistoryFiles.saveEveryRun(

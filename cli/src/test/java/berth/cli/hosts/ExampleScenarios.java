@@ -28,13 +28,15 @@ abstract class ExampleScenarios extends HostsStackScenarios {
     }
 
     @Test
-void postgresGetsADroppedTableBackFromAScheduledSnapshot() {
- need(PostgresExample.installed(), "PostgreSQL");
+    void postgresGetsADroppedTableBackFromAScheduledSnapshot() {
+        need(PostgresExample.installed(), "PostgreSQL");
 
- assertThat(example("postgres-revert.sh")).containsPattern("(?s)Before: 1000 rows, checksum (\\w{32}).*Tables left: 0.*After: 1000 rows, checksum \\1");
-}
+        assertThat(example("postgres-revert.sh"))
+                .containsPattern(
+                        "(?s)Before: 1000 rows, checksum (\\w{32}).*Tables left: 0.*After: 1000 rows, checksum \\1");
+    }
 
-@Test
+    @Test
     void theCurlScriptHandsAVolumeOver() {
         List.of("curl", "jq").forEach(ProjectFolder::tool);
 

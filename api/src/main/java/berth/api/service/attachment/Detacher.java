@@ -70,9 +70,8 @@ final class Detacher {
                     return tryUpdate(change, workflowId, request)
                             .map(result -> result.thenCompose(known -> known.map(
                                             detaching -> await(change, workflowId, detaching))
-                                    .orElseGet(() -> sender.background(
-                                                    () -> readAndAwait(change, workflowId, request, true))
-                                            .thenCompose(wait -> wait))))
+                                    .orElseGet(() -> sender.beginInBackground(
+                                            () -> readAndAwait(change, workflowId, request, true)))))
                             .orElseGet(() -> readAndAwait(
                                     change,
                                     workflowId,

@@ -1,8 +1,5 @@
 package berth.api.service.backup;
 
-import berth.workflows.schedule.rules.ScheduleState;
-import berth.workflows.schedule.ScheduleWorkflow;
-
 import berth.api.service.lookup.EntityLookup;
 import berth.model.id.ClusterId;
 import berth.model.id.Id;
@@ -21,6 +18,8 @@ import berth.workflows.ledger.SavedPlugin;
 import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.Payloads;
+import berth.workflows.schedule.ScheduleWorkflow;
+import berth.workflows.schedule.rules.ScheduleState;
 import berth.workflows.snapshot.SnapshotWorkflow;
 import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.snapshot.rules.SnapshotView;
@@ -39,8 +38,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a cluster's plugin settings, classes, volumes, snapshots and schedules, a page at a time. A list gives only IDs, and each is read directly. */
 public final class BackupReader {
-    private static final List<String> TYPES =
-            List.of(PluginWorkflow.TYPE, ClassWorkflow.TYPE, VolumeWorkflow.TYPE, SnapshotWorkflow.TYPE, ScheduleWorkflow.TYPE);
+    private static final List<String> TYPES = List.of(
+            PluginWorkflow.TYPE, ClassWorkflow.TYPE, VolumeWorkflow.TYPE, SnapshotWorkflow.TYPE, ScheduleWorkflow.TYPE);
     private static final Pattern TOKEN = Pattern.compile("([0-4])\\.(.*)");
     private static final int READS_AT_ONCE = 8;
 
@@ -87,8 +86,11 @@ public final class BackupReader {
                 entities.living(workflowId, ClassState.class)
                         .flatMap(found -> found.state().saved())
                         .map(found -> saved(BackupRecordJson.CLASS, found.name(), found));
-            case ScheduleWorkflow.TYPE -> entities.living(workflowId, ScheduleState.class).flatMap(found -> found.state().saved()).map(found -> saved(BackupRecordJson.SCHEDULE, found.name(), found));
-case VolumeWorkflow.TYPE -> volume(workflowId);
+            case ScheduleWorkflow.TYPE ->
+                entities.living(workflowId, ScheduleState.class)
+                        .flatMap(found -> found.state().saved())
+                        .map(found -> saved(BackupRecordJson.SCHEDULE, found.name(), found));
+            case VolumeWorkflow.TYPE -> volume(workflowId);
             default -> snapshot(workflowId);
         };
     }

@@ -1,11 +1,5 @@
 package berth.api.service.backup;
 
-import berth.workflows.ledger.SavedSchedule;
-import berth.api.service.schedule.ScheduleOperations;
-import berth.workflows.schedule.rules.ScheduleState;
-
-import berth.workflows.snapshot.rules.SnapshotRequest;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,6 +8,7 @@ import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
 import berth.api.service.cluster.PluginOperations;
 import berth.api.service.lookup.EntityLookup;
+import berth.api.service.schedule.ScheduleOperations;
 import berth.api.service.volume.ClassOperations;
 import berth.io.SecretKeys;
 import berth.model.id.Id;
@@ -36,12 +31,15 @@ import berth.workflows.freeze.rules.FreezeState;
 import berth.workflows.info.ClusterContext;
 import berth.workflows.ledger.SavedClass;
 import berth.workflows.ledger.SavedPlugin;
+import berth.workflows.ledger.SavedSchedule;
 import berth.workflows.ledger.SavedSnapshot;
 import berth.workflows.ledger.SavedVolume;
 import berth.workflows.message.Stamp;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.protocol.Payloads;
+import berth.workflows.schedule.rules.ScheduleState;
 import berth.workflows.snapshot.SnapshotWorkflow;
+import berth.workflows.snapshot.rules.SnapshotRequest;
 import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.volume.request.AdoptRequest;
 import berth.workflows.volume.state.NodeInputs;
@@ -69,7 +67,7 @@ public final class BackupRestorer {
     private final SecretKeys keys;
     private final PluginOperations plugins;
     private final ClassOperations classes;
-private final ScheduleOperations schedules;
+    private final ScheduleOperations schedules;
 
     /** {@code add} is present if the record is missing. */
     private record Plan(
@@ -81,8 +79,9 @@ private final ScheduleOperations schedules;
             ChangeSender sender,
             SecretKeys keys,
             PluginOperations plugins,
-            ClassOperations classes, ScheduleOperations schedules) {
-this.schedules = schedules;
+            ClassOperations classes,
+            ScheduleOperations schedules) {
+        this.schedules = schedules;
         this.plugins = plugins;
         this.classes = classes;
         this.entities = entities;
@@ -136,7 +135,7 @@ this.schedules = schedules;
             case BackupRecordJson.VOLUME -> volume(change, read(record, SavedVolume.class));
             case BackupRecordJson.SNAPSHOT -> snapshot(change, read(record, SavedSnapshot.class));
             case BackupRecordJson.SCHEDULE -> schedule(change, read(record, SavedSchedule.class));
-case BackupRecordJson.SKIPPED ->
+            case BackupRecordJson.SKIPPED ->
                 new Plan(
                         new RestoredJson.Outcome(
                                 record.kind(), String.valueOf(record.name()), record.kind(), record.reason()),
@@ -181,12 +180,19 @@ case BackupRecordJson.SKIPPED ->
     }
 
     private Plan schedule(ChangeContext change, SavedSchedule saved) {
- return entities.living(WorkflowIds.schedule(change.cluster(), saved.name()), ScheduleState.class).flatMap(found -> found.state().saved())
-  .map(existing -> kept(BackupRecordJson.SCHEDULE, saved.name(), existing.equals(saved) ? null : "It has other values."))
-  .orElseGet(() -> added(BackupRecordJson.SCHEDULE, saved.name(), () -> schedules.define(change.cluster(), saved.name(), saved.spec(), stampNow(change))));
-}
+        return entities.living(WorkflowIds.schedule(change.cluster(), saved.name()), ScheduleState.class)
+                .flatMap(found -> found.state().saved())
+                .map(existing -> kept(
+                        BackupRecordJson.SCHEDULE,
+                        saved.name(),
+                        existing.equals(saved) ? null : "It has other values."))
+                .orElseGet(() -> added(
+                        BackupRecordJson.SCHEDULE,
+                        saved.name(),
+                        () -> schedules.define(change.cluster(), saved.name(), saved.spec(), stampNow(change))));
+    }
 
-/** A restore may take longer than a request's stamp lasts. */
+    /** A restore may take longer than a request's stamp lasts. */
     private static Stamp stampNow(ChangeContext change) {
         return new Stamp(change.stamp().by(), Instant.now());
     }
@@ -272,7 +278,7 @@ case BackupRecordJson.SKIPPED ->
         fields.put("secrets", volume -> volume.spec().credentials());
         fields.put("ownership", volume -> Optional.ofNullable(volume.spec().ownership()));
         fields.put("labels", volume -> volume.spec().labels());
-fields.put("autoGrow", volume -> Optional.ofNullable(volume.spec().autoGrow()));
+        fields.put("autoGrow", volume -> Optional.ofNullable(volume.spec().autoGrow()));
         fields.put("protected", SavedVolume::isProtected);
         fields.values().removeIf(field -> field.apply(saved).equals(field.apply(present)));
         return fields.isEmpty() ? null : "It has other values of: " + String.join(", ", fields.keySet()) + ".";

@@ -1,7 +1,5 @@
 package berth.api.service.change;
 
-import berth.temporal.UpdateSender;
-
 import berth.model.id.ClusterId;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
@@ -9,6 +7,7 @@ import berth.temporal.EntityClient;
 import berth.temporal.NoAnswer;
 import berth.temporal.TemporalCalls;
 import berth.temporal.Threads;
+import berth.temporal.UpdateSender;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
@@ -68,6 +67,11 @@ public final class ChangeSender implements UpdateSender {
         return CompletableFuture.supplyAsync(work, threads);
     }
 
+    /** For work that blocks, and then returns a wait. */
+    public <T> CompletableFuture<T> beginInBackground(Supplier<CompletableFuture<T>> work) {
+        return CompletableFuture.completedFuture(work).thenComposeAsync(Supplier::get, threads);
+    }
+
     /** Sends an Update once its workflow has room for one. Empty if the workflow is not running. */
     public <R> Optional<R> update(String workflowId, Supplier<R> update) {
         return TemporalCalls.ifFound(() -> {
@@ -84,15 +88,13 @@ public final class ChangeSender implements UpdateSender {
     }
 
     @Override
- public boolean command(String workflowId, Runnable update) {
+    public boolean command(String workflowId, Runnable update) {
         return update(workflowId, () -> {
                     update.run();
                     return true;
                 })
                 .isPresent();
     }
-
-
 
     private <T> T inTurn(ChangeContext change, ChangeTarget target, ChangeQueue.Turn turn, Supplier<T> send) {
         boolean gotThrough = true;

@@ -1,7 +1,5 @@
 package berth.api.service.cluster;
 
-import berth.temporal.SharedReads;
-
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
@@ -14,6 +12,7 @@ import berth.model.report.AuditReport;
 import berth.model.secret.Credentials;
 import berth.model.secret.Sealed;
 import berth.temporal.EntityClient;
+import berth.temporal.SharedReads;
 import berth.temporal.StoredEntity;
 import berth.temporal.TemporalCalls;
 import berth.workflows.cluster.ClusterWorkflow;
@@ -51,7 +50,7 @@ public final class ClusterOperations {
     private final EntityLookup lookup;
     private final ChangeSender sender;
     private final SecretKeys keys;
- private final SharedReads shared = new SharedReads();
+    private final SharedReads shared = new SharedReads();
 
     public ClusterOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, SecretKeys keys) {
         this.entities = entities;
@@ -61,11 +60,18 @@ public final class ClusterOperations {
     }
 
     /** Those in which a cluster worker has ever started, by name. */
-    public List<ClusterId> list() { return shared.read("clusters", () -> entities
-                .all("WorkflowType = '" + ClusterWorkflow.TYPE + "' AND " + Attributes.RUNNING, ClusterState.class)
-                .stream()
-                .map(found -> found.state().cluster())
-                .distinct().sorted().toList());
+    public List<ClusterId> list() {
+        return shared.read(
+                "clusters",
+                () -> entities
+                        .all(
+                                "WorkflowType = '" + ClusterWorkflow.TYPE + "' AND " + Attributes.RUNNING,
+                                ClusterState.class)
+                        .stream()
+                        .map(found -> found.state().cluster())
+                        .distinct()
+                        .sorted()
+                        .toList());
     }
 
     /** Retries all that is stuck, and compares with the storage. */

@@ -1,7 +1,5 @@
 package berth.api.service.cluster;
 
-import berth.temporal.UpdateSender;
-
 import static java.util.Objects.requireNonNull;
 
 import berth.api.service.change.ChangeContext;
@@ -21,6 +19,7 @@ import berth.temporal.LostWorkflows;
 import berth.temporal.Page;
 import berth.temporal.StoredEntity;
 import berth.temporal.TemporalCalls;
+import berth.temporal.UpdateSender;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.node.NodeWorkflow;

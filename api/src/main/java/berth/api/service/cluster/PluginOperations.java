@@ -1,10 +1,5 @@
 package berth.api.service.cluster;
 
-import berth.model.secret.Credentials;
-import berth.model.report.ForeignSnapshot;
-
-import berth.temporal.UpdateSender;
-
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
@@ -16,13 +11,16 @@ import berth.model.csi.Segments;
 import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
 import berth.model.problem.ProblemCode;
+import berth.model.report.ForeignSnapshot;
 import berth.model.report.ForeignVolume;
 import berth.model.report.StorageCapacity;
+import berth.model.secret.Credentials;
 import berth.model.spec.PluginSettings;
 import berth.temporal.EntityClient;
 import berth.temporal.Liveness;
 import berth.temporal.Page;
 import berth.temporal.TemporalCalls;
+import berth.temporal.UpdateSender;
 import berth.workflows.activity.PluginRef;
 import berth.workflows.activity.StorageActivities;
 import berth.workflows.inquiry.Inquiries;
@@ -131,13 +129,22 @@ public final class PluginOperations {
     }
 
     /** The same for snapshots. */
-public Page<ForeignSnapshot> foreignSnapshots(ClusterId cluster, PluginName name, Credentials credentials, int limit, @Nullable String after) {
- PluginRef subject = subject(namedInPath(cluster, name), Feature.LIST_SNAPSHOTS, "list its snapshots");
- List<ForeignSnapshot> found = lookup.inquire(Inquiries.Snapshots.class, subject, foreign -> foreign.ask(new StorageActivities.SnapshotQuestion(subject, credentials, null, limit + 1, after)));
- return found.size() <= limit ? new Page<>(found, null) : new Page<>(found.subList(0, limit), found.get(limit - 1).externalId().value());
-}
+    public Page<ForeignSnapshot> foreignSnapshots(
+            ClusterId cluster, PluginName name, Credentials credentials, int limit, @Nullable String after) {
+        PluginRef subject = subject(namedInPath(cluster, name), Feature.LIST_SNAPSHOTS, "list its snapshots");
+        List<ForeignSnapshot> found = lookup.inquire(
+                Inquiries.Snapshots.class,
+                subject,
+                foreign -> foreign.ask(
+                        new StorageActivities.SnapshotQuestion(subject, credentials, null, limit + 1, after)));
+        return found.size() <= limit
+                ? new Page<>(found, null)
+                : new Page<>(
+                        found.subList(0, limit),
+                        found.get(limit - 1).externalId().value());
+    }
 
-private PluginRef subject(PluginState plugin, Feature needed, String purpose) {
+    private PluginRef subject(PluginState plugin, Feature needed, String purpose) {
         plugin.info().require(needed, plugin.name(), purpose);
         if (plugin.info().settingsOrDefaults().nodeLocal()) {
             throw ProblemCode.MISSING_CAPABILITY.refusal(

@@ -1,7 +1,5 @@
 package berth.api.service.volume;
 
-import berth.temporal.UpdateSender;
-
 import static java.util.Objects.requireNonNull;
 
 import berth.api.service.change.ChangeContext;
@@ -16,6 +14,7 @@ import berth.model.problem.ProblemCode;
 import berth.model.spec.VolumeFields;
 import berth.temporal.EntityClient;
 import berth.temporal.Page;
+import berth.temporal.UpdateSender;
 import berth.workflows.ledger.SavedClass;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.protocol.Attributes;

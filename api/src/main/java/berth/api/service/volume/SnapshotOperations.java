@@ -1,20 +1,5 @@
 package berth.api.service.volume;
 
-import berth.model.secret.Credentials;
-import berth.model.id.ExternalSnapshotId;
-import berth.temporal.FilteredList;
-import berth.model.id.NodeId;
-import java.util.Objects;
-import berth.model.id.PluginName;
-import java.util.function.Predicate;
-import berth.model.id.ScheduleName;
-import berth.temporal.SnapshotStarter;
-
-import berth.temporal.CopyGuard;
-import berth.temporal.UpdateSender;
-
-import static java.util.Objects.requireNonNull;
-
 import berth.api.service.change.ChangeContext;
 import berth.api.service.change.ChangeResult;
 import berth.api.service.change.ChangeSender;
@@ -22,34 +7,38 @@ import berth.api.service.change.ChangeTarget;
 import berth.api.service.change.WorkflowWaiter;
 import berth.api.service.lookup.EntityLookup;
 import berth.model.id.ClusterId;
+import berth.model.id.ExternalSnapshotId;
+import berth.model.id.NodeId;
+import berth.model.id.PluginName;
+import berth.model.id.ScheduleName;
 import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
+import berth.model.secret.Credentials;
+import berth.temporal.CopyGuard;
 import berth.temporal.EntityClient;
+import berth.temporal.FilteredList;
 import berth.temporal.Page;
+import berth.temporal.SnapshotStarter;
 import berth.temporal.StoredEntity;
 import berth.temporal.TemporalCalls;
+import berth.temporal.UpdateSender;
 import berth.workflows.entity.Phase;
-import berth.workflows.info.ClusterContext;
-import berth.workflows.message.Dependant;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.protocol.Attributes;
-import berth.workflows.protocol.Start;
 import berth.workflows.snapshot.SnapshotWorkflow;
 import berth.workflows.snapshot.rules.SnapshotRequest;
 import berth.workflows.snapshot.rules.SnapshotState;
 import berth.workflows.snapshot.rules.SnapshotView;
 import berth.workflows.volume.state.VolumeState;
-import io.temporal.client.WithStartWorkflowOperation;
-import io.temporal.client.WorkflowClient;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Snapshots: taken, read and deleted. */
@@ -61,13 +50,17 @@ public final class SnapshotOperations {
     private final CopyGuard copies;
 
     /** What a PUT asks for. */
-public sealed interface Wanted {}
+    public sealed interface Wanted {}
 
-public record Taken(VolumeId volume, Map<String, String> parameters) implements Wanted {}
+    public record Taken(VolumeId volume, Map<String, String> parameters) implements Wanted {}
 
-public record Registered(PluginName plugin, ExternalSnapshotId externalId, @Nullable NodeId node, Credentials credentials) implements Wanted {}
+    public record Registered(
+            PluginName plugin,
+            ExternalSnapshotId externalId,
+            @Nullable NodeId node,
+            Credentials credentials) implements Wanted {}
 
-public SnapshotOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter) {
+    public SnapshotOperations(EntityClient entities, EntityLookup lookup, ChangeSender sender, WorkflowWaiter waiter) {
         this.entities = entities;
         this.lookup = lookup;
         this.sender = sender;
@@ -87,28 +80,50 @@ public SnapshotOperations(EntityClient entities, EntityLookup lookup, ChangeSend
                                 cluster, name)));
     }
 
-public Page<SnapshotView> list(ClusterId cluster, @Nullable VolumeId volume, @Nullable ScheduleName schedule, int limit, @Nullable String after) {
- String query = Attributes.living(SnapshotWorkflow.TYPE, cluster);
- Predicate<SnapshotState> filter = snapshot -> (volume == null || volume.equals(snapshot.request().volume())) && (schedule == null || Optional.ofNullable(snapshot.request().scheduled()).filter(origin -> origin.schedule().equals(schedule)).isPresent());
- return (volume == null && schedule == null ? entities.list(query, SnapshotState.class, limit, after) : new FilteredList<>(entities, query, SnapshotState.class, filter).page(limit, after))
-  .map(page -> page.stream().flatMap(each -> find(Optional.of(each)).stream()).sorted(Comparator.comparing(SnapshotView::name)).toList());
-}
+    public Page<SnapshotView> list(
+            ClusterId cluster,
+            @Nullable VolumeId volume,
+            @Nullable ScheduleName schedule,
+            int limit,
+            @Nullable String after) {
+        String query = Attributes.living(SnapshotWorkflow.TYPE, cluster);
+        Predicate<SnapshotState> filter =
+                snapshot -> (volume == null || volume.equals(snapshot.request().volume()))
+                        && (schedule == null
+                                || Optional.ofNullable(snapshot.request().scheduled())
+                                        .filter(origin -> origin.schedule().equals(schedule))
+                                        .isPresent());
+        return (volume == null && schedule == null
+                        ? entities.list(query, SnapshotState.class, limit, after)
+                        : new FilteredList<>(entities, query, SnapshotState.class, filter).page(limit, after))
+                .map(page -> page.stream()
+                        .flatMap(each -> find(Optional.of(each)).stream())
+                        .sorted(Comparator.comparing(SnapshotView::name))
+                        .toList());
+    }
 
-    public CompletableFuture<ChangeResult<SnapshotView>> put(
-            ChangeContext change, SnapshotName name, Wanted wanted) {
-String workflowId = WorkflowIds.snapshot(change.cluster(), name);
+    public CompletableFuture<ChangeResult<SnapshotView>> put(ChangeContext change, SnapshotName name, Wanted wanted) {
+        String workflowId = WorkflowIds.snapshot(change.cluster(), name);
         return sender.submit(change, ChangeTarget.of(workflowId), () -> {
             Optional<SnapshotState> existing = resume(workflowId);
             if (existing.isEmpty()) {
- // The run that a later DELETE ended cannot refuse this request itself.
- entities.read(workflowId, SnapshotState.class).ifPresent(last -> last.state().requireNotOvertaken(change.stamp()));
-}
-if (wanted instanceof Taken taken) {
- existing.ifPresentOrElse(found -> found.checkRepeat(taken.volume, taken.parameters, null), () -> take(change, name, taken));
-} else if (wanted instanceof Registered registered) {
- existing.ifPresentOrElse(found -> found.checkRepeat(null, Map.of(), found.request().plugin().equals(registered.plugin) ? registered.externalId : null), () -> register(change, name, registered));
-}
-return waiter.until(workflowId, SnapshotState.class, change.waitLeft(), read -> {
+                // The run that a later DELETE ended cannot refuse this request itself.
+                entities.read(workflowId, SnapshotState.class)
+                        .ifPresent(last -> last.state().requireNotOvertaken(change.stamp()));
+            }
+            if (wanted instanceof Taken taken) {
+                existing.ifPresentOrElse(
+                        found -> found.checkRepeat(taken.volume, taken.parameters, null),
+                        () -> take(change, name, taken));
+            } else if (wanted instanceof Registered registered) {
+                existing.ifPresentOrElse(
+                        found -> found.checkRepeat(
+                                null,
+                                Map.of(),
+                                found.request().plugin().equals(registered.plugin) ? registered.externalId : null),
+                        () -> register(change, name, registered));
+            }
+            return waiter.until(workflowId, SnapshotState.class, change.waitLeft(), read -> {
                 SnapshotView view = find(read)
                         .orElseThrow(() -> read.flatMap(ended -> ended.state().refusal())
                                 .map(Refusal::new)
@@ -146,7 +161,8 @@ return waiter.until(workflowId, SnapshotState.class, change.waitLeft(), read -> 
             }
             if (!sender.command(
                     workflowId,
-                    () -> entities.running(SnapshotWorkflow.class, workflowId).delete(force, change.stamp(), destroy))) {
+                    () -> entities.running(SnapshotWorkflow.class, workflowId)
+                            .delete(force, change.stamp(), destroy))) {
                 throw UpdateSender.stale(workflowId);
             }
             return waiter.until(workflowId, SnapshotState.class, change.waitLeft(), read -> {
@@ -177,7 +193,8 @@ return waiter.until(workflowId, SnapshotState.class, change.waitLeft(), read -> 
                             !info.settingsOrDefaults().equals(snapshot.state().pluginSettings()))
                     .ifPresent(info -> TemporalCalls.ifRunning(() ->
                             entities.running(SnapshotWorkflow.class, workflowId).controllerChanged(info)));
-            Optional.ofNullable(request.volume()).flatMap(id -> entities.living(WorkflowIds.volume(request.cluster(), id), VolumeState.class))
+            Optional.ofNullable(request.volume())
+                    .flatMap(id -> entities.living(WorkflowIds.volume(request.cluster(), id), VolumeState.class))
                     .map(StoredEntity::state)
                     .filter(volume -> volume.plugin().equals(request.plugin())
                             && !volume.spec()
@@ -192,14 +209,22 @@ return waiter.until(workflowId, SnapshotState.class, change.waitLeft(), read -> 
         return found.map(StoredEntity::state);
     }
 
-private void take(ChangeContext change, SnapshotName name, Taken taken) {
- VolumeState source = new SourceResolver(entities, change.cluster()).volume(taken.volume, "volume").state();
- new SnapshotStarter(entities, sender).take(name, source, taken.parameters, lookup.clusterContext(change.cluster(), source.plugin()), change.stamp(), null);
-}
+    private void take(ChangeContext change, SnapshotName name, Taken taken) {
+        VolumeState source = new SourceResolver(entities, change.cluster())
+                .volume(taken.volume, "volume")
+                .state();
+        new SnapshotStarter(entities, sender)
+                .take(
+                        name,
+                        source,
+                        taken.parameters,
+                        lookup.clusterContext(change.cluster(), source.plugin()),
+                        change.stamp(),
+                        null);
+    }
 
-private void register(ChangeContext change, SnapshotName name, Registered registered) {
- new SnapshotStarter(entities, sender).define(new SnapshotRegistration(entities, lookup).request(change, name, registered));
-}
-
-
+    private void register(ChangeContext change, SnapshotName name, Registered registered) {
+        new SnapshotStarter(entities, sender)
+                .define(new SnapshotRegistration(entities, lookup).request(change, name, registered));
+    }
 }

@@ -17,15 +17,19 @@ import berth.workflows.info.ClusterContext;
 import berth.workflows.ledger.SavedSnapshot;
 import berth.workflows.ledger.Scheduled;
 import berth.workflows.message.Stamp;
-import berth.workflows.step.Reply;
+import berth.workflows.step.Reply.Snapshotted;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A PUT of a snapshot, with all that it needs of its volume, which it outlives. {@code home} is a node-local volume's node. One that is registered has no volume and no source.
+/**
+ * A PUT of a snapshot, with all that it needs of its volume, which it outlives. One that is registered has no volume and
+ * no source.
  *
- * @param existing what is known of one that is registered or restored, and so needs no call */
+ * @param home a node-local volume's node
+ * @param existing what is known of one that is registered or restored, and so needs no call
+ */
 public record SnapshotRequest(
         ClusterId cluster,
         SnapshotName name,
@@ -39,7 +43,7 @@ public record SnapshotRequest(
         @JsonProperty("surroundings") ClusterContext context,
         Stamp stamp,
         @Nullable Scheduled scheduled,
-        Reply.@Nullable Snapshotted existing) {
+        @Nullable Snapshotted existing) {
     public SnapshotRequest {
         parameters = Ordered.copy(parameters);
     }
@@ -59,7 +63,7 @@ public record SnapshotRequest(
                 context,
                 stamp,
                 saved.scheduled(),
-                new Reply.Snapshotted(saved.externalId(), saved.sizeBytes(), saved.createdAt(), true, saved.inGroup()));
+                new Snapshotted(saved.externalId(), saved.sizeBytes(), saved.createdAt(), true, saved.inGroup()));
     }
 
     public boolean registered() {
@@ -71,7 +75,7 @@ public record SnapshotRequest(
         return requireNonNullElseGet(volume, () -> new VolumeId(name.value()));
     }
 
-    SavedSnapshot saved(Reply.Snapshotted made, Credentials current) {
+    SavedSnapshot saved(Snapshotted made, Credentials current) {
         return new SavedSnapshot(
                 name,
                 uid,
