@@ -223,17 +223,33 @@
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dberth.fork=${surefire.forkNumber}</argLine>
           <systemPropertyVariables>
             <berth.root>${maven.multiModuleProjectDirectory}</berth.root>
           </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>
+            <!-- These mostly wait. The order starts the longest of them early. -->
+            <id>two-at-a-time</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <excludedGroups>alone</excludedGroups>
+              <forkCount>2</forkCount>
+              <runOrder>reversealphabetical</runOrder>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <groups>alone</groups>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -1,5 +1,6 @@
 package berth.temporal;
 
+import berth.model.problem.Problem;
 import berth.model.problem.ProblemCode;
 import berth.model.problem.Refusal;
 import berth.workflows.protocol.RefusalFailures;
@@ -45,6 +46,7 @@ public final class TemporalCalls {
                 return Optional.of(call.get());
             } catch (RuntimeException e) {
                 if (e instanceof WorkflowNotFoundException
+                        || e instanceof NotFound
                         || Status.fromThrowable(e).getCode() == Status.Code.NOT_FOUND) {
                     return Optional.empty();
                 }
@@ -101,6 +103,7 @@ public final class TemporalCalls {
     private static Refusal unavailable(Status status, RuntimeException thrown) {
         return switch (status.getCode()) {
             case DEADLINE_EXCEEDED, CANCELLED -> new NoAnswer();
+            case NOT_FOUND -> new NotFound(status);
             case RESOURCE_EXHAUSTED -> ProblemCode.UNAVAILABLE.refusal("%s", TemporalLimits.explain(status));
             case UNAVAILABLE ->
                 ProblemCode.UNAVAILABLE.refusal(
@@ -115,5 +118,12 @@ public final class TemporalCalls {
                                 Objects.requireNonNullElse(thrown.getCause(), thrown)
                                         .getMessage()));
         };
+    }
+
+    /** Lets {@link #ifFound} see through a nested call. */
+    private static final class NotFound extends Refusal {
+        NotFound(Status status) {
+            super(new Problem(ProblemCode.UNAVAILABLE, "Temporal answered NOT_FOUND: " + status.getDescription()));
+        }
     }
 }

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.ClassOrderer;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestClassOrder;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  * berth as its users meet it: real processes, a real Temporal server and a driver that judges every call. The groups
  * run side by side on a {@link SharedStack}, the slowest first. One group: {@code -Dit.test='EndToEndIT$Fencing'}.
  */
+@Tag("alone")
 @TestClassOrder(ClassOrderer.OrderAnnotation.class)
 class EndToEndIT {
     @BeforeAll

@@ -15,6 +15,9 @@ import io.grpc.Status;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -244,9 +247,11 @@ abstract class UpkeepScenarios extends Scenarios {
     }
 
     private static List<Instant> takenAfter(Instant time, RawResponse snapshots) {
-        return snapshots.each("createdAt").stream()
-                .filter(taken -> !taken.isEmpty())
-                .map(Instant::parse)
+        // The test driver's snapshots all have one creation time.
+        return snapshots.each("name").stream()
+                .map(name -> name.replaceAll(".*-(\\d{8}-\\d{6})-.*", "$1"))
+                .map(taken -> LocalDateTime.parse(taken, DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss"))
+                        .toInstant(ZoneOffset.UTC))
                 .filter(time::isBefore)
                 .sorted()
                 .toList();

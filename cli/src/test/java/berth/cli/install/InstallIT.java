@@ -159,8 +159,16 @@ class InstallIT {
                 curl -fsS --noproxy '*' --cacert $BERTH_CA_CERT --oauth2-bearer $BERTH_TOKEN $BERTH_API/metrics
                 """;
 
+        host.run(AS_OPS + """
+                berth volume create metered --plugin local --size 16MiB --label tier=metered
+                berth attach metered --node n1
+                berth schedule create metered --label tier=metered --every 1h --keep 1
+                """).succeeded();
+
         Await.that("the metrics")
                 .untilAsserted(() -> assertThat(host.run(AS_OPS + scrape).out()).contains(named));
+        host.run(AS_OPS + "berth schedule delete metered\nberth detach metered --wait 2m")
+                .succeeded();
     }
 
     @Test

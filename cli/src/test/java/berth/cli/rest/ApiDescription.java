@@ -51,6 +51,10 @@ record ApiDescription(JsonNode document) {
             assertFits(value, reference.get("anyOf").get(value.has("traceUrl") ? 0 : 1), where);
             return;
         }
+        if (reference.has("oneOf")) {
+            assertThat(reference.get("oneOf")).as(where).anySatisfy(choice -> assertFits(value, choice, where));
+            return;
+        }
         JsonNode schema = resolve(reference);
         String type = schema.path("type").asText();
         boolean rightType = switch (type) {

@@ -42,7 +42,8 @@ public final class ScheduleCommands extends CommandGroup {
             description = "Define a schedule, or replace it. Only its own snapshots are ever deleted.",
             footer = {
                 "  berth schedule create hourly --label tier=db --every 1h --keep 24",
-                "  berth schedule create nightly --label tier=db --cron '30 2 * * *' --time-zone Europe/Berlin --keep 14"
+                "  berth schedule create nightly --label tier=db --keep 14 \\",
+                "    --cron '30 2 * * *' --time-zone Europe/Berlin"
             })
     static final class Create extends ClientCommand {
         @Parameters(paramLabel = "NAME", description = "The schedule.")

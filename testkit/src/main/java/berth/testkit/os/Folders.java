@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -50,7 +51,9 @@ public final class Folders {
     public static void copy(Path from, Path to) {
         for (Path path : walk(from)) {
             Path copy = to.resolve(from.relativize(path));
-            unchecked(() -> Files.isDirectory(path) ? Files.createDirectories(copy) : Files.copy(path, copy));
+            unchecked(() -> path.equals(from)
+                    ? Files.createDirectories(copy)
+                    : Files.copy(path, copy, StandardCopyOption.COPY_ATTRIBUTES, LinkOption.NOFOLLOW_LINKS));
         }
     }
 

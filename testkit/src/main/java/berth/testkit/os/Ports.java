@@ -14,11 +14,14 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Ports {
     private static final Set<Integer> GIVEN = ConcurrentHashMap.newKeySet();
 
+    /** Two JVMs run tests side by side, and neither may take a port whose server the other is restarting. */
+    private static final int PARITY = Integer.getInteger("berth.fork", 0) % 2;
+
     private Ports() {}
 
     public static int free() {
         while (true) {
-            int port = ThreadLocalRandom.current().nextInt(20_000, 32_000);
+            int port = 2 * ThreadLocalRandom.current().nextInt(10_000, 16_000) + PARITY;
             if (GIVEN.add(port) && canBind(port)) {
                 return port;
             }

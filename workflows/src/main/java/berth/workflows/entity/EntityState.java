@@ -24,7 +24,7 @@ public abstract class EntityState extends Tracked {
     @JsonInclude(JsonInclude.Include.NON_DEFAULT)
     private boolean apiReadsHistory;
 
-    private @Nullable EarlierRun stepsIn;
+    private @Nullable EarlierExecution stepsIn;
 
     protected EntityState() {
         changed();
@@ -45,11 +45,11 @@ public abstract class EntityState extends Tracked {
     }
 
     /** Where its last steps can be seen, if not in its current run. */
-    public final @Nullable EarlierRun stepsIn() {
+    public final @Nullable EarlierExecution stepsIn() {
         return stepsIn;
     }
 
-    public final void stepsIn(@Nullable EarlierRun run) {
+    public final void stepsIn(@Nullable EarlierExecution run) {
         stepsIn = run;
     }
 

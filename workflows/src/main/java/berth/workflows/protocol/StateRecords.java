@@ -21,6 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * How a workflow stores its entity's state, for readers that have no worker. The memo has the state, and says when it
@@ -37,7 +38,7 @@ public final class StateRecords {
     private static final int LARGEST_MEMO_BYTES = 60_000;
 
     /** In the place of a state that is too large. A process that reads only memos refuses the schema. */
-    private static final Payload OMITTED = payload(Map.of("schema", 2));
+    private static final Payload OMITTED = payload(new TreeMap<>(Map.of("schema", 2, "stateIn", "history")));
 
     private StateRecords() {}
 

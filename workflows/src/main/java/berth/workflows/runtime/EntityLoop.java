@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import berth.model.text.Times;
 import berth.workflows.entity.Change;
-import berth.workflows.entity.EarlierRun;
+import berth.workflows.entity.EarlierExecution;
 import berth.workflows.entity.Entity;
 import berth.workflows.entity.EntityState;
 import berth.workflows.protocol.Start;
@@ -164,7 +164,7 @@ public final class EntityLoop<E extends Entity> {
     private void continueAsNew(Instant now) {
         steps.abandon(now);
         if (steps.anyStarted()) {
-            state.stepsIn(new EarlierRun(Workflow.getInfo().getRunId(), now));
+            state.stepsIn(new EarlierExecution(Workflow.getInfo().getRunId(), now));
         }
         // Temporal carries neither the memo nor the search attributes into the new run.
         ContinueAsNewOptions options = ContinueAsNewOptions.newBuilder()

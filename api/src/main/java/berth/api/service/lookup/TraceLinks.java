@@ -9,7 +9,7 @@ import berth.model.id.PluginName;
 import berth.model.id.ScheduleName;
 import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
-import berth.workflows.entity.EarlierRun;
+import berth.workflows.entity.EarlierExecution;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.progress.WaitingFor;
 import berth.workflows.volume.view.AttachmentLinks;
@@ -45,11 +45,11 @@ public final class TraceLinks {
         }
 
         /** Also the link of each of its attachments. */
-        public String volume(VolumeId volume, @Nullable EarlierRun stepsIn) {
+        public String volume(VolumeId volume, @Nullable EarlierExecution stepsIn) {
             return withSteps(WorkflowIds.volume(cluster, volume), stepsIn);
         }
 
-        public String snapshot(SnapshotName snapshot, @Nullable EarlierRun stepsIn) {
+        public String snapshot(SnapshotName snapshot, @Nullable EarlierExecution stepsIn) {
             return withSteps(WorkflowIds.snapshot(cluster, snapshot), stepsIn);
         }
 
@@ -93,7 +93,7 @@ public final class TraceLinks {
     }
 
     /** An idle workflow's latest run is empty, so this names the one before, while Temporal keeps that. */
-    private String withSteps(String workflowId, @Nullable EarlierRun run) {
+    private String withSteps(String workflowId, @Nullable EarlierExecution run) {
         boolean kept = run != null && run.endedAt().plus(retention.get()).isAfter(Instant.now());
         return latest(workflowId) + (kept ? "/" + requireNonNull(run).runId() + "/history" : "");
     }

@@ -22,7 +22,7 @@ import berth.temporal.CopyGuard;
 import berth.temporal.EntityClient;
 import berth.temporal.StoredEntity;
 import berth.temporal.UpdateSender;
-import berth.workflows.ledger.RevertOrder;
+import berth.workflows.message.RevertOrder;
 import berth.workflows.message.Stamp;
 import berth.workflows.message.WorkflowIds;
 import berth.workflows.snapshot.rules.SnapshotView;

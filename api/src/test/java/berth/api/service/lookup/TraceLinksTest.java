@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.api.testing.SampleViews;
 import berth.model.id.VolumeId;
-import berth.workflows.entity.EarlierRun;
+import berth.workflows.entity.EarlierExecution;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -15,9 +15,11 @@ class TraceLinksTest {
     @Test
     void anIdleVolumeLinksToItsLastRunWithStepsWhileTemporalKeepsThat() {
         assertThat(SampleViews.LINKS.volume(DB, null)).isEqualTo(LATEST);
-        assertThat(SampleViews.LINKS.volume(DB, new EarlierRun("run-1", SampleViews.NOW.minus(Duration.ofDays(2)))))
+        assertThat(SampleViews.LINKS.volume(
+                        DB, new EarlierExecution("run-1", SampleViews.NOW.minus(Duration.ofDays(2)))))
                 .isEqualTo(LATEST + "/run-1/history");
-        assertThat(SampleViews.LINKS.volume(DB, new EarlierRun("run-1", SampleViews.NOW.minus(Duration.ofDays(4)))))
+        assertThat(SampleViews.LINKS.volume(
+                        DB, new EarlierExecution("run-1", SampleViews.NOW.minus(Duration.ofDays(4)))))
                 .isEqualTo(LATEST);
     }
 }

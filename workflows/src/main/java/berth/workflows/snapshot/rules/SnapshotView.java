@@ -6,7 +6,7 @@ import berth.model.id.PluginName;
 import berth.model.id.ScheduleName;
 import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
-import berth.workflows.entity.EarlierRun;
+import berth.workflows.entity.EarlierExecution;
 import berth.workflows.entity.Phase;
 import berth.workflows.progress.Progress;
 import java.time.Instant;
@@ -25,4 +25,4 @@ public record SnapshotView(
         Progress progress,
         @Nullable ScheduleName schedule,
         Instant askedAt,
-        @Nullable EarlierRun stepsIn) {}
+        @Nullable EarlierExecution stepsIn) {}

@@ -6,7 +6,7 @@ import berth.model.problem.ProblemCode;
 import berth.workflows.entity.Chore;
 import berth.workflows.entity.Tracked;
 import berth.workflows.ledger.Disk;
-import berth.workflows.ledger.RevertOrder;
+import berth.workflows.message.RevertOrder;
 import berth.workflows.progress.Blocker;
 import berth.workflows.progress.Progress;
 import berth.workflows.progress.WaitingFor;

@@ -5,7 +5,7 @@ import berth.model.id.AttachmentName;
 import berth.model.id.ExternalVolumeId;
 import berth.model.id.VolumeId;
 import berth.model.spec.VolumeSpec;
-import berth.workflows.entity.EarlierRun;
+import berth.workflows.entity.EarlierExecution;
 import berth.workflows.entity.Phase;
 import berth.workflows.progress.Progress;
 import java.util.List;
@@ -38,7 +38,7 @@ public record VolumeView(
         Progress progress,
         List<String> warnings,
         @Nullable VolumeId replaced,
-        @Nullable EarlierRun stepsIn) {
+        @Nullable EarlierExecution stepsIn) {
     /** The newest of that name: an older one may still be detaching. */
     public Optional<AttachmentView> attachment(AttachmentName attachmentName) {
         return attachments.stream()

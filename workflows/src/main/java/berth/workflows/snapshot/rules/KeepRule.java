@@ -1,8 +1,7 @@
-package berth.workflows.schedule.rules;
+package berth.workflows.snapshot.rules;
 
 import berth.model.id.SnapshotName;
 import berth.workflows.entity.Phase;
-import berth.workflows.snapshot.rules.SnapshotView;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,9 @@
-package berth.workflows.ledger;
+package berth.workflows.message;
 
 import berth.model.id.ClusterId;
 import berth.model.problem.Problem;
+import berth.workflows.ledger.Disk;
+import berth.workflows.ledger.SavedVolume;
 import berth.workflows.step.Call;
 import berth.workflows.step.Reply;
 import berth.workflows.step.SendWindow;

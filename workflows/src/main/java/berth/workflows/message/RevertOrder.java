@@ -1,9 +1,8 @@
-package berth.workflows.ledger;
+package berth.workflows.message;
 
 import berth.model.id.SnapshotName;
 import berth.model.id.VolumeId;
 import berth.model.spec.VolumeSpec;
-import berth.workflows.message.Stamp;
 
 /**
  * A revert, as the API has worked it out. The snapshot's data goes onto the disk of a new volume, {@code spare}, and
