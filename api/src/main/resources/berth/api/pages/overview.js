@@ -49,7 +49,7 @@ function plugins(cluster, status) {
 function schedules(status) {
   return table(status.schedules, ({ name }) => name, {
     Schedule: ({ name }) => name,
-    Selects: ({ selector, volumes }) => html`${pairs(selector)} ${count(volumes, 'volume')}`,
+    Selects: ({ selector, volumes, lastRunAt }) => html`${pairs(selector)} ${lastRunAt ? count(volumes, 'volume') : ''}`,
     When: ({ every, cron, timeZone }) => (every ? `every ${every}` : `${cron} (${timeZone ?? 'UTC'})`),
     Keeps: ({ keep }) => keep,
     'Last run': ({ lastRunAt }) => ago(lastRunAt),

@@ -23,9 +23,12 @@ public final class TemporalProcess implements AutoCloseable {
     private static final String DIE_WITH_PARENT =
             "exec 3<&0; { read -r _ <&3; kill $$; } & exec \"$@\" </dev/null 3<&-";
 
-    // With its default settings, the server needs 300 ms for three activities in a row.
     private static final List<String> TUNING = List.of(
-            "--sqlite-pragma=journal_mode=WAL", "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000");
+            "--sqlite-pragma=journal_mode=WAL",
+            // By default the server needs 300 ms for three activities in a row.
+            "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000",
+            // A dev server would read its search attributes from the database for every row of a list.
+            "--dynamic-config-value=system.forceSearchAttributesCacheRefreshOnRead=false");
 
     private final Process process;
     private final int port;

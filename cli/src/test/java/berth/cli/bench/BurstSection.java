@@ -1,5 +1,7 @@
 package berth.cli.bench;
 
+import java.util.ArrayList;
+import java.util.function.Supplier;
 import berth.testkit.stack.Await;
 import berth.testkit.stack.RawResponse;
 import berth.testkit.stack.TemporalServer;
@@ -24,14 +26,7 @@ final class BurstSection implements Section {
             IntFunction<String> body = i -> "{'node':'%s','owner':'%s'}"
                     .formatted(nodes.get(i % NODES), i % 2 == 0 ? "large" : "small" + i / 20);
             List<Integer> some = IntStream.range(0, bench.scaled(320)).boxed().toList();
-            double steady = 1000.0
-                    * some.size()
-                    / Timings.time(() -> BenchCluster.inParallel(
-                            AT_ONCE,
-                            some,
-                            i -> bench.api
-                                    .put(route(volumes.get(i)), body.apply(i))
-                                    .expect(200)));
+            double steady = besideRenewals(bench, new Timings(), some.size(), () -> CompletableFuture.runAsync(() -> BenchCluster.inParallel(AT_ONCE, some, i -> bench.api.put(route(volumes.get(i)), body.apply(i)).expect(200))));
             bench.detachAll(volumes.subList(0, some.size()));
             Await.letPass(BenchCluster.TASK_TIMEOUTS);
             figures.add("attaches with owners, %d at a time".formatted(AT_ONCE), steady, "/s");
@@ -46,20 +41,14 @@ final class BurstSection implements Section {
 
     private static void burst(
             BenchCluster bench, Figures figures, List<TestVolume> volumes, IntFunction<String> body, double steady) {
-        long began = System.nanoTime();
-        List<CompletableFuture<RawResponse>> answers = IntStream.range(0, volumes.size())
-                .mapToObj(i -> bench.api.begin("PUT", route(volumes.get(i)), body.apply(i)))
-                .toList();
-        CompletableFuture<Long> ended = CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
-                .thenApply(all -> System.nanoTime());
+        List<CompletableFuture<RawResponse>> answers = new ArrayList<>();
         Timings renewals = new Timings();
-        for (int i = 0; !ended.isDone() || i == 0; i++) {
-            String owner = i % 5 == 0 ? "large" : "renewing" + i % 5;
-            renewals.take(
-                    () -> bench.api.put("/owners/" + owner, "{'lease':'1h'}").expect(200));
-            Await.letPass(Duration.ofMillis(200));
-        }
-        double rate = 1e9 * volumes.size() / (ended.join() - began);
+        double rate = besideRenewals(bench, renewals, volumes.size(), () -> {
+            for (int i = 0; i < volumes.size(); i++) {
+                answers.add(bench.api.begin("PUT", route(volumes.get(i)), body.apply(i)));
+            }
+            return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new));
+        });
         figures.add(Figures.number(volumes.size()) + " at once", rate, "/s");
         figures.add("  against the steady rate", rate / steady, "x");
         figures.add(
@@ -70,7 +59,19 @@ final class BurstSection implements Section {
         figures.add("  renewals meanwhile, 99th percentile", renewals.percentile(99), "ms");
     }
 
-    private static void release(BenchCluster bench, Figures figures, int held) {
+    /** Renews leases until the attaches have ended, and returns how many ended in a second. */
+private static double besideRenewals(BenchCluster bench, Timings renewals, int count, Supplier<CompletableFuture<?>> attaches) {
+  long began = System.nanoTime();
+  CompletableFuture<Long> ended = attaches.get().thenApply(all -> System.nanoTime());
+  for (int i = 0; !ended.isDone() || i == 0; i++) {
+      String owner = i % 5 == 0 ? "large" : "renewing" + i % 5;
+      renewals.take(() -> bench.api.put("/owners/" + owner, "{'lease':'1h'}").expect(200));
+      Await.letPass(Duration.ofMillis(200));
+  }
+  return 1e9 * count / (ended.join() - began);
+}
+
+private static void release(BenchCluster bench, Figures figures, int held) {
         bench.api.put("/owners/large", "{'lease':'5s'}").expect(200);
         bench.api.await("/owners/large", "state", "releasing");
         double millis =

@@ -162,7 +162,7 @@ class InstallIT {
         host.run(AS_OPS + """
                 berth volume create metered --plugin local --size 16MiB --label tier=metered
                 berth attach metered --node n1
-                berth schedule create metered --label tier=metered --every 1h --keep 1
+                berth schedule create metered --label tier=metered --every 5s --keep 1
                 """).succeeded();
 
         Await.that("the metrics")

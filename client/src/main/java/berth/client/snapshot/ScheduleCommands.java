@@ -31,7 +31,10 @@ import picocli.CommandLine.Parameters;
             ScheduleCommands.Delete.class
         })
 public final class ScheduleCommands extends CommandGroup {
-    private static String when(ScheduleJson schedule) {
+    /** A run counts them. */
+private static String volumes(ScheduleJson schedule) { return schedule.lastRunAt() == null ? "-" : String.valueOf(schedule.volumes()); }
+
+private static String when(ScheduleJson schedule) {
         return schedule.every() != null
                 ? "every " + schedule.every()
                 : schedule.cron() + " (" + requireNonNullElse(schedule.timeZone(), "UTC") + ")";
@@ -118,7 +121,7 @@ public final class ScheduleCommands extends CommandGroup {
                         CellFormat.pairs(each.selector()),
                         when(each),
                         String.valueOf(each.keep()),
-                        String.valueOf(each.volumes()),
+                        volumes(each),
                         CellFormat.time(each.lastRunAt()),
                         CellFormat.time(each.nextRunAt())));
                 return table.columnIfAny(
@@ -148,7 +151,7 @@ public final class ScheduleCommands extends CommandGroup {
                             .field("When", when(schedule))
                             .field("Keep", String.valueOf(schedule.keep()))
                             .field("Parameters", CellFormat.pairs(schedule.parameters()))
-                            .field("Volumes", String.valueOf(schedule.volumes()))
+                            .field("Volumes", volumes(schedule))
                             .field("Last run", CellFormat.time(schedule.lastRunAt()))
                             .field("Next run", CellFormat.time(schedule.nextRunAt()))
                             .field("Last error", schedule.lastError())

@@ -8,13 +8,16 @@ import java.util.List;
  * @param subjects what it asks for or gives up; a request and the release of the same subject keep their order
  */
 public record ChangeTarget(Lane lane, String workflowId, List<String> subjects) {
-    /** Each has its own places, so that no crowd in one delays another. */
+    /**
+     * Each has its own places, so that no crowd in one delays another. More places would only lengthen the worker's
+     * sticky queue, in which renewals wait too. Once that is longer than its number of polls, the SDK polls no other.
+     */
     public enum Lane {
         RENEWAL(64),
         /** Detaches, releases and orders to nodes. */
-        RELEASE(64),
-        /** More at once would only lengthen the workers' queue, in which the other lanes wait too. */
-        OTHER(32);
+        RELEASE(16),
+        
+        OTHER(12);
 
         private final int places;
 
