@@ -67,13 +67,13 @@ public final class BenchCommand implements Callable<Integer> {
         sections.put("crowd", new CrowdSection());
         sections.put("drain", new DrainSection());
         sections.put("cycles", new CyclesSection());
-        
+
         sections.put("burst", new BurstSection());
         sections.put("schedule", new ScheduleSection());
         sections.put("scale", new ScaleSection());
         sections.put("console", new ConsoleSection());
         sections.put("fleet", new FleetSection());
-sections.put("recovery", new RecoverySection());
+        sections.put("recovery", new RecoverySection());
     }
 
     public static void main(String[] arguments) {

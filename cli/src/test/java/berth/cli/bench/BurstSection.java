@@ -1,15 +1,15 @@
 package berth.cli.bench;
 
-import java.util.ArrayList;
-import java.util.function.Supplier;
 import berth.testkit.stack.Await;
 import berth.testkit.stack.RawResponse;
 import berth.testkit.stack.TemporalServer;
 import berth.testkit.stack.TestVolume;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Thousands of attaches in one instant, with renewals beside them, and then the end of the largest owner's lease. */
@@ -26,7 +26,16 @@ final class BurstSection implements Section {
             IntFunction<String> body = i -> "{'node':'%s','owner':'%s'}"
                     .formatted(nodes.get(i % NODES), i % 2 == 0 ? "large" : "small" + i / 20);
             List<Integer> some = IntStream.range(0, bench.scaled(320)).boxed().toList();
-            double steady = besideRenewals(bench, new Timings(), some.size(), () -> CompletableFuture.runAsync(() -> BenchCluster.inParallel(AT_ONCE, some, i -> bench.api.put(route(volumes.get(i)), body.apply(i)).expect(200))));
+            double steady = besideRenewals(
+                    bench,
+                    new Timings(),
+                    some.size(),
+                    () -> CompletableFuture.runAsync(() -> BenchCluster.inParallel(
+                            AT_ONCE,
+                            some,
+                            i -> bench.api
+                                    .put(route(volumes.get(i)), body.apply(i))
+                                    .expect(200))));
             bench.detachAll(volumes.subList(0, some.size()));
             Await.letPass(BenchCluster.TASK_TIMEOUTS);
             figures.add("attaches with owners, %d at a time".formatted(AT_ONCE), steady, "/s");
@@ -60,18 +69,20 @@ final class BurstSection implements Section {
     }
 
     /** Renews leases until the attaches have ended, and returns how many ended in a second. */
-private static double besideRenewals(BenchCluster bench, Timings renewals, int count, Supplier<CompletableFuture<?>> attaches) {
-  long began = System.nanoTime();
-  CompletableFuture<Long> ended = attaches.get().thenApply(all -> System.nanoTime());
-  for (int i = 0; !ended.isDone() || i == 0; i++) {
-      String owner = i % 5 == 0 ? "large" : "renewing" + i % 5;
-      renewals.take(() -> bench.api.put("/owners/" + owner, "{'lease':'1h'}").expect(200));
-      Await.letPass(Duration.ofMillis(200));
-  }
-  return 1e9 * count / (ended.join() - began);
-}
+    private static double besideRenewals(
+            BenchCluster bench, Timings renewals, int count, Supplier<CompletableFuture<?>> attaches) {
+        long began = System.nanoTime();
+        CompletableFuture<Long> ended = attaches.get().thenApply(all -> System.nanoTime());
+        for (int i = 0; !ended.isDone() || i == 0; i++) {
+            String owner = i % 5 == 0 ? "large" : "renewing" + i % 5;
+            renewals.take(
+                    () -> bench.api.put("/owners/" + owner, "{'lease':'1h'}").expect(200));
+            Await.letPass(Duration.ofMillis(200));
+        }
+        return 1e9 * count / (ended.join() - began);
+    }
 
-private static void release(BenchCluster bench, Figures figures, int held) {
+    private static void release(BenchCluster bench, Figures figures, int held) {
         bench.api.put("/owners/large", "{'lease':'5s'}").expect(200);
         bench.api.await("/owners/large", "state", "releasing");
         double millis =

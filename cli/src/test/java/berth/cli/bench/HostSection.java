@@ -44,7 +44,7 @@ final class HostSection implements Section {
         Duration span = Duration.ofSeconds(bench.scaled(60));
 
         bench.forEach("registering", volumes, TestVolume::register);
-new TestVolume(api, driver, "held").register();
+        new TestVolume(api, driver, "held").register();
         figures.add("a node worker's CPU with no mount", percentOfACore(worker, span.dividedBy(3)), "%");
         Daemon run = bench.stack.start(
                 "run",
@@ -61,10 +61,10 @@ new TestVolume(api, driver, "held").register();
         bench.attachAll(volumes);
         Await.letPass(WARM_UP);
         figures.add("with %d attached volumes".formatted(volumes.size()), percentOfACore(worker, span), "%");
-figures.add("an idle berth run with its guard", percentOfACore(run, span), "%");
-run.terminate();
-run.awaitExit(Await.LIMIT);
-Path target = volumes.get(0).awaitAttached(BenchCluster.ATTACHMENT);
+        figures.add("an idle berth run with its guard", percentOfACore(run, span), "%");
+        run.terminate();
+        run.awaitExit(Await.LIMIT);
+        Path target = volumes.get(0).awaitAttached(BenchCluster.ATTACHMENT);
         int processes = bench.scaled(500);
         figures.add(
                 "a search for workloads, with %d more processes".formatted(processes), search(target, processes), "ms");

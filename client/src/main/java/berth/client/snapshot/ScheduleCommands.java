@@ -32,9 +32,11 @@ import picocli.CommandLine.Parameters;
         })
 public final class ScheduleCommands extends CommandGroup {
     /** A run counts them. */
-private static String volumes(ScheduleJson schedule) { return schedule.lastRunAt() == null ? "-" : String.valueOf(schedule.volumes()); }
+    private static String volumes(ScheduleJson schedule) {
+        return schedule.lastRunAt() == null ? "-" : String.valueOf(schedule.volumes());
+    }
 
-private static String when(ScheduleJson schedule) {
+    private static String when(ScheduleJson schedule) {
         return schedule.every() != null
                 ? "every " + schedule.every()
                 : schedule.cron() + " (" + requireNonNullElse(schedule.timeZone(), "UTC") + ")";

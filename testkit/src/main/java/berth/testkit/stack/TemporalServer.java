@@ -23,7 +23,10 @@ import java.util.stream.Stream;
 public final class TemporalServer {
     /** Temporal's own defaults, where its dev server has others. */
     public static final List<String> PRODUCTION_LIMITS = List.of(
-            "frontend.namespaceCount=1200", "frontend.namespaceRPS=2400", "frontend.namespaceRPS.visibility=10", "system.forceSearchAttributesCacheRefreshOnRead=false");
+            "frontend.namespaceCount=1200",
+            "frontend.namespaceRPS=2400",
+            "frontend.namespaceRPS.visibility=10",
+            "system.forceSearchAttributesCacheRefreshOnRead=false");
 
     /** The log of writes is part of the database, and its index is made again from it. */
     private static final List<String> DATABASE_FILES = List.of("", "-wal");

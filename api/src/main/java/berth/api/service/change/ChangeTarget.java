@@ -16,7 +16,7 @@ public record ChangeTarget(Lane lane, String workflowId, List<String> subjects) 
         RENEWAL(64),
         /** Detaches, releases and orders to nodes. */
         RELEASE(16),
-        
+
         OTHER(12);
 
         private final int places;
