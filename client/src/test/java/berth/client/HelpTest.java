@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +40,11 @@ class HelpTest {
                 .toList();
         assertThat(examples).anyMatch(example -> example.startsWith(command));
         for (String example : examples) {
-            List<String> words = List.of(example.split(" +"));
+            List<String> words = Pattern.compile("('[^']*'|\\S)+")
+                    .matcher(example)
+                    .results()
+                    .map(MatchResult::group)
+                    .toList();
             top(words.get(0)).parseArgs(words.subList(1, words.size()).toArray(String[]::new));
         }
     }
