@@ -44,7 +44,6 @@ final class HostSection implements Section {
         Duration span = Duration.ofSeconds(bench.scaled(60));
 
         bench.forEach("registering", volumes, TestVolume::register);
-        new TestVolume(api, driver, "held").register();
         figures.add("a node worker's CPU with no mount", percentOfACore(worker, span.dividedBy(3)), "%");
         Daemon run = bench.stack.start(
                 "run",
@@ -53,17 +52,19 @@ final class HostSection implements Section {
                         "--api=" + bench.stack.api().base(),
                         "--cluster=hosts",
                         "--node=" + BenchCluster.NODE,
-                        "--volume=held",
+                        "--volume=m0",
                         "--",
                         "sleep",
                         "infinity"));
-        api.await("/volumes/held", "attachments/0/state", "attached");
-        bench.attachAll(volumes);
+        api.await("/volumes/m0", "attachments/0/state", "attached");
         Await.letPass(WARM_UP);
-        figures.add("with %d attached volumes".formatted(volumes.size()), percentOfACore(worker, span), "%");
         figures.add("an idle berth run with its guard", percentOfACore(run, span), "%");
         run.terminate();
         run.awaitExit(Await.LIMIT);
+        bench.attachAll(volumes);
+        Await.letPass(WARM_UP);
+        figures.add("with %d attached volumes".formatted(volumes.size()), percentOfACore(worker, span), "%");
+
         Path target = volumes.get(0).awaitAttached(BenchCluster.ATTACHMENT);
         int processes = bench.scaled(500);
         figures.add(

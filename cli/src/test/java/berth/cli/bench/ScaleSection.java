@@ -31,6 +31,7 @@ final class ScaleSection implements Section {
                 Await.letPass(BenchCluster.TASK_TIMEOUTS);
                 points.add(measure(bench, control, figures, volumes.size()));
             }
+            bench.detachAll(bench.volumes(attached));
         }
         Point half = points.get(points.size() - 2);
         Point last = points.get(points.size() - 1);
