@@ -110,7 +110,8 @@ abstract class DockerScenarios extends HostsStackScenarios {
         api.get(ofN1.route()).expect(404);
         api.get(ofN2.route()).expect(200);
         api.get(ofApi.route()).expect(200);
-        n1.call("volume", "reload").succeeded();
+        // It fails if another scenario's volume goes between its List and its Get.
+        Await.that("a reload").untilAsserted(() -> n1.call("volume", "reload").succeeded());
         assertThat(n1.call("volume", "ls", "--quiet").succeeded().lines())
                 .doesNotContain(ofN1.id(), ofN2.id(), ofApi.id());
 

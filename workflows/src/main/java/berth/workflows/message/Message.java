@@ -39,7 +39,7 @@ public sealed interface Message {
 
     /** Whether several of its kind can share a Signal. */
     default boolean batches() {
-        return this instanceof Release || this instanceof LeaveOwner;
+        return this instanceof Release || this instanceof LeaveOwner || this instanceof RemindOwner;
     }
 
     record ClaimNode(NodeId node, NodeClaim claim) implements ToNode {}

@@ -80,4 +80,9 @@ public final class OwnerRun implements OwnerWorkflow {
     public void remind(String uid) {
         loop.apply(now -> owner.remind(uid));
     }
+
+    @Override
+    public void remindAll(List<String> uids) {
+        loop.apply(now -> uids.forEach(owner::remind));
+    }
 }

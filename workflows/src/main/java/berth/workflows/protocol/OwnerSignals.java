@@ -13,4 +13,7 @@ public interface OwnerSignals {
 
     @SignalMethod
     void remind(String uid);
+
+    @SignalMethod
+    void remindAll(List<String> uids);
 }

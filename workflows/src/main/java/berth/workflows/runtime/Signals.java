@@ -54,6 +54,11 @@ public interface Signals {
                     stub(VolumeSignals.class, to)::releaseAll,
                     messages.stream().map(Message.Release.class::cast).toList());
         }
+        if (messages.get(0) instanceof Message.RemindOwner) {
+            return Async.procedure(
+                    stub(OwnerSignals.class, to)::remindAll,
+                    messages.stream().map(each -> ((Message.RemindOwner) each).uid()).toList());
+        }
         return Async.procedure(
                 stub(OwnerSignals.class, to)::allLeft,
                 messages.stream().map(each -> ((Message.LeaveOwner) each).uid()).toList());
