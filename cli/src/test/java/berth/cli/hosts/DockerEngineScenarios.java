@@ -100,7 +100,8 @@ abstract class DockerEngineScenarios extends HostsStackScenarios {
             assertThat(n1.volumesOf("local")).isEmpty();
             Podman podman = new Podman(folder.resolve("podman"), plugin);
             podman.call("volume", "create", "--driver=berth", other.id()).succeeded();
-            Await.that("a reload").untilAsserted(() -> podman.call("volume", "reload").succeeded());
+            Await.that("a reload")
+                    .untilAsserted(() -> podman.call("volume", "reload").succeeded());
             podman.call("volume", "exists", other.id()).succeeded();
         } finally {
             spare.process().kill();

@@ -57,7 +57,9 @@ public interface Signals {
         if (messages.get(0) instanceof Message.RemindOwner) {
             return Async.procedure(
                     stub(OwnerSignals.class, to)::remindAll,
-                    messages.stream().map(each -> ((Message.RemindOwner) each).uid()).toList());
+                    messages.stream()
+                            .map(each -> ((Message.RemindOwner) each).uid())
+                            .toList());
         }
         return Async.procedure(
                 stub(OwnerSignals.class, to)::allLeft,
