@@ -17,6 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real script in a small checkout, with a Maven that counts its builds and a JVM that prints its arguments. */
 class LauncherTest {
@@ -124,6 +126,19 @@ class LauncherTest {
         assertThat(launch("worker", "node").succeeded().lines())
                 .containsSubsequence("-Xmx256m", "-XX:+UseG1GC", "-Xmx1g", "-jar")
                 .doesNotContain("-XX:+UseSerialGC");
+    }
+
+    @Test
+    void aServersHeapStartsSmallAndHasALimit() {
+        assertThat(launch("worker", "cluster").succeeded().lines()).contains("-Xms160m", "-Xmx512m");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-Xmx128m", "-Xms1g", "-XX:MaxHeapSize=64m", "-XX:MaxRAMPercentage=75"})
+    void aHeapThatTheUserSizesIsNotContradicted(String flag) {
+        variables.put("BERTH_JAVA_OPTS", "-Xshare:off " + flag);
+
+        assertThat(launch("api").succeeded().lines()).contains(flag).doesNotContain("-Xms160m", "-Xmx512m");
     }
 
     @Test

@@ -16,6 +16,9 @@ import java.util.Map;
 final class Watchdog implements AutoCloseable {
     private static final List<String> SMALL_JVM =
             List.of("-Xmx32m", "-Xms4m", "-Xmn2m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
+    /** Without these, an idle JVM wakes five times a second to tidy up. */
+    private static final List<String> QUIET_JVM = List.of(
+            "-XX:+UnlockDiagnosticVMOptions", "-XX:AsyncDeflationInterval=30000", "-XX:GuaranteedSafepointInterval=30000");
 
     private final Map<String, String> apiVariables;
     private final boolean releases;
@@ -69,6 +72,7 @@ final class Watchdog implements AutoCloseable {
         ProgramLauncher.find("setsid").ifPresent(setsid -> command.add(setsid.toString()));
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(SMALL_JVM);
+        command.addAll(QUIET_JVM);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), WatchdogMain.class.getName()));
         if (releases) {
             command.add(WatchdogMain.RELEASE);

@@ -22,6 +22,8 @@ final class WatchdogMain {
     static final String RELEASE = "release";
 
     private static final String END = "";
+    /** Each line prompts a look at the tree. This is a little longer than their pace, so that it adds no second one. */
+    private static final Duration SILENCE = ProcessTree.OBSERVE_EVERY.plusMillis(500);
 
     private WatchdogMain() {}
 
@@ -73,7 +75,7 @@ final class WatchdogMain {
             }
             tree.observe();
             long left = deadline - System.nanoTime();
-            line = lines.poll(Math.min(left, ProcessTree.OBSERVE_EVERY.toNanos()), TimeUnit.NANOSECONDS);
+            line = lines.poll(Math.min(left, SILENCE.toNanos()), TimeUnit.NANOSECONDS);
             if (line == null && left <= 0) {
                 return;
             }
