@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -184,11 +185,14 @@ public final class Ledger {
     }
 
     private boolean save(VolumeId volume) {
+        // Not read from the set afterwards: another thread may by then have begun a save of its own.
+        AtomicBoolean saved = new AtomicBoolean();
         entries.compute(volume, (same, entry) -> {
             try {
                 unsaved.add(volume);
                 write(volume, entry);
                 unsaved.remove(volume);
+                saved.set(true);
             } catch (IOException e) {
                 LOG.debug(
                         "The ledger's entry for volume {} is kept in memory until the disk takes it: {}",
@@ -197,7 +201,7 @@ public final class Ledger {
             }
             return entry;
         });
-        return !unsaved.contains(volume);
+        return saved.get();
     }
 
     private void write(VolumeId volume, @Nullable LedgerEntry entry) throws IOException {

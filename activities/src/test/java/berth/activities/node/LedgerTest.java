@@ -31,6 +31,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -87,6 +89,28 @@ class LedgerTest {
         assertThatThrownBy(() -> check(MARK.minusSeconds(1), List.of(MARK.plusSeconds(4)), 5))
                 .hasMessageContaining("older than this host's ledger");
         assertThat(suspects).containsExactly(DB);
+    }
+
+    @Test
+    void aWriteIsNotTakenForFailedBecauseTheUpkeepRepeatsIt() {
+        AtomicBoolean writing = new AtomicBoolean(true);
+        CompletableFuture<Void> upkeep = CompletableFuture.runAsync(() -> {
+            while (writing.get()) {
+                ledger.saveAgain();
+            }
+        });
+        try {
+            for (int i = 0; i < 1000; i++) {
+                ledger.willHold(DB, MARK.plusSeconds(i), holding("b"));
+                ledger.undone(DB, null);
+            }
+        } finally {
+            writing.set(false);
+            upkeep.join();
+        }
+        ledger.flush(DB);
+
+        assertThat(new Ledger(folder).of(DB)).contains(new LedgerEntry(1, DB, MARK.plusSeconds(999), null));
     }
 
     @Test
