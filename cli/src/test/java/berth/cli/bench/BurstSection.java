@@ -60,10 +60,12 @@ final class BurstSection implements Section {
         });
         figures.add(Figures.number(volumes.size()) + " at once", rate, "/s");
         figures.add("  against the steady rate", rate / steady, "x");
-        figures.add(
-                "  not answered 200",
-                answers.stream().filter(answer -> answer.join().status() != 200).count(),
-                "");
+        List<RawResponse> others = answers.stream()
+                .map(CompletableFuture::join)
+                .filter(answer -> answer.status() != 200)
+                .toList();
+        others.forEach(answer -> bench.say(answer.toString()));
+        figures.add("  not answered 200", others.size(), "");
         figures.add("  renewals meanwhile, median", renewals.median(), "ms");
         figures.add("  renewals meanwhile, 99th percentile", renewals.percentile(99), "ms");
     }

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import berth.api.service.change.ChangeTarget.Lane;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -26,10 +28,17 @@ import org.jspecify.annotations.Nullable;
  * each one's changes start in order.
  */
 final class ChangeQueue {
+    /** A renewal this slow has waited behind other work at Temporal, so that work gives up places for a while. */
+    private static final Duration SLOW_RENEWAL = Duration.ofMillis(300);
+
+    private static final Duration YIELD_FOR = Duration.ofSeconds(10);
+    static final int PLACES_WHILE_YIELDING = 6;
+
     private final int perWorkflow;
     private final InstantSource clock;
     private final Map<Lane, LaneState> lanes = new EnumMap<>(Lane.class);
     private final SetMultimap<String, Waiting> bySubject = LinkedHashMultimap.create();
+    private Instant yieldUntil = Instant.MIN;
 
     /**
      * A change's leave to start. It must be ended.
@@ -75,7 +84,9 @@ final class ChangeQueue {
         LaneState lane = lanes.computeIfAbsent(target.lane(), unused -> new LaneState());
         Waiting change = new Waiting(target, start, clock.instant());
         target.subjects().forEach(subject -> bySubject.put(subject, change));
-        if (lane.running.size() < target.lane().places() && lane.running.count(target.workflowId()) < perWorkflow) {
+        int places = places(target.lane());
+        startWaiting(lane, places);
+        if (lane.running.size() < places && lane.running.count(target.workflowId()) < perWorkflow) {
             start(lane, change, false);
         } else {
             lane.waiting
@@ -99,28 +110,43 @@ final class ChangeQueue {
                 lane.stalled.contains(target.workflowId())
                         ? change.since
                         : Comparators.max(change.since, lane.progressAt),
-                gotThrough -> ended(lane, target.workflowId(), gotThrough)));
+                gotThrough -> ended(lane, change, gotThrough)));
     }
 
-    private synchronized void ended(LaneState lane, String workflowId, boolean gotThrough) {
+    private synchronized void ended(LaneState lane, Waiting change, boolean gotThrough) {
+        String workflowId = change.target.workflowId();
+        Instant now = clock.instant();
         lane.running.remove(workflowId);
         if (gotThrough) {
-            lane.progressAt = clock.instant();
+            if (change.target.lane() == Lane.RENEWAL
+                    && change.since.plus(SLOW_RENEWAL).isBefore(now)) {
+                yieldUntil = now.plus(YIELD_FOR);
+            }
+            lane.progressAt = now;
             lane.stalled.remove(workflowId);
         } else if (lane.waiting.containsKey(workflowId)) {
             lane.stalled.add(workflowId);
         }
-        lane.waiting.keySet().stream()
-                .filter(id -> lane.running.count(id) < perWorkflow)
-                .findFirst()
-                .ifPresent(id -> {
-                    Deque<Waiting> line = requireNonNull(lane.waiting.remove(id));
-                    start(lane, line.remove(), true);
-                    if (line.isEmpty()) {
-                        lane.stalled.remove(id);
-                    } else {
-                        lane.waiting.put(id, line);
-                    }
-                });
+        startWaiting(lane, places(change.target.lane()));
+    }
+
+    private int places(Lane lane) {
+        return lane == Lane.OTHER && clock.instant().isBefore(yieldUntil) ? PLACES_WHILE_YIELDING : lane.places();
+    }
+
+    private void startWaiting(LaneState lane, int places) {
+        while (lane.running.size() < places) {
+            String next = Iterables.find(lane.waiting.keySet(), id -> lane.running.count(id) < perWorkflow, null);
+            if (next == null) {
+                return;
+            }
+            Deque<Waiting> line = requireNonNull(lane.waiting.remove(next));
+            start(lane, line.remove(), true);
+            if (line.isEmpty()) {
+                lane.stalled.remove(next);
+            } else {
+                lane.waiting.put(next, line);
+            }
+        }
     }
 }

@@ -27,6 +27,24 @@ class ChangeQueueTest {
     }
 
     @Test
+    void attachesGiveUpPlacesForAWhileAfterASlowRenewal() {
+        IntStream.range(0, 100).forEach(i -> add("attach" + i, Lane.OTHER, "volume" + i));
+        add("renewal", Lane.RENEWAL, "owner");
+        now = START.plusSeconds(1);
+        end("renewal", true);
+        List<String> first =
+                started.keySet().stream().limit(Lane.OTHER.places()).toList();
+        first.forEach(name -> end(name, true));
+        started.keySet().removeAll(first);
+        started.remove("renewal");
+        assertThat(started).hasSize(ChangeQueue.PLACES_WHILE_YIELDING);
+
+        now = START.plusSeconds(20);
+        add("late", Lane.OTHER, "other");
+        assertThat(started).hasSize(Lane.OTHER.places()).doesNotContainKey("late");
+    }
+
+    @Test
     void oneBusyWorkflowLeavesRoomAndKeepsItsOrder() {
         List.of("a", "b", "c", "d").forEach(name -> add(name, Lane.OTHER, "shared"));
         add("unrelated", Lane.OTHER, "other");
