@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the command for as long as its volumes are held, passes signals to it, and leaves none of its processes behind. */
 final class CommandSupervisor implements AutoCloseable {
-    private static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration TICK = Duration.ofMillis(500);
     private static final int SIGNALLED = 128;
     private static final int SIGKILL = 9;
 

@@ -37,7 +37,8 @@ final class OwnerLease implements VolumeHold {
     private final Duration termAtServer;
     private final List<String> volumes = new CopyOnWriteArrayList<>();
     // Two, so that a check which hangs holds up no renewal.
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2);
+    private final ScheduledExecutorService renewals = Executors.newSingleThreadScheduledExecutor();
+    private final ScheduledExecutorService checks = Executors.newSingleThreadScheduledExecutor();
     private volatile long renewedAtNanos;
     private volatile String lastError = "";
     private volatile @Nullable String loss;
@@ -53,8 +54,8 @@ final class OwnerLease implements VolumeHold {
         this.termAtServer = term.plus(stop.beyondDefault());
         renewedAtNanos = System.nanoTime();
         renew(client.withTimeout(FIRST_TIMEOUT));
-        repeat(this::renewIfDue, RETRY);
-        repeat(this::checkAttachments, CHECK);
+        repeat(renewals, this::renewWhenDue, RETRY);
+        repeat(checks, this::checkAttachments, CHECK);
     }
 
     @Override
@@ -85,22 +86,27 @@ final class OwnerLease implements VolumeHold {
     /** Waits a moment for a renewal in flight, which would bring a released owner back. */
     @Override
     public void close() {
-        threads.shutdownNow();
+        checks.shutdownNow();
+        renewals.shutdownNow();
         try {
-            threads.awaitTermination(CHECK.toMillis(), TimeUnit.MILLISECONDS);
+            renewals.awaitTermination(CHECK.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void renewIfDue() {
-        if (loss().isEmpty() && age().compareTo(term.dividedBy(RENEWALS_PER_TERM)) >= 0) {
-            try {
+    private void renewWhenDue() {
+        try {
+            TimeUnit.NANOSECONDS.sleep(
+                    term.dividedBy(RENEWALS_PER_TERM).minus(age()).toNanos());
+            if (loss().isEmpty()) {
                 renew(api);
                 lastError = "";
-            } catch (ApiException e) {
-                lastError = e.getMessage();
             }
+        } catch (ApiException e) {
+            lastError = e.getMessage();
+        } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -162,7 +168,7 @@ final class OwnerLease implements VolumeHold {
         return Duration.ofNanos(System.nanoTime() - renewedAtNanos);
     }
 
-    private void repeat(Runnable work, Duration pause) {
-        var unused = threads.scheduleWithFixedDelay(work, pause.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
+    private static void repeat(ScheduledExecutorService thread, Runnable work, Duration pause) {
+        var unused = thread.scheduleWithFixedDelay(work, pause.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

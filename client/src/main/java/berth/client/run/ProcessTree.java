@@ -4,18 +4,20 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * A command and all that it started. A process group would miss servers such as PostgreSQL, whose children each make
@@ -46,22 +48,29 @@ final class ProcessTree {
         members.removeIf(member -> !isRunning(member));
         Deque<ProcessHandle> parents = new ArrayDeque<>(members);
         while (!parents.isEmpty()) {
-            children(parents.remove())
-                    .filter(child -> !members.contains(child) && isRunning(child) && members.add(child))
-                    .forEach(parents::add);
+            for (ProcessHandle child : children(parents.remove())) {
+                if (!members.contains(child) && isRunning(child)) {
+                    members.add(child);
+                    parents.add(child);
+                }
+            }
         }
     }
 
     /** The JDK reads every process of the host to find them, so the kernel's own list is used where it has one. */
-    private static Stream<ProcessHandle> children(ProcessHandle parent) {
+    private static List<ProcessHandle> children(ProcessHandle parent) {
         if (!KERNEL_LISTS_CHILDREN) {
-            return parent.children();
+            return parent.children().toList();
         }
-        return Stream.of(requireNonNullElse(new File("/proc/" + parent.pid() + "/task").list(), new String[0]))
-                .flatMap(thread -> Stream.of(
-                        procFile(parent, "task/" + thread + "/children").split(" ")))
-                .filter(pid -> !pid.isBlank())
-                .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream());
+        List<ProcessHandle> children = new ArrayList<>();
+        for (String thread : requireNonNullElse(new File("/proc/" + parent.pid() + "/task").list(), new String[0])) {
+            for (String pid : procFile(parent, "task/" + thread + "/children").split(" ", -1)) {
+                if (!pid.isBlank()) {
+                    ProcessHandle.of(Long.parseLong(pid)).ifPresent(children::add);
+                }
+            }
+        }
+        return children;
     }
 
     boolean isEmpty() {
@@ -108,8 +117,9 @@ final class ProcessTree {
 
     /** Empty if the process is gone or another user's, or the system has no /proc. */
     static String procFile(ProcessHandle process, String name) {
-        try {
-            return Files.readString(Path.of("/proc/" + process.pid(), name), ISO_8859_1);
+        // A plain stream runs less code than a channel, and this is called each second.
+        try (InputStream in = new FileInputStream("/proc/" + process.pid() + "/" + name)) {
+            return new String(in.readAllBytes(), ISO_8859_1);
         } catch (IOException e) {
             return "";
         }

@@ -16,9 +16,12 @@ import java.util.Map;
 final class Watchdog implements AutoCloseable {
     private static final List<String> SMALL_JVM =
             List.of("-Xmx32m", "-Xms4m", "-Xmn2m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
-    /** Without these, an idle JVM wakes five times a second to tidy up. */
+    /** Without these, an idle JVM compiles code that runs once a second, and wakes five times as often to tidy up. */
     private static final List<String> QUIET_JVM = List.of(
-            "-XX:+UnlockDiagnosticVMOptions", "-XX:AsyncDeflationInterval=30000", "-XX:GuaranteedSafepointInterval=30000");
+            "-XX:CompileThresholdScaling=20",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:AsyncDeflationInterval=30000",
+            "-XX:GuaranteedSafepointInterval=30000");
 
     private final Map<String, String> apiVariables;
     private final boolean releases;
