@@ -110,10 +110,12 @@ abstract class DockerScenarios extends HostsStackScenarios {
         api.get(ofN1.route()).expect(404);
         api.get(ofN2.route()).expect(200);
         api.get(ofApi.route()).expect(200);
-        // It fails if another scenario's volume goes between its List and its Get.
-        Await.that("a reload").untilAsserted(() -> n1.call("volume", "reload").succeeded());
-        assertThat(n1.call("volume", "ls", "--quiet").succeeded().lines())
-                .doesNotContain(ofN1.id(), ofN2.id(), ofApi.id());
+        // Either command fails if another scenario's volume has gone since the reload listed it.
+        Await.that("a reload").untilAsserted(() -> {
+            n1.call("volume", "reload").succeeded();
+            assertThat(n1.call("volume", "ls", "--quiet").succeeded().lines())
+                    .doesNotContain(ofN1.id(), ofN2.id(), ofApi.id());
+        });
 
         n2.call("volume", "create", "--driver=berth", ofApi.id()).succeeded();
         n2.call("volume", "prune", "--force").succeeded();
