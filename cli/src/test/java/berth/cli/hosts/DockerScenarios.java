@@ -10,6 +10,7 @@ import berth.testkit.rpc.Rpc;
 import berth.testkit.stack.Await;
 import berth.testkit.stack.TestVolume;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
@@ -133,19 +134,23 @@ abstract class DockerScenarios extends HostsStackScenarios {
         Path path = plugin.mount(shared.id(), "a");
         assertThat(plugin.mount(shared.id(), "b")).isEqualTo(path);
         Folders.write(path.resolve("note"), "kept");
-        Fault slow = hosts.disk.on(Rpc.NODE_STAGE).of(pending.id()).hold();
-        SocketChannel call = plugin.begin("Mount", pending.id(), "c");
-        slow.awaitHits(1);
+        // Open as in a container, or the plugin would drop the counts after a minute.
+        try (InputStream note = Files.newInputStream(path.resolve("note"))) {
+            Fault slow = hosts.disk.on(Rpc.NODE_STAGE).of(pending.id()).hold();
+            SocketChannel call = plugin.begin("Mount", pending.id(), "c");
+            slow.awaitHits(1);
 
-        plugin.process().kill();
-        call.close();
-        slow.lift();
-        Await.that("the orphaned attach").untilAsserted(() -> assertOn(pending, "n1"));
-        plugin.ready();
+            plugin.process().kill();
+            call.close();
+            slow.lift();
+            Await.that("the orphaned attach").untilAsserted(() -> assertOn(pending, "n1"));
+            plugin.ready();
 
-        awaitFree(pending);
-        plugin.call("Unmount", shared.id(), "a");
-        assertOn(shared, "n1");
+            awaitFree(pending);
+            plugin.call("Unmount", shared.id(), "a");
+            assertOn(shared, "n1");
+            assertThat(note).hasContent("kept");
+        }
         plugin.call("Unmount", shared.id(), "b");
         awaitFree(shared);
 
