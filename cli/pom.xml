@@ -223,6 +223,10 @@
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <jvm>${maven.multiModuleProjectDirectory}/testkit/bin/java</jvm>
+          <environmentVariables>
+            <JAVA_HOME>${java.home}</JAVA_HOME>
+          </environmentVariables>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dberth.fork=${surefire.forkNumber}</argLine>
           <systemPropertyVariables>
             <berth.root>${maven.multiModuleProjectDirectory}</berth.root>
@@ -286,6 +290,18 @@
                     <argument>completion</argument>
                   </arguments>
                   <outputFile>${project.build.directory}/berth.bash</outputFile>
+                </configuration>
+              </execution>
+              <execution>
+                <!-- The tests start hundreds of JVMs. Left to itself, the launcher makes this only from spare CPU. -->
+                <id>class-data</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${maven.multiModuleProjectDirectory}/berth</executable>
+                  <commandlineArgs>prepare</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -21,6 +21,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * What all scenarios have in common. Each one that passes is followed by a clean-up through the API, after which the
  * driver must hold nothing of its volumes and must have seen no breach about them. Each one that fails keeps the logs.
  */
+@ExtendWith(ProcessScope.class)
 abstract class Scenarios {
     private static final AtomicInteger SERIAL = new AtomicInteger();
 

@@ -22,7 +22,10 @@ import java.util.Set;
 final class SharedStack {
     private static SharedStack running;
 
-    final Stack stack = Stacks.start();
+    /** Otherwise Temporal deletes a run only after its queue's next checkpoint, which can be minutes away. */
+    private static final String PROMPT_DELETES = "history.transferProcessorEnsureCloseBeforeDelete=false";
+
+    final Stack stack = Stacks.start(List.of(PROMPT_DELETES), false);
     final TestCluster cluster = stack.cluster("main");
 
     /** Has every feature. */

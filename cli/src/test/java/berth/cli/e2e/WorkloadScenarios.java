@@ -1,8 +1,7 @@
 package berth.cli.e2e;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import berth.testkit.os.Daemon;
+import berth.testkit.stack.Await;
 import berth.testkit.stack.TestVolume;
 import java.nio.file.Path;
 import java.util.function.Function;
@@ -40,10 +39,12 @@ abstract class WorkloadScenarios extends Scenarios {
                         "a wait for " + named,
                         answer -> answer.text("waitingFor").equals("workload")
                                 && answer.text("reason").contains(named));
-        assertThat(api().delete(db.route("old") + "?force=true")
+        // A worker that is short of CPU can miss the question, and the refusal then says that instead.
+        Await.that("a refusal that names " + named)
+                .until(() -> api().delete(db.route("old") + "?force=true")
                         .expectProblem(409, "still-mounted")
-                        .text("detail"))
-                .contains(named);
+                        .text("detail")
+                        .contains(named));
         assertSteps(db, up("n1"));
 
         workload.kill();

@@ -33,6 +33,10 @@ public final class Stack implements AutoCloseable {
     private final String listen = "127.0.0.1:" + Ports.free();
     private final RawRestClient api = new RawRestClient("http://" + listen);
     private final List<Daemon> daemons = new ArrayList<>();
+
+    @SuppressWarnings("ThreadLocalUsage") // Each stack has its own scopes.
+    private final ThreadLocal<List<Daemon>> scope = ThreadLocal.withInitial(ArrayList::new);
+
     private final List<StrictDriver> drivers = new ArrayList<>();
     private final TemporalServer temporal;
     private final @Nullable DelayedLink link;
@@ -186,7 +190,19 @@ public final class Stack implements AutoCloseable {
         }
         Daemon daemon = new Daemon(name, command, logs.resolve(daemons.size() + "-" + name + ".log"));
         daemons.add(daemon);
+        scope.get().add(daemon);
         return daemon.start();
+    }
+
+    /** Returns an action that ends the processes which this thread starts from now on. Scopes nest. */
+    public Runnable openScope() {
+        List<Daemon> outer = scope.get();
+        List<Daemon> started = new ArrayList<>();
+        scope.set(started);
+        return () -> {
+            scope.set(outer);
+            started.forEach(Daemon::retire);
+        };
     }
 
     /** The log of each process that it has started. */
