@@ -5,14 +5,10 @@ import berth.model.problem.Refusal;
 import berth.workflows.protocol.Attributes;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.temporal.api.enums.v1.IndexedValueType;
-import io.temporal.api.operatorservice.v1.AddSearchAttributesRequest;
-import io.temporal.api.operatorservice.v1.OperatorServiceGrpc;
 import io.temporal.api.workflowservice.v1.CountWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceResponse;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -68,7 +64,7 @@ public final class Namespace {
         if (hasAttributes(temporal)) {
             return true;
         }
-        addAttributes(temporal);
+        SearchAttributeSetup.add(temporal);
         return false;
     }
 
@@ -96,43 +92,6 @@ public final class Namespace {
             }
         }
         return false;
-    }
-
-    /** What an administrator must run where berth may not add the attributes itself. */
-    public static String howToAddAttributes(String namespace) {
-        return "temporal operator search-attribute create --namespace %s%s; or on Temporal Cloud: tcld namespace search-attributes add --namespace %s%s"
-                .formatted(
-                        namespace,
-                        forEachAttribute(" --name %s --type Keyword"),
-                        namespace,
-                        forEachAttribute(" --search-attribute %s=Keyword"));
-    }
-
-    private static String forEachAttribute(String option) {
-        return Attributes.ALL.stream()
-                .map(key -> option.replace("%s", key.getName()))
-                .collect(Collectors.joining());
-    }
-
-    private static void addAttributes(TemporalConnection temporal) {
-        String namespace = temporal.settings().namespace();
-        AddSearchAttributesRequest.Builder request =
-                AddSearchAttributesRequest.newBuilder().setNamespace(namespace);
-        Attributes.ALL.forEach(
-                key -> request.putSearchAttributes(key.getName(), IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD));
-        try {
-            OperatorServiceGrpc.newBlockingStub(
-                            temporal.service().blockingStub().getChannel())
-                    .addSearchAttributes(request.build());
-        } catch (StatusRuntimeException e) {
-            if (!EnumSet.of(Status.Code.PERMISSION_DENIED, Status.Code.UNIMPLEMENTED)
-                    .contains(e.getStatus().getCode())) {
-                throw e;
-            }
-            throw ProblemCode.UNAVAILABLE.refusal(
-                    "The namespace lacks berth's search attributes, and this process may not add them. Run: %s",
-                    howToAddAttributes(namespace));
-        }
     }
 
     /** How long Temporal keeps a run that has ended. Zero if it does not say. */

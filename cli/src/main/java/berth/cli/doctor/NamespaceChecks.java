@@ -1,12 +1,14 @@
 package berth.cli.doctor;
 
 import berth.temporal.Namespace;
+import berth.temporal.SearchAttributeSetup;
 import berth.temporal.TemporalConnection;
 import berth.temporal.TemporalLimits;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.workflowservice.v1.PollActivityTaskQueueRequest;
 import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Whether the namespace has berth's search attributes, and room for one more worker and one more list. */
@@ -18,13 +20,21 @@ final class NamespaceChecks {
 
     static CheckResult attributes(TemporalConnection connection) {
         try {
+            List<String> duplicates = SearchAttributeSetup.duplicates(connection);
+            if (!duplicates.isEmpty()) {
+                return CheckResult.fail(
+                        ATTRIBUTES,
+                        "the namespace has " + String.join(", ", duplicates)
+                                + " more than once, so lists and backups can miss volumes.",
+                        "Move to a new namespace as after a loss of Temporal's data (docs/recovery.md), and check that the backup has every volume.");
+            }
             return Namespace.hasAttributes(connection)
                     ? CheckResult.ok(ATTRIBUTES, "the namespace has them, and answers a list.")
                     : CheckResult.warn(
                             ATTRIBUTES,
                             "the namespace lacks them. berth adds them at its start, which takes admin rights.",
                             "Without those, run: "
-                                    + Namespace.howToAddAttributes(
+                                    + SearchAttributeSetup.command(
                                             connection.settings().namespace()));
         } catch (StatusRuntimeException e) {
             if (e.getStatus().getCode() != Status.Code.RESOURCE_EXHAUSTED) {

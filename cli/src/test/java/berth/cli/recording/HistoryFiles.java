@@ -1,5 +1,6 @@
 package berth.cli.recording;
 
+import berth.temporal.SearchAttributeSetup;
 import berth.testkit.os.Folders;
 import berth.testkit.stack.TemporalServer;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -46,7 +47,9 @@ public final class HistoryFiles {
                 .build());
         try {
             WorkflowClient client = WorkflowClient.newInstance(service);
-            for (WorkflowExecutionMetadata run : client.listExecutions("").toList()) {
+            for (WorkflowExecutionMetadata run : client.listExecutions(
+                            "WorkflowType != '" + SearchAttributeSetup.LOCK + "'")
+                    .toList()) {
                 String workflowId = run.getExecution().getWorkflowId();
                 String runId = run.getExecution().getRunId();
                 String name = run.getWorkflowType() + "-" + runId + ".json.gz";
