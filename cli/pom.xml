@@ -226,6 +226,9 @@
           <jvm>${maven.multiModuleProjectDirectory}/testkit/bin/java</jvm>
           <environmentVariables>
             <JAVA_HOME>${java.home}</JAVA_HOME>
+            <!-- Less CPU for Temporal's garbage, and for compiling in processes that live for seconds. -->
+            <GOGC>400</GOGC>
+            <BERTH_JAVA_OPTS>-XX:Tier3InvocationThreshold=200 -XX:Tier0InvokeNotifyFreqLog=7</BERTH_JAVA_OPTS>
           </environmentVariables>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dberth.fork=${surefire.forkNumber}</argLine>
           <systemPropertyVariables>

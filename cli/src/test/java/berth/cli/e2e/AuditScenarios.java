@@ -30,7 +30,7 @@ abstract class AuditScenarios extends Scenarios {
 
     @BeforeAll
     void startCluster() {
-        synchronized (Stacks.STARTING) {
+        try (Stacks.Turn turn = Stacks.turnToStart()) {
             twin.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS);
             twin.startNode("n1", List.of(disk), Stacks.FAST_PROBES);
             twin.awaitReady();

@@ -34,7 +34,7 @@ abstract class AutoFenceScenarios extends Scenarios {
         Daemon worker;
         TestNode lone;
         TestNode unfenceable;
-        synchronized (Stacks.STARTING) {
+        try (Stacks.Turn turn = Stacks.turnToStart()) {
             worker = cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS, FLAG);
             lone = cluster.startNode("lone", List.of(disk), Stacks.FAST_PROBES);
             unfenceable = cluster.startNode("nfs", List.of(nfs), Stacks.FAST_PROBES);
@@ -71,7 +71,7 @@ abstract class AutoFenceScenarios extends Scenarios {
         RawRestClient api = cluster.api().retrying();
         StrictDriver disk = stack().driver("disk", DriverFeature.usual());
         List<TestNode> machines;
-        synchronized (Stacks.STARTING) {
+        try (Stacks.Turn turn = Stacks.turnToStart()) {
             cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS, FLAG);
             machines = Stream.of("a", "b", "c")
                     .map(name -> cluster.startNode(name, List.of(disk), Stacks.FAST_PROBES))

@@ -48,7 +48,7 @@ abstract class ClusterWorkerScenarios extends Scenarios {
                 "--fence-command=sh '%s' '%s'".formatted(Folders.write(power.resolve("off"), FENCE_SCRIPT), power);
         String deadSocket = "--controller=half=unix://" + stack.folder().resolve("dead.sock");
         String oneAtATime = "--serial-controller=serial";
-        synchronized (Stacks.STARTING) {
+        try (Stacks.Turn turn = Stacks.turnToStart()) {
             cluster.startWorker(List.of(serial, half), Stacks.FAST_PROBES, Stacks.SHORT_CALLS, oneAtATime, fence);
             cluster.startWorker(List.of(serial), Stacks.FAST_PROBES, Stacks.SHORT_CALLS, oneAtATime, fence, deadSocket);
             doomed = cluster.startNode("doomed", List.of(half), Stacks.FAST_PROBES);

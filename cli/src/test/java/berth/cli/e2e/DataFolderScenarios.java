@@ -35,7 +35,7 @@ abstract class DataFolderScenarios extends Scenarios {
             Programs.run("mount", "-n", "--make-shared", data.toString());
         }
         List<String> strict = List.of("sh", "-c", "umask 077 && exec \"$@\"", "sh");
-        synchronized (Stacks.STARTING) {
+        try (Stacks.Turn turn = Stacks.turnToStart()) {
             host = shared.cluster
                     .startNode(
                             NODE,

@@ -105,7 +105,7 @@ abstract class LostWorkflowScenarios extends Scenarios {
     }
 
     private TestNode addNode() {
-        synchronized (Stacks.STARTING) {
+        try (Stacks.Turn turn = Stacks.turnToStart()) {
             return own.cluster()
                     .startNode(unique("host"), List.of(own.disk()), Stacks.FAST_PROBES)
                     .awaitReady();

@@ -35,7 +35,7 @@ abstract class OutageScenarios extends Scenarios {
 
     @BeforeAll
     void startStack() {
-        synchronized (Stacks.STARTING) {
+        try (Stacks.Turn turn = Stacks.turnToStart()) {
             stack = Stacks.start();
             cluster = stack.cluster("main");
             disk = stack.driver("disk", DriverFeature.usual());

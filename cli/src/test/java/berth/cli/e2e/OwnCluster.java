@@ -16,7 +16,7 @@ record OwnCluster(TestCluster cluster, StrictDriver disk, Daemon worker, TestNod
     static OwnCluster start(Stack stack, String name) {
         TestCluster cluster = stack.cluster(name);
         StrictDriver disk = stack.driver("disk", DriverFeature.usual());
-        synchronized (Stacks.STARTING) {
+        try (Stacks.Turn turn = Stacks.turnToStart()) {
             Daemon worker = cluster.startWorker(List.of(disk), Stacks.FAST_PROBES, Stacks.SHORT_CALLS);
             TestNode node = cluster.startNode("n1", List.of(disk), Stacks.FAST_PROBES);
             cluster.awaitReady();

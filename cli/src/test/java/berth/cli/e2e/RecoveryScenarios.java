@@ -46,7 +46,7 @@ abstract class RecoveryScenarios {
 
     @BeforeAll
     void start() throws IOException {
-        synchronized (Stacks.STARTING) {
+        try (Stacks.Turn turn = Stacks.turnToStart()) {
             stack = Stacks.start();
             // PostgreSQL's user must reach its volume.
             Files.setPosixFilePermissions(stack.folder(), PosixFilePermissions.fromString("rwx--x--x"));

@@ -77,7 +77,7 @@ final class SharedStack {
 
     /** A further node of the cluster, with the plugin {@code disk}, which the caller may kill or freeze. */
     TestNode addNode(String name) {
-        synchronized (Stacks.STARTING) {
+        try (Stacks.Turn turn = Stacks.turnToStart()) {
             return cluster.startNode(name, List.of(disk), Stacks.FAST_PROBES).awaitReady();
         }
     }

@@ -5,6 +5,8 @@ import berth.cli.temporal.TemporalBinary;
 import berth.testkit.stack.Stack;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * Starts stacks of this checkout, or of the build whose launcher {@code -Dberth.launcher} names. With
@@ -16,10 +18,21 @@ public final class Stacks {
     /** An undo waits this long after a lost attempt, as on an overloaded machine. The default would outlast a test. */
     static final String SHORT_CALLS = "--rpc-timeout=15s";
 
-    /** Held while processes start, a few at a time, so that scenarios which are already running keep some CPU. */
-    static final Object STARTING = new Object();
+    /** Fair, or the slowest scenarios, which ask first, would start last. */
+    private static final Lock STARTING = new ReentrantLock(true);
 
     private Stacks() {}
+
+    interface Turn extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    /** Held while processes start, a few at a time, so that scenarios which are already running keep some CPU. */
+    static Turn turnToStart() {
+        STARTING.lock();
+        return STARTING::unlock;
+    }
 
     public static Stack start() {
         return start(List.of(), false);
