@@ -151,4 +151,9 @@ class EndToEndIT {
     @Order(1)
     @Execution(ExecutionMode.CONCURRENT)
     class Upkeep extends UpkeepScenarios {}
+
+    @Nested
+    @Order(10)
+    @Execution(ExecutionMode.CONCURRENT)
+    class Timeline extends TimelineScenarios {}
 }

@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,7 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Schedules, reverts, the timeline and a cluster's status. Each has a cluster of its own. */
+/** Schedules, reverts and a cluster's status. Each has a cluster of its own. */
 abstract class UpkeepScenarios extends Scenarios {
     private static final String UI = "https://ops.example/temporal";
 
@@ -213,37 +212,6 @@ abstract class UpkeepScenarios extends Scenarios {
                 "the silence",
                 silent -> kinds(silent)
                         .containsAll(Set.of("no-cluster-worker", "node-unreachable", "controller-unhealthy")));
-    }
-
-    @Test
-    void theTimelineReachesBackPastNewRunsAndADeletedVolume() {
-        TestVolume db = created();
-        db.destroy();
-        api().delete(db.route()).expect(200);
-        db.register();
-        for (int i = 0; i < 25; i++) {
-            db.attach("a" + i, "n1");
-            db.detach("a" + i);
-        }
-
-        Await.that("the list of runs").untilAsserted(() -> {
-            List<String> events = new ArrayList<>();
-            String after = "";
-            do {
-                RawResponse page = api().get(db.route() + "/timeline?limit=90&after=" + after)
-                        .expect(200);
-                events.addAll(page.each("what"));
-                after = page.text("next");
-            } while (!after.isEmpty());
-            assertThat(events)
-                    .startsWith("Asked to create")
-                    .contains("Destroyed")
-                    .filteredOn(what -> what.startsWith("Asked to attach"))
-                    .hasSize(25);
-            assertThat(api().get(db.route() + "/timeline?last=1000").each("what"))
-                    .isEqualTo(events);
-        });
-        api().delete(db.route() + "?destroy=true").expect(200);
     }
 
     private static List<Instant> takenAfter(Instant time, RawResponse snapshots) {
