@@ -16,6 +16,8 @@ import berth.workflows.info.ClusterSettings;
 import berth.workflows.message.NodeClaim;
 import berth.workflows.message.Stamp;
 import berth.workflows.message.WorkflowIds;
+import berth.workflows.node.NodeWorkflow;
+import berth.workflows.node.rules.NodeState;
 import berth.workflows.volume.VolumeWorkflow;
 import io.grpc.Status;
 import io.temporal.api.enums.v1.ScheduleOverlapPolicy;
@@ -141,7 +143,8 @@ final class ClusterReporter implements Reporter {
         if (stored.rpcTimeout().equals(settings.rpcTimeout()) && stored.fenceCommand() == settings.fenceCommand()) {
             return;
         }
-        entities.nodes(cluster).stream()
+        List<NodeState> nodes = entities.nodes(cluster);
+        nodes.stream()
                 .flatMap(node -> node.claims().stream())
                 .map(NodeClaim::volume)
                 .distinct()
@@ -150,6 +153,10 @@ final class ClusterReporter implements Reporter {
                                 .settingsChanged(settings)));
         TemporalCalls.run(() -> entities.running(ClusterWorkflow.class, WorkflowIds.cluster(cluster))
                 .configure(settings));
+        // For claims that the list lacks. Last, so that no node keeps settings that the cluster never got.
+        nodes.forEach(node -> TemporalCalls.ifRunning(
+                () -> entities.running(NodeWorkflow.class, WorkflowIds.node(cluster, node.name()))
+                        .clusterConfigured(settings)));
     }
 
     private boolean scheduleAudit() {

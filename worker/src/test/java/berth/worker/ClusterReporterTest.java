@@ -1,16 +1,26 @@
 package berth.worker;
 
 import static berth.worker.InMemoryTemporal.CLUSTER;
+import static berth.worker.InMemoryTemporal.N1;
 import static berth.worker.InMemoryTemporal.PLUGIN;
 import static berth.worker.InMemoryTemporal.SOON;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.io.SecretKeys;
+import berth.model.spec.PluginSettings;
+import berth.workflows.info.ClusterContext;
+import berth.workflows.info.NodePlugin;
+import berth.workflows.message.Message;
+import berth.workflows.message.Stamp;
 import berth.workflows.message.WorkflowIds;
+import berth.workflows.node.NodeWorkflow;
+import berth.workflows.node.rules.NodeState;
+import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
 import berth.workflows.step.StepKind;
 import io.grpc.Status;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -79,6 +89,26 @@ class ClusterReporterTest extends ReporterFixture {
         reporter.register(true);
 
         assertThat(temporal.signals).containsExactly("configure");
+    }
+
+    @Test
+    void nodesKeepNewSettingsForClaimsThatAreOnTheirWay() {
+        String node = WorkflowIds.node(CLUSTER, N1);
+        String ofPlugin = WorkflowIds.plugin(CLUSTER, PLUGIN);
+        temporal.entities.start(NodeWorkflow.TYPE, node, new NodeState(CLUSTER, N1), null);
+        PluginWorkflow workflow = temporal.entities.running(PluginWorkflow.class, ofPlugin);
+        workflow.nodeReported(new Message.NodeReported(PLUGIN, N1, new NodePlugin(plugin.health(), false, null)));
+        temporal.await(ofPlugin, PluginState.class, state -> state.hasNode(N1));
+        PluginSettings serial = new PluginSettings(Map.of(), true, true, null, true, true, false);
+
+        reporterWith(MINUTE.multipliedBy(5)).register(true);
+        workflow.configure(serial, new Stamp("test", Instant.now()));
+
+        temporal.await(node, NodeState.class, state -> {
+            ClusterContext kept = state.settings().contextFor(PLUGIN);
+            return kept.settings().rpcTimeout().toMinutes() == 5
+                    && kept.plugin().equals(serial);
+        });
     }
 
     @Test

@@ -20,6 +20,7 @@ import berth.workflows.message.FoundClaims;
 import berth.workflows.message.OwnerClaim;
 import berth.workflows.message.RevertCall;
 import berth.workflows.message.WorkflowIds;
+import berth.workflows.node.NodeWorkflow;
 import berth.workflows.node.rules.NodeState;
 import berth.workflows.plugin.PluginWorkflow;
 import berth.workflows.plugin.rules.PluginState;
@@ -82,10 +83,15 @@ public final class TemporalClusterActivities implements ClusterActivities {
                 new Reply.Frozen(entities.freezes().current(call.cluster()).isPresent()));
     }
 
+    /** Known volumes are told directly too, so that they have heard when this returns. */
     @Override
     public Reply.Done announce(Announcement call) {
         ClusterId cluster = call.cluster();
         return ActivityHeartbeat.during(() -> {
+            call.nodes()
+                    .forEach(node -> TemporalCalls.ifRunning(
+                            () -> entities.running(NodeWorkflow.class, WorkflowIds.node(cluster, node))
+                                    .pluginConfigured(call.plugin(), call.info())));
             call.nodes().stream()
                     .flatMap(node -> entities.living(WorkflowIds.node(cluster, node), NodeState.class).stream())
                     .flatMap(node -> node.state().claims().stream())

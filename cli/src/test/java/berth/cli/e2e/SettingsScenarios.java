@@ -51,13 +51,18 @@ abstract class SettingsScenarios extends Scenarios {
         StrictDriver driver = installed("");
         TestVolume db = volume(driver).apply();
         db.attach("app", "n1");
+        api().await(
+                        "/nodes/n1",
+                        "the claim",
+                        node -> node.at("volumes").toString().contains('"' + db.id() + '"'));
 
         set(driver, "'timeouts':{'NodeUnstageVolume':'200ms'}");
         Fault slow = driver.on(Rpc.NODE_UNSTAGE).hold();
         db.beginDetach("app");
 
-        db.await("app", "lastError/code", "DEADLINE_EXCEEDED");
-        assertThat(api().get(db.route("app")).text("lastError/message")).containsPattern("after 0\\.\\d+s|200ms");
+        RawResponse failing = db.await("app", "lastError/rpc", "NodeUnstageVolume");
+        assertThat(failing.text("lastError/code")).isEqualTo("DEADLINE_EXCEEDED");
+        assertThat(failing.text("lastError/message")).containsPattern("after 0\\.\\d+s|200ms");
         slow.lift();
         db.awaitDetached("app");
     }

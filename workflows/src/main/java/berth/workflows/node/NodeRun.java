@@ -2,9 +2,12 @@ package berth.workflows.node;
 
 import static java.util.Objects.requireNonNullElse;
 
+import berth.model.id.PluginName;
 import berth.model.problem.ProblemCode;
 import berth.workflows.activity.ActivityPolicies;
 import berth.workflows.activity.PingActivity;
+import berth.workflows.info.ClusterSettings;
+import berth.workflows.info.ControllerInfo;
 import berth.workflows.message.DeferredCleanup;
 import berth.workflows.message.Message;
 import berth.workflows.message.NodeClaim;
@@ -99,6 +102,22 @@ public final class NodeRun implements NodeWorkflow {
     public void confirmOrder() {
         loop.apply(now -> {
             node.retryNow(now);
+            node.announce(now);
+        });
+    }
+
+    @Override
+    public void clusterConfigured(ClusterSettings settings) {
+        loop.apply(now -> {
+            node.settings().add(settings);
+            node.announce(now);
+        });
+    }
+
+    @Override
+    public void pluginConfigured(PluginName plugin, ControllerInfo info) {
+        loop.apply(now -> {
+            node.settings().add(plugin, info);
             node.announce(now);
         });
     }

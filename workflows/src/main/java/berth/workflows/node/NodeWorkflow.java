@@ -1,5 +1,8 @@
 package berth.workflows.node;
 
+import berth.model.id.PluginName;
+import berth.workflows.info.ClusterSettings;
+import berth.workflows.info.ControllerInfo;
 import berth.workflows.message.Stamp;
 import berth.workflows.node.rules.LedgerSummary;
 import berth.workflows.node.rules.NodeReport;
@@ -49,6 +52,14 @@ public interface NodeWorkflow extends NodeSignals {
     /** Tells the volumes of an order that was repeated during a freeze, which lets their calls pass. */
     @SignalMethod
     void confirmOrder();
+
+    /** Passed on to the volumes that claim the node, also those whose claims are still on their way. */
+    @SignalMethod
+    void clusterConfigured(ClusterSettings settings);
+
+    /** The same for a plugin's settings. */
+    @SignalMethod
+    void pluginConfigured(PluginName plugin, ControllerInfo info);
 
     /** A second worker has the node's name, and takes no work. */
     @SignalMethod

@@ -71,10 +71,13 @@ public final class EntityLookup {
                 WorkflowIds.plugin(cluster, plugin),
                 fresh,
                 () -> plugin(cluster, plugin).info());
+        NodeState known = Parallel.await(host);
+        // The node's version vouches for its settings, which may be newer than the cached ones.
         return new AttachFacts(
                 plugin,
-                Parallel.await(host).infoFor(plugin),
-                new ClusterContext(Parallel.await(ofCluster), Parallel.await(controller)));
+                known.infoFor(plugin),
+                new ClusterContext(Parallel.await(ofCluster), Parallel.await(controller))
+                        .merge(known.settings().contextFor(plugin)));
     }
 
     /** Spares its first attach a read. */

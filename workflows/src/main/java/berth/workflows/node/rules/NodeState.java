@@ -60,6 +60,7 @@ public final class NodeState extends EntityState implements Entity {
     private final NodeIdentity identity = new NodeIdentity();
     private final RecentRequests orders = new RecentRequests();
     private final OrderTimes ordered = new OrderTimes();
+    private final AnnouncedSettings settings = new AnnouncedSettings();
 
     @JsonProperty("debts")
     private final DeferredCleanups cleanups = new DeferredCleanups();
@@ -100,6 +101,10 @@ public final class NodeState extends EntityState implements Entity {
         return ordered;
     }
 
+    public AnnouncedSettings settings() {
+        return settings;
+    }
+
     /** A fence has been ordered, and takes effect once the fence command succeeds. */
     public boolean fencing() {
         return fenceCommand.owed();
@@ -120,7 +125,8 @@ public final class NodeState extends EntityState implements Entity {
     }
 
     public NodeUpdate updateFor(Message.NodeChanged message) {
-        return new NodeUpdate(infoFor(message.plugin()), claims.slotFor(message.volume()));
+        return new NodeUpdate(
+                infoFor(message.plugin()), claims.slotFor(message.volume()), settings.contextFor(message.plugin()));
     }
 
     /** As last reported, even after deletion. */

@@ -45,6 +45,9 @@ public final class VolumeEvents {
     }
 
     public void nodeChanged(NodeUpdate update) {
+        if (update.context() != null) {
+            state.learn(update.context(), now);
+        }
         state.placementOn(update.info().node()).ifPresent(placement -> {
             learn(placement, update.info());
             placement.slotGranted(update.slotFor());

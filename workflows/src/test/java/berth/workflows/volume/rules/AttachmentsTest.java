@@ -135,7 +135,7 @@ class AttachmentsTest {
         HandDrivenVolume db = HandDrivenVolume.ready();
         db.attach("a", "n1");
         db.finish();
-        db.volume.events(db.now).nodeChanged(new NodeUpdate(HandDrivenVolume.node("n1", 2, "i-n1", "boot-2"), 0));
+        db.volume.events(db.now).nodeChanged(new NodeUpdate(HandDrivenVolume.node("n1", 2, "i-n1", "boot-2"), 0, null));
         db.refuse(Code.INVALID_ARGUMENT);
         assertThat(db.finish()).isEmpty();
         db.pass(Duration.ofHours(1));
@@ -166,7 +166,9 @@ class AttachmentsTest {
         HandDrivenVolume db = HandDrivenVolume.ready();
         db.attach("a", "n1");
         db.finish();
-        db.volume.events(db.now).nodeChanged(new NodeUpdate(HandDrivenVolume.node("n1", 2, "i-new", "boot-2"), 0));
+        db.volume
+                .events(db.now)
+                .nodeChanged(new NodeUpdate(HandDrivenVolume.node("n1", 2, "i-new", "boot-2"), 0, null));
         List<Step> steps = db.finishSteps();
         assertThat(steps)
                 .extracting(Step::kind)
@@ -200,7 +202,8 @@ class AttachmentsTest {
                                 List.of(),
                                 null,
                                 null),
-                        0));
+                        0,
+                        null));
         db.pass(Duration.ofDays(1));
         assertThat(db.finish()).isEmpty();
         assertThat(db.view("a").progress().waitingFor()).isEqualTo(WaitingFor.OPERATOR);

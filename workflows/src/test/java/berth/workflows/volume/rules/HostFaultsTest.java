@@ -131,7 +131,8 @@ class HostFaultsTest {
                                 List.of(),
                                 null,
                                 null),
-                        0));
+                        0,
+                        null));
 
         assertThat(db.finish()).containsExactly(CONTROLLER_PUBLISH, PUBLISH);
     }
@@ -180,7 +181,8 @@ class HostFaultsTest {
                                 List.of("boot-1"),
                                 null,
                                 null),
-                        0));
+                        0,
+                        null));
     }
 
     private void find(Fault target, Fault stage) {

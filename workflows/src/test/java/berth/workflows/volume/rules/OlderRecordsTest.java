@@ -197,7 +197,8 @@ class OlderRecordsTest {
                                 List.of(),
                                 null,
                                 null),
-                        0));
+                        0,
+                        null));
         db.finish();
         attach("b", "n2");
         restore();
