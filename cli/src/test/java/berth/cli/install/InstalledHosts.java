@@ -62,6 +62,8 @@ final class InstalledHosts implements AutoCloseable {
             host.powerOn();
             host.run("ln -s '%s/bin/java' /usr/bin/java\necho %s berth.example.com >>/etc/hosts\n%s"
                     .formatted(jdk, n1.address(), JAVA));
+            // The first host to be installed makes the class data for both.
+            host.run("mkdir -p /opt/berth/lib /srv/test/class-data; ln -s /srv/test/class-data /opt/berth/lib");
             host.run(documented("apt install"));
         });
         // A strict umask, which must not keep clients from ca.crt.

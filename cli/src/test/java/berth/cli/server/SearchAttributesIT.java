@@ -26,7 +26,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SearchAttributesIT {
-    private final Stack stack = Stacks.start().awaitApi();
+    /** As a plain dev server has it, which is where attributes were seen to get two columns. */
+    private static final String UNCACHED = "system.forceSearchAttributesCacheRefreshOnRead=true";
+
+    private final Stack stack = Stacks.start(List.of(UNCACHED), false).awaitApi();
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
     @AfterAll

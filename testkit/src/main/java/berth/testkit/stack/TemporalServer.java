@@ -23,10 +23,7 @@ import java.util.stream.Stream;
 public final class TemporalServer {
     /** Temporal's own defaults, where its dev server has others. */
     public static final List<String> PRODUCTION_LIMITS = List.of(
-            "frontend.namespaceCount=1200",
-            "frontend.namespaceRPS=2400",
-            "frontend.namespaceRPS.visibility=10",
-            "system.forceSearchAttributesCacheRefreshOnRead=false");
+            "frontend.namespaceCount=1200", "frontend.namespaceRPS=2400", "frontend.namespaceRPS.visibility=10");
 
     /** The log of writes is part of the database, and its index is made again from it. */
     private static final List<String> DATABASE_FILES = List.of("", "-wal");
@@ -51,6 +48,7 @@ public final class TemporalServer {
                 "--sqlite-pragma=journal_mode=WAL",
                 "--sqlite-pragma=synchronous=NORMAL",
                 "--dynamic-config-value=history.transferProcessorMaxPollRPS=10000",
+                "--dynamic-config-value=system.forceSearchAttributesCacheRefreshOnRead=false",
                 "--metrics-port=" + metricsPort));
         settings.forEach(setting -> command.add("--dynamic-config-value=" + setting));
         process = new Daemon("temporal", command, log);
