@@ -3,6 +3,7 @@ package berth.worker;
 import berth.activities.plugin.PluginConnection;
 import berth.model.id.ClusterId;
 import berth.model.id.PluginName;
+import berth.model.spec.PluginSettings;
 import berth.temporal.EntityClient;
 import berth.temporal.TemporalCalls;
 import berth.workflows.info.ControllerInfo;
@@ -31,15 +32,15 @@ final class PluginReporter {
 
     /** Returns its state, as it is or as it starts. */
     PluginState ensureRunning(PluginName plugin) {
+        String workflowId = WorkflowIds.plugin(cluster, plugin);
+        PluginSettings seen = known.getOrDefault(plugin, ControllerInfo.UNKNOWN).settings();
         PluginState state = entities.ensureRunning(
-                PluginWorkflow.TYPE,
-                WorkflowIds.plugin(cluster, plugin),
-                PluginState.class,
-                PluginState.rebuilt(
-                        cluster,
-                        plugin,
-                        known.getOrDefault(plugin, ControllerInfo.UNKNOWN).settings()),
-                plugin);
+                PluginWorkflow.TYPE, workflowId, PluginState.class, PluginState.rebuilt(cluster, plugin, seen), plugin);
+        if (seen != null && state.info().settings() == null) {
+            // A worker that had not seen them rebuilt it first.
+            TemporalCalls.run(
+                    () -> entities.running(PluginWorkflow.class, workflowId).settingsRecalled(seen));
+        }
         known.put(plugin, state.info());
         if (!state.controllerHealth().containsKey(identity)) {
             reported.remove(plugin);

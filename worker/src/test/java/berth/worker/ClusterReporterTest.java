@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 
 class ClusterReporterTest extends ReporterFixture {
     private static final Duration MINUTE = Duration.ofMinutes(1);
+    private static final PluginSettings SERIAL = new PluginSettings(Map.of(), true, true, null, true, true, false);
 
     private ClusterReporter reporter;
 
@@ -99,16 +100,29 @@ class ClusterReporterTest extends ReporterFixture {
         PluginWorkflow workflow = temporal.entities.running(PluginWorkflow.class, ofPlugin);
         workflow.nodeReported(new Message.NodeReported(PLUGIN, N1, new NodePlugin(plugin.health(), false, null)));
         temporal.await(ofPlugin, PluginState.class, state -> state.hasNode(N1));
-        PluginSettings serial = new PluginSettings(Map.of(), true, true, null, true, true, false);
 
         reporterWith(MINUTE.multipliedBy(5)).register(true);
-        workflow.configure(serial, new Stamp("test", Instant.now()));
+        workflow.configure(SERIAL, new Stamp("test", Instant.now()));
 
         temporal.await(node, NodeState.class, state -> {
             ClusterContext kept = state.settings().contextFor(PLUGIN);
             return kept.settings().rpcTimeout().toMinutes() == 5
-                    && kept.plugin().equals(serial);
+                    && kept.plugin().equals(SERIAL);
         });
+    }
+
+    @Test
+    void settingsAreGivenBackToAWorkflowThatAnotherWorkerRebuiltWithout() {
+        String id = WorkflowIds.plugin(CLUSTER, PLUGIN);
+        temporal.entities.running(PluginWorkflow.class, id).configure(SERIAL, new Stamp("test", Instant.now()));
+        reporter.register(false);
+        temporal.terminate(id);
+        temporal.entities.start(PluginWorkflow.TYPE, id, PluginState.rebuilt(CLUSTER, PLUGIN, null), PLUGIN);
+
+        reporter.register(false);
+
+        temporal.await(
+                id, PluginState.class, state -> SERIAL.equals(state.info().settings()));
     }
 
     @Test

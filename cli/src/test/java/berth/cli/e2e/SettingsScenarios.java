@@ -101,9 +101,17 @@ abstract class SettingsScenarios extends Scenarios {
     @Test
     void settingsComeBackFromTheWorkersWhenThePluginsWorkflowIsLost() {
         StrictDriver driver = installed("'validate':false");
-        volume(driver).register();
+        String workflow = "plugin/main/" + driver.name();
+        // The worker that starts it again has seen its settings.
+        stack().temporal().terminate(workflow);
+        Await.that("a worker to start it again")
+                .until(() -> stack().temporal()
+                        .json("workflow", "describe", "--workflow-id=" + workflow)
+                        .at("/workflowExecutionInfo/status")
+                        .asText()
+                        .endsWith("RUNNING"));
 
-        stack().temporal().erase("plugin/main/" + driver.name());
+        stack().temporal().erase(workflow);
 
         api().await("/plugins/" + driver.name() + "/settings", "validate", "false");
     }

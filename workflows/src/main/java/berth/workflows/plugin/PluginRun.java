@@ -41,6 +41,11 @@ public final class PluginRun implements PluginWorkflow {
     }
 
     @Override
+    public void settingsRecalled(PluginSettings settings) {
+        loop.applyAndShow(now -> loop.entity().settingsRecalled(settings, now));
+    }
+
+    @Override
     public void nodeReported(Message.NodeReported message) {
         loop.apply(now -> loop.entity().nodeReported(message.node(), message.presence(), now));
     }

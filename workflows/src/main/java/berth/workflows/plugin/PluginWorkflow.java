@@ -27,4 +27,7 @@ public interface PluginWorkflow extends PluginSignals {
 
     @UpdateValidatorMethod(updateName = "configure")
     void checkConfigure(PluginSettings settings, Stamp stamp);
+
+    @SignalMethod
+    void settingsRecalled(PluginSettings settings);
 }

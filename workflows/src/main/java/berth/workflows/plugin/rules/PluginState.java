@@ -129,6 +129,17 @@ public final class PluginState extends EntityState implements Entity {
 
     public void configure(PluginSettings settings, Stamp stamp, Instant now) {
         puts.add(stamp);
+        store(settings, now);
+    }
+
+    /** From a worker that saw them before this workflow was rebuilt without any. Newer ones stand. */
+    public void settingsRecalled(PluginSettings settings, Instant now) {
+        if (info.settings() == null) {
+            store(settings, now);
+        }
+    }
+
+    private void store(PluginSettings settings, Instant now) {
         if (!settings.equals(info.settingsOrDefaults())) {
             info = new ControllerInfo(
                     info.version(), info.renewedAt(), info.mode(), info.fingerprint(), info.nodesExpand(), settings);

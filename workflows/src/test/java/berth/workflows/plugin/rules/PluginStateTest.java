@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.model.csi.Feature;
 import berth.model.id.NodeId;
+import berth.model.spec.PluginSettings;
 import berth.workflows.Outboxes;
 import berth.workflows.VolumeSamples;
 import berth.workflows.activity.Step;
@@ -12,9 +13,11 @@ import berth.workflows.info.ControllerInfo;
 import berth.workflows.info.NodePlugin;
 import berth.workflows.info.PluginHealth;
 import berth.workflows.message.Message;
+import berth.workflows.message.Stamp;
 import berth.workflows.step.Reply;
 import berth.workflows.step.StepKind;
 import java.time.Instant;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +51,16 @@ class PluginStateTest {
                         new PluginHealth(true, null, VolumeSamples.driver(Feature.CONTROLLER_SERVICE), 1), true, null),
                 NOW);
         assertThat(plugin.info().mode()).isEqualTo(ControllerInfo.Mode.ABSENT);
+    }
+
+    @Test
+    void settingsThatAWorkerRecallsReplaceNoneThatAreSet() {
+        PluginSettings newer = new PluginSettings(Map.of(), false, false, null, true, true, false);
+        plugin.configure(newer, new Stamp("test", NOW), NOW);
+
+        plugin.settingsRecalled(new PluginSettings(Map.of(), true, true, null, true, true, false), NOW);
+
+        assertThat(plugin.info().settings()).isEqualTo(newer);
     }
 
     @Test
