@@ -256,6 +256,10 @@
             </goals>
             <configuration>
               <groups>alone</groups>
+              <systemPropertyVariables>
+                <junit.jupiter.execution.parallel.config.fixed.parallelism>12</junit.jupiter.execution.parallel.config.fixed.parallelism>
+                <junit.jupiter.execution.parallel.config.fixed.max-pool-size>12</junit.jupiter.execution.parallel.config.fixed.max-pool-size>
+              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>

@@ -6,7 +6,6 @@ import berth.testkit.os.Daemon;
 import berth.testkit.os.FuseMounts;
 import berth.testkit.rpc.DriverFeature;
 import berth.testkit.rpc.Fault;
-import berth.testkit.stack.Await;
 import berth.testkit.stack.Stack;
 import berth.testkit.stack.TestCluster;
 import java.io.PrintStream;
@@ -23,7 +22,7 @@ import java.util.stream.IntStream;
  */
 public final class ChaosRun {
     /** How long work may make no progress before it counts as stuck. */
-    static final Duration STUCK_AFTER = Await.LIMIT.multipliedBy(2);
+    static final Duration STUCK_AFTER = Duration.ofMinutes(4);
 
     private static final Duration RPC_TIMEOUT = Duration.ofSeconds(4);
     private static final int ACTS_PER_VOLUME = 60;

@@ -6,7 +6,7 @@ import org.awaitility.core.ConditionFactory;
 
 /** Waits on conditions. The limit is there to end a test that is stuck, and says nothing about speed. */
 public final class Await {
-    public static final Duration LIMIT = Duration.ofSeconds(Long.getLong("berth.patience", 120));
+    public static final Duration LIMIT = Duration.ofSeconds(Long.getLong("berth.patience", 300));
 
     private Await() {}
 

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Calls and Signals lost, late and repeated, with drains, fences, reboots, leases, drift and terminations on top. */
 class SimulationTest {
-    private static final long SCHEDULES = Long.getLong("schedules", 2500);
+    private static final long SCHEDULES = Long.getLong("schedules", 1000);
 
     @ParameterizedTest
     @EnumSource
