@@ -7,6 +7,7 @@ import berth.testkit.stack.Await;
 import berth.testkit.stack.TestVolume;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -110,24 +111,26 @@ abstract class DockerEngineScenarios extends HostsStackScenarios {
 
     @Test
     void anEngineThatStartsBeforeTheApiRestartsItsContainerOnTheVolume() {
+        // After its reboot, the plugin would free the other scenarios' volumes on a shared node.
+        hosts.cluster.startNode("n4", List.of(hosts.disk)).awaitReady();
         HostsStack.SpareApi spare = hosts.spareApi();
         TestVolume volume = created();
-        try (DockerHost n1 = new DockerHost(folder, "n1")) {
-            DockerPluginProcess plugin = n1.startPlugin(spare.address());
-            n1.run(volume.id(), LOG_EACH_START, SERVICE).succeeded();
+        try (DockerHost n4 = new DockerHost(folder, "n4")) {
+            DockerPluginProcess plugin = n4.startPlugin(spare.address());
+            n4.run(volume.id(), LOG_EACH_START, SERVICE).succeeded();
             awaitStarts(volume, 1);
-            n1.engine.stop();
+            n4.engine.stop();
             awaitFree(volume);
             spare.process().kill();
             plugin.reboot();
 
-            n1.engine.start();
+            n4.engine.start();
             Await.that("the Mount to wait")
                     .until(() -> plugin.process().output().contains("waits for the API"));
             spare.start();
 
             awaitStarts(volume, 2);
-            n1.engine.awaitReady();
+            n4.engine.awaitReady();
         } finally {
             spare.process().kill();
         }
