@@ -15,6 +15,10 @@ import java.util.concurrent.TimeUnit;
 final class NamespaceChecks {
     private static final String ATTRIBUTES = "Search attributes";
     private static final String POLLS = "Long polls";
+    private static final int POLL_ATTEMPTS = 3;
+
+    /** Temporal rejects a poll that has under two seconds left when it arrives. */
+    private static final int POLL_SECONDS = 3;
 
     private NamespaceChecks() {}
 
@@ -45,8 +49,29 @@ final class NamespaceChecks {
         }
     }
 
-    /** It polls a queue that has no tasks. Temporal refuses a poll at once, or not at all. */
     static CheckResult polls(TemporalConnection connection) {
+        Status answer = poll(connection);
+        for (int i = 1; i < POLL_ATTEMPTS && answer.getCode() == Status.Code.DEADLINE_EXCEEDED; i++) {
+            answer = poll(connection);
+        }
+        return switch (answer.getCode()) {
+            case OK -> CheckResult.ok(POLLS, "Temporal has room for another.");
+            case RESOURCE_EXHAUSTED ->
+                CheckResult.fail(
+                        POLLS, "one was refused, so a worker may get no tasks.", TemporalLimits.explain(answer));
+            case DEADLINE_EXCEEDED ->
+                CheckResult.warn(
+                        POLLS, "not checked: Temporal did not answer in time.", "Check its load, and run this again.");
+            default ->
+                CheckResult.warn(
+                        POLLS,
+                        "not checked: Temporal answered " + answer.getCode() + ".",
+                        "Run this with a worker's credentials.");
+        };
+    }
+
+    /** The queue has no tasks. Temporal answers a poll that it has let in a second before the deadline. */
+    private static Status poll(TemporalConnection connection) {
         PollActivityTaskQueueRequest.Builder poll = PollActivityTaskQueueRequest.newBuilder()
                 .setNamespace(connection.settings().namespace())
                 .setIdentity("berth doctor");
@@ -55,20 +80,11 @@ final class NamespaceChecks {
             var unused = WorkflowServiceGrpc.newBlockingStub(
                             connection.service().blockingStub().getChannel())
                     .withOption(TemporalLimits.SHOW_REFUSALS, true)
-                    .withDeadlineAfter(2200, TimeUnit.MILLISECONDS)
+                    .withDeadlineAfter(POLL_SECONDS, TimeUnit.SECONDS)
                     .pollActivityTaskQueue(poll.build());
+            return Status.OK;
         } catch (StatusRuntimeException e) {
-            if (e.getStatus().getCode() == Status.Code.RESOURCE_EXHAUSTED) {
-                return CheckResult.fail(
-                        POLLS, "one was refused, so a worker may get no tasks.", TemporalLimits.explain(e.getStatus()));
-            }
-            if (e.getStatus().getCode() != Status.Code.DEADLINE_EXCEEDED) {
-                return CheckResult.warn(
-                        POLLS,
-                        "not checked: Temporal answered " + e.getStatus().getCode() + ".",
-                        "Run this with a worker's credentials.");
-            }
+            return e.getStatus();
         }
-        return CheckResult.ok(POLLS, "Temporal has room for another.");
     }
 }
