@@ -72,25 +72,28 @@ abstract class LoadScenarios extends Scenarios {
 
     @Test
     void aNodePastThePollerLimitSaysSoAndAMissingWorkerIsNamed() {
-        // The cluster worker takes 16, and so leaves the node none.
-        try (Stack stack = Stacks.start(List.of("frontend.namespaceCount=16"), false)) {
+        try (Stack stack = Stacks.start(TakenPolls.SETTINGS, false)) {
             keepingEvidence(stack, () -> {
                 StrictDriver disk = stack.driver("disk", DriverFeature.usual());
-                TestCluster cluster = stack.cluster("full");
-                Daemon worker = cluster.startWorker(List.of(disk));
-                RawRestClient api = cluster.awaitReady().api();
-                TestVolume db = new TestVolume(api.retrying(), disk, "db").register();
-                cluster.startNode("n1", List.of(disk));
+                TestCluster cluster = stack.awaitApi().cluster("full");
+                RawRestClient api = cluster.api();
+                Daemon worker;
+                try (TakenPolls taken = new TakenPolls(stack)) {
+                    taken.awaitLimit();
+                    worker = cluster.startWorker(List.of(disk));
+                    cluster.startNode("n1", List.of(disk));
 
-                assertThat(api.await(
-                                        "/nodes/n1",
-                                        "the limit",
-                                        node -> node.text("reason").contains("frontend.namespaceCount"))
-                                .text("state"))
-                        .isEqualTo("unreachable");
-                Daemon doctor = stack.start("doctor", List.of("doctor", "--temporal=" + stack.temporalAddress()));
-                assertThat(doctor.awaitExit(Await.LIMIT)).isEqualTo(1);
-                assertThat(doctor.output()).contains("FAIL  Long polls", "frontend.namespaceCount");
+                    RawResponse refused = api.await(
+                            "/nodes/n1",
+                            "the limit",
+                            node -> node.text("reason").contains("frontend.namespaceCount"));
+                    assertThat(refused.text("state")).isEqualTo("unreachable");
+                    assertThat(doctor(stack, 1)).contains("FAIL  Long polls", "frontend.namespaceCount");
+                }
+
+                cluster.awaitReady();
+                Await.that("room for a poll").until(() -> doctor(stack, 0).contains("Temporal has room for another"));
+                TestVolume db = new TestVolume(api.retrying(), disk, "db").register();
 
                 worker.kill();
                 Await.that("the true cause")
@@ -100,5 +103,11 @@ abstract class LoadScenarios extends Scenarios {
                                 .contains("No cluster worker runs in cluster full"));
             });
         }
+    }
+
+    private static String doctor(Stack stack, int exitCode) {
+        Daemon doctor = stack.start("doctor", List.of("doctor", "--temporal=" + stack.temporalAddress()));
+        assertThat(doctor.awaitExit(Await.LIMIT)).as(doctor::output).isEqualTo(exitCode);
+        return doctor.output();
     }
 }
