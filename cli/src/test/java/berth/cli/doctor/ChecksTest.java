@@ -6,7 +6,11 @@ import berth.cli.config.PluginEndpoint;
 import berth.cli.doctor.CheckResult.Verdict;
 import berth.cli.doctor.PluginCheck.Service;
 import berth.localcsi.LocalPlugin;
+import berth.temporal.TemporalConnection;
+import berth.temporal.TemporalSettings;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -32,6 +36,17 @@ class ChecksTest {
 
         assertThat(finding.verdict()).isEqualTo(verdict);
         assertThat(finding.detail()).startsWith(detail);
+    }
+
+    @Test
+    void aPollThatIsNeverAnsweredShowsNoRoom() throws IOException {
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+                TemporalConnection temporal = TemporalConnection.open(
+                        new TemporalSettings("127.0.0.1:" + silent.getLocalPort(), "default", null, null))) {
+            assertThat(NamespaceChecks.polls(temporal).render())
+                    .startsWith("WARN")
+                    .contains("not checked");
+        }
     }
 
     @Test
